@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(Seston VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Particles in a fluctuating lattice-Boltzmann fluid")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Options)
+include(Dependencies)
+include(Layers)
+
+add_subdirectory(include)
+add_subdirectory(io)
+
+if(SESTON_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+# Everything is found on the system; nothing is downloaded.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS C CXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} has no MPI support. Install a parallel "
+                      "build (Debian: libhdf5-openmpi-dev), or point HDF5_ROOT at one.")
+endif()
+
+find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+if(SESTON_CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+endif()

@@ -1,0 +1,153 @@
+// A case: everything that a case file says, in the user's own units. docs/case-file.md has the keys.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "seston/error.hpp"
+#include "seston/vec3.hpp"
+
+namespace seston {
+
+struct RunSettings {
+  double dt = 0;
+  std::int64_t steps = 0;
+  double kT = 0;
+  std::uint64_t seed = 0;
+};
+
+struct BoxSettings {
+  std::optional<Double3> size;    ///< Default: the data file's.
+  std::optional<Double3> origin;  ///< Default: the data file's if its size is used, else zero.
+};
+
+enum class Precision { mixed, single, full };  // `full` is "double" in a case file
+
+struct FluidSettings {
+  std::optional<double> spacing;  ///< A case gives this or `cells`.
+  std::optional<Int3> cells;
+  double density = 0;
+  double kinematic_viscosity = 0;
+  std::optional<double> bulk_viscosity;  ///< Kinematic, like the one above.
+  Double3 force_density{};
+  Double3 initial_velocity{};
+  int stencil = 3;
+  std::optional<Precision> precision;  ///< Empty for "auto".
+};
+
+struct ParticleType {
+  std::string name;
+  std::optional<double> mass;      ///< Default: the data file's, else 1.
+  std::optional<double> friction;  ///< A case gives this or `radius`.
+  std::optional<double> radius;
+  Double3 force{};
+};
+
+/// Shifted to zero at the cutoff. WCA is this with a cutoff of 2^(1/6) sigma.
+struct LennardJonesSettings {
+  double epsilon = 0;
+  double sigma = 0;
+  double cutoff = 0;
+};
+
+struct PairSettings {
+  std::string name;
+  std::array<std::string, 2> types;
+  std::variant<LennardJonesSettings> potential;
+};
+
+struct HarmonicSettings {
+  double k = 0;
+  double length = 0;
+};
+
+struct FeneSettings {
+  double k = 0;
+  double r_max = 0;
+};
+
+/// FENE plus WCA, in place of the two beads' pair potential.
+struct KremerGrestSettings {
+  double k = 0;
+  double r_max = 0;
+  double epsilon = 0;
+  double sigma = 0;
+};
+
+struct BondSettings {
+  std::string name;
+  std::variant<HarmonicSettings, FeneSettings, KremerGrestSettings> potential;
+};
+
+struct ListSource {
+  std::string type;
+  std::vector<Double3> positions;
+  std::vector<Double3> velocities;  ///< Empty, or one for each position.
+};
+
+struct RandomSource {
+  std::string type;
+  std::int64_t count = 0;
+  std::optional<std::array<Double3, 2>> region;  ///< Low and high corner. Default: the box.
+};
+
+struct ChainSource {
+  std::string type;
+  std::string bond;
+  std::int64_t count = 0;
+  std::int64_t length = 0;
+  std::optional<std::array<Double3, 2>> region;  ///< Low and high corner. Default: the box.
+};
+
+struct LammpsSource {
+  std::filesystem::path file;  ///< As it can be opened from the working directory.
+  std::optional<std::string> atom_style;
+  Int3 replicate{1, 1, 1};
+};
+
+struct ParticleSource {
+  std::string name;
+  std::variant<ListSource, RandomSource, ChainSource, LammpsSource> kind;
+};
+
+struct OutputSettings {
+  std::int64_t log_every = 100;
+  std::int64_t trajectory_every = 0;
+  std::int64_t checkpoint_every = 0;
+  double checkpoint_minutes = 15;
+};
+
+struct Case {
+  RunSettings run;
+  BoxSettings box;
+  std::optional<FluidSettings> fluid;
+  std::vector<ParticleType> types;  ///< These four lists keep the order of the file.
+  std::vector<PairSettings> pairs;
+  std::vector<BondSettings> bonds;
+  std::vector<ParticleSource> particles;
+  OutputSettings output;
+
+  /// Where each dotted key and table was given, such as "melt.toml:12" or "--set". The empty key
+  /// names the file.
+  std::map<std::string, std::string, std::less<>> origins;
+
+  /// An error that reads "melt.toml:12: fluid.spacing: PROBLEM". A key that was not given takes
+  /// the place of its table.
+  InputError error(std::string_view key, std::string_view problem) const;
+};
+
+/// Reads a case file and applies `overrides`, each a dotted KEY=VALUE. Throws InputError.
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+/// The same for a case held in memory. Messages call it `file`, and its paths are relative to that.
+Case parse_case(std::string_view text, const std::filesystem::path& file = "case.toml",
+                const std::vector<std::string>& overrides = {});
+
+}  // namespace seston

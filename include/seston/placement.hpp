@@ -1,0 +1,26 @@
+// Where a simulation runs. None of this changes a bit of its results.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "seston/vec3.hpp"
+
+namespace seston {
+
+enum class DeviceChoice { automatic, cpu, gpu };
+
+/// How messages leave a GPU. `automatic` passes device pointers only if MPI says that it takes them.
+enum class TransportChoice { automatic, staged, cuda_aware };
+
+struct Placement {
+  DeviceChoice device = DeviceChoice::automatic;
+  TransportChoice transport = TransportChoice::automatic;
+  std::optional<Int3> grid;  ///< Ranks along each axis. Default: the grid with the least surface.
+
+  /// Axes along which a rank sends its periodic faces to itself through MPI, where it could wrap
+  /// around in place. This measures the cost of communication on a single GPU.
+  std::array<bool, 3> self_exchange{};
+};
+
+}  // namespace seston

@@ -1,0 +1,74 @@
+// The exact state of a run, as plain data that the engine and the checkpoint files share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "seston/case.hpp"
+#include "seston/vec3.hpp"
+
+namespace seston {
+
+/// The engine's units, in the case's own. With a fluid they are lattice units: the spacing, the
+/// time step and the mean mass of a node.
+struct Units {
+  double length = 1;
+  double time = 1;
+  double mass = 1;
+
+  constexpr double velocity() const { return length / time; }
+  constexpr double momentum() const { return mass * velocity(); }
+  constexpr double force() const { return momentum() / time; }
+  constexpr double energy() const { return force() * length; }
+};
+
+using ParticleId = std::int64_t;
+inline constexpr ParticleId max_particle_id = (ParticleId{1} << 48) - 1;
+
+/// A position as a fixed-point fraction of the box, from its origin: `box_ticks` make one edge.
+using Ticks = Vec3<std::int64_t>;
+inline constexpr int box_bits = 60;
+inline constexpr std::int64_t box_ticks = std::int64_t{1} << box_bits;
+
+struct ParticleState {
+  ParticleId id;
+  Ticks position;    ///< Inside the box.
+  Double3 velocity;  ///< In the engine's units. After step 0, the last half kick is still to come.
+  Int3 image;
+  std::int32_t type;  ///< Index into Case::types.
+};
+
+/// One end of a bond. Every bond has two, one with each of its particles.
+struct BondEnd {
+  ParticleId particle;
+  ParticleId partner;
+  std::int64_t type;  ///< Index into Case::bonds.
+};
+
+/// Some of the particles, with all their bond ends.
+struct ParticleShare {
+  std::vector<ParticleState> particles;
+  std::vector<BondEnd> bond_ends;
+};
+
+/// Bytes in one of a node's four conserved moments: density - 1, then momentum x, y and z.
+constexpr std::size_t conserved_bytes(Precision precision) {
+  return precision == Precision::full ? 8 : 4;
+}
+
+/// Bytes in one of a node's six non-equilibrium stress modes: trace, 2xx - yy - zz, yy - zz, xy,
+/// yz and zx. Two bytes are an IEEE half-precision number that holds 2^15 times the mode.
+constexpr std::size_t stress_bytes(Precision precision) {
+  return precision == Precision::mixed ? 2 : conserved_bytes(precision);
+}
+
+/// The stored moments of a region of the global lattice, in lattice units.
+struct FluidSlab {
+  Precision precision = Precision::single;
+  Region region;
+  std::vector<std::byte> conserved;  ///< Shaped (z, y, x, 4).
+  std::vector<std::byte> stress;     ///< Shaped (z, y, x, 6).
+};
+
+}  // namespace seston

@@ -1,0 +1,48 @@
+// LAMMPS data files, read a share at a time so that no rank holds the whole system.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "seston/case.hpp"
+#include "seston/state.hpp"
+
+namespace seston::lammps {
+
+/// What a data file holds, after replication.
+struct Summary {
+  Double3 origin{};
+  Double3 size{};
+  std::int64_t atom_count = 0;
+  std::int64_t bond_count = 0;
+  ParticleId largest_id = 0;
+  bool has_velocities = false;
+  std::vector<int> atom_types;                ///< Those in use, ascending; they count from 1.
+  std::vector<int> bond_types;                ///< Likewise.
+  std::vector<std::optional<double>> masses;  ///< One for each of `atom_types`.
+  std::vector<std::string> notes;             ///< Sections that are not used, and the like.
+};
+
+struct Atom {
+  ParticleId id = 0;
+  int type = 0;
+  Double3 position{};  ///< As in the file, so possibly outside the box.
+  Double3 velocity{};
+  Int3 image{};
+};
+
+struct Share {
+  std::vector<Atom> atoms;
+  std::vector<BondEnd> bond_ends;  ///< All ends at `atoms`, with the file's bond type numbers.
+};
+
+/// Reads the whole file once, in bounded memory. Throws InputError.
+Summary summarize(const LammpsSource& source);
+
+/// Reads share `index` of `count`. The shares are disjoint, of about equal size, and together the
+/// whole system. Throws InputError, possibly for one share alone.
+Share read_share(const LammpsSource& source, const Summary& summary, int index, int count);
+
+}  // namespace seston::lammps

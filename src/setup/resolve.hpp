@@ -1,0 +1,27 @@
+// Settles everything that a case leaves open.
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "seston/case.hpp"
+
+namespace seston {
+
+/// A case with nothing left open: it has the box's size and origin, the fluid's cells (and no
+/// spacing), bulk viscosity and precision, and each type's mass and friction (and no radius).
+struct ResolvedCase {
+  Case settings;
+  std::int64_t particle_count = 0;
+  std::int64_t bond_count = 0;
+  std::vector<std::string> notes;  ///< For the user, such as unused sections of a data file.
+};
+
+/// Reads the data files' headers, calibrates bead radii and checks that the parameters are stable.
+/// Collective; throws InputError.
+ResolvedCase resolve(const Case& given, MPI_Comm ranks);
+
+}  // namespace seston
