@@ -4,6 +4,7 @@ project(Seston VERSION 0.1.0 LANGUAGES C CXX
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Options)
+include(Cuda)
 include(Dependencies)
 include(Layers)
 

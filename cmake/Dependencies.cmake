@@ -14,7 +14,3 @@ find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
-
-if(SESTON_CUDA)
-  find_package(CUDAToolkit 12 REQUIRED)
-endif()

@@ -1,0 +1,2 @@
+seston_add_test(failure_on_one_rank_fails SOURCES main_test.cpp RANKS 3)
+set_tests_properties(failure_on_one_rank_fails.ranks_3 PROPERTIES WILL_FAIL ON)
