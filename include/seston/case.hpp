@@ -120,6 +120,7 @@ struct ParticleSource {
 struct OutputSettings {
   std::int64_t log_every = 100;
   std::int64_t trajectory_every = 0;
+  std::int64_t fields_every = 0;
   std::int64_t checkpoint_every = 0;
   double checkpoint_minutes = 15;
 };

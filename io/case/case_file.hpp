@@ -1,0 +1,27 @@
+// Checks, writes and compares cases. seston/case.hpp reads them.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "seston/case.hpp"
+
+namespace seston {
+
+/// Makes every check that needs no data file. Throws InputError.
+void validate(const Case& settings);
+
+/// A case file from which `parse_case(text)` gives back exactly `settings`, but for its origins.
+std::string to_toml(const Case& settings);
+
+struct Difference {
+  std::string key;     ///< Dotted, such as "fluid.density".
+  std::string stored;  ///< The value as a case file would give it, or "not given".
+  std::string given;
+};
+
+/// The first difference other than in run.steps, [output] or the path of a data file. The order of
+/// types, bonds and sources counts, because it numbers them and the particles.
+std::optional<Difference> physics_difference(const Case& stored, const Case& given);
+
+}  // namespace seston

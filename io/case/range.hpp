@@ -1,0 +1,42 @@
+// The values that a number in a case may take.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+#include <string_view>
+#include <type_traits>
+
+#include "seston/case.hpp"
+
+namespace seston::schema {
+
+/// Both ends are included. The default admits every finite number.
+struct Range {
+  std::string_view wording = "finite";
+  double low = std::numeric_limits<double>::lowest();
+  double high = std::numeric_limits<double>::max();
+};
+
+inline constexpr Range positive{"above 0", std::numeric_limits<double>::denorm_min()};
+inline constexpr Range non_negative{"0 or more", 0};
+
+/// Throws unless every number in `value` is in `range`.
+template <class T>
+void check_range(const Case& settings, std::string_view key, const T& value, const Range& range) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    const auto number = static_cast<double>(value);
+    if (number >= range.low && number <= range.high) return;
+    const auto wording = std::isfinite(number) ? range.wording : "finite";
+    throw settings.error(key, fmt::format("must be {}, not {}", wording, value));
+  } else if constexpr (requires { value.has_value(); }) {
+    if (value) check_range(settings, key, *value, range);
+  } else if constexpr (requires { value.z; }) {
+    for (int axis = 0; axis < 3; ++axis) check_range(settings, key, value[axis], range);
+  } else if constexpr (requires { value[0].z; }) {
+    for (const auto& point : value) check_range(settings, key, point, range);
+  }
+}
+
+}  // namespace seston::schema

@@ -1,0 +1,187 @@
+// Every key of a case file, stated once for reading, checking, writing and suggesting.
+//
+// A `describe` tells a visitor what one table holds:
+//
+//   required(key, field, range)   a key that must be given
+//   optional(key, field, range)   one whose default is the field's initial value
+//   either(key, field, key, field, range)   exactly one of two keys
+//   choice(key, variant, options...)        a word that selects further keys
+//   table(key, field)             [key]
+//   tables(key, list)             [key.NAME], any number of times
+//   unsupported(key, accepted)    a key that is refused, unless its value is an accepted one
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "io/case/range.hpp"
+#include "seston/case.hpp"
+
+namespace seston::schema {
+
+/// The word that selects `Settings` in a choice.
+template <class Settings>
+struct Option {
+  std::string_view word;
+};
+
+inline constexpr std::array<std::pair<std::string_view, std::optional<Precision>>, 4> precisions{
+    {{"auto", std::nullopt},
+     {"mixed", Precision::mixed},
+     {"single", Precision::single},
+     {"double", Precision::full}}};
+
+/// Only read: a case holds it, and is written, as the Lennard-Jones potential that it is.
+struct WcaSettings : LennardJonesSettings {};
+
+inline std::string dotted(std::string_view table, std::string_view key) {
+  return table.empty() ? std::string(key) : fmt::format("{}.{}", table, key);
+}
+
+/// Calls `action(word, settings)` for the option that `variant` holds.
+template <class Variant, class Action, class... Settings>
+void with_chosen(Variant& variant, Action action, Option<Settings>... options) {
+  const auto act_if_chosen = [&]<class Candidate>(Option<Candidate> option) {
+    std::visit(
+        [&]<class Held>(Held& held) {
+          if constexpr (std::is_same_v<Held, Candidate>) action(option.word, held);
+        },
+        variant);
+  };
+  (act_if_chosen(options), ...);
+}
+
+void describe(auto& keys, RunSettings& run) {
+  keys.required("dt", run.dt, positive);
+  keys.required("steps", run.steps, non_negative);
+  keys.optional("kT", run.kT, non_negative);
+  keys.optional("seed", run.seed);
+}
+
+void describe(auto& keys, BoxSettings& box) {
+  keys.optional("size", box.size, positive);
+  keys.optional("origin", box.origin);
+  keys.unsupported("periodic", {"[true, true, true]"});
+}
+
+void describe(auto& keys, FluidSettings& fluid) {
+  keys.either("spacing", fluid.spacing, "cells", fluid.cells, positive);
+  keys.required("density", fluid.density, positive);
+  std::optional<double> kinematic = fluid.kinematic_viscosity;
+  std::optional<double> dynamic;
+  keys.either("kinematic_viscosity", kinematic, "dynamic_viscosity", dynamic, positive);
+  fluid.kinematic_viscosity = dynamic ? *dynamic / fluid.density : kinematic.value_or(0);
+  keys.optional("bulk_viscosity", fluid.bulk_viscosity, positive);
+  keys.optional("force_density", fluid.force_density);
+  keys.optional("initial_velocity", fluid.initial_velocity);
+  keys.optional("stencil", fluid.stencil, {"2, 3 or 4", 2, 4});
+  keys.optional("precision", fluid.precision);
+  keys.unsupported("collision", {"\"auto\"", "\"regularized\""});
+  keys.unsupported("substeps", {"1"});
+}
+
+void describe(auto& keys, ParticleType& type) {
+  keys.optional("mass", type.mass, positive);
+  keys.either("friction", type.friction, "radius", type.radius, non_negative);
+  keys.optional("force", type.force);
+  keys.unsupported("thrust", {});
+  keys.unsupported("dipole_length", {});
+}
+
+void describe(auto& keys, WcaSettings& wca) {
+  constexpr double sixth_root_of_two = 1.122462048309373;
+  keys.required("epsilon", wca.epsilon, non_negative);
+  keys.required("sigma", wca.sigma, positive);
+  wca.cutoff = sixth_root_of_two * wca.sigma;
+}
+
+void describe(auto& keys, LennardJonesSettings& potential) {
+  keys.required("epsilon", potential.epsilon, non_negative);
+  keys.required("sigma", potential.sigma, positive);
+  keys.required("cutoff", potential.cutoff, positive);
+}
+
+void describe(auto& keys, PairSettings& pair) {
+  keys.required("types", pair.types);
+  keys.choice("potential", pair.potential, Option<WcaSettings>{"wca"},
+              Option<LennardJonesSettings>{"lj"});
+}
+
+void describe(auto& keys, HarmonicSettings& potential) {
+  keys.required("k", potential.k, non_negative);
+  keys.required("length", potential.length, non_negative);
+}
+
+void describe(auto& keys, FeneSettings& potential) {
+  keys.required("k", potential.k, positive);
+  keys.required("r_max", potential.r_max, positive);
+}
+
+void describe(auto& keys, KremerGrestSettings& potential) {
+  keys.required("k", potential.k, positive);
+  keys.required("r_max", potential.r_max, positive);
+  keys.required("epsilon", potential.epsilon, non_negative);
+  keys.required("sigma", potential.sigma, positive);
+}
+
+void describe(auto& keys, BondSettings& bond) {
+  keys.choice("potential", bond.potential, Option<HarmonicSettings>{"harmonic"},
+              Option<FeneSettings>{"fene"}, Option<KremerGrestSettings>{"kremer-grest"});
+}
+
+void describe(auto& keys, ListSource& list) {
+  keys.required("type", list.type);
+  keys.required("positions", list.positions);
+  keys.optional("velocities", list.velocities);
+}
+
+void describe(auto& keys, RandomSource& random) {
+  keys.required("type", random.type);
+  keys.required("count", random.count, non_negative);
+  keys.optional("region", random.region);
+}
+
+void describe(auto& keys, ChainSource& chains) {
+  keys.required("type", chains.type);
+  keys.required("bond", chains.bond);
+  keys.required("count", chains.count, non_negative);
+  keys.required("length", chains.length, positive);
+  keys.optional("region", chains.region);
+}
+
+void describe(auto& keys, LammpsSource& lammps) {
+  keys.required("file", lammps.file);
+  keys.optional("atom_style", lammps.atom_style);
+  keys.optional("replicate", lammps.replicate, positive);
+}
+
+void describe(auto& keys, ParticleSource& source) {
+  keys.choice("kind", source.kind, Option<ListSource>{"list"}, Option<RandomSource>{"random"},
+              Option<ChainSource>{"chains"}, Option<LammpsSource>{"lammps"});
+}
+
+void describe(auto& keys, OutputSettings& output) {
+  keys.optional("log_every", output.log_every, non_negative);
+  keys.optional("trajectory_every", output.trajectory_every, non_negative);
+  keys.optional("fields_every", output.fields_every, non_negative);
+  keys.optional("checkpoint_every", output.checkpoint_every, non_negative);
+  keys.optional("checkpoint_minutes", output.checkpoint_minutes, non_negative);
+}
+
+void describe(auto& keys, Case& settings) {
+  for (const auto* key : {"solids", "faces", "shear"}) keys.unsupported(key, {});
+  keys.table("run", settings.run);
+  keys.table("box", settings.box);
+  keys.table("fluid", settings.fluid);
+  keys.tables("types", settings.types);
+  keys.tables("pairs", settings.pairs);
+  keys.tables("bonds", settings.bonds);
+  keys.tables("particles", settings.particles);
+  keys.table("output", settings.output);
+}
+
+}  // namespace seston::schema
