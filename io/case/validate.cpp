@@ -10,6 +10,7 @@
 #include "io/case/document.hpp"
 #include "io/case/suggest.hpp"
 #include "io/case/walker.hpp"
+#include "io/lammps/atom_style.hpp"
 #include "seston/state.hpp"
 
 namespace seston {
@@ -151,7 +152,10 @@ class SourceChecker {
     check_region(chains.region);
   }
 
-  void check(const LammpsSource& /*lammps*/) {
+  void check(const LammpsSource& source) {
+    if (const auto problem = lammps::atom_style_problem(source.atom_style.value_or("atomic"))) {
+      fail("atom_style", *problem);
+    }
     if (std::exchange(has_data_file_, true)) {
       fail("file",
            "a case takes one data file, as its ids are kept; merge the two with LAMMPS's "

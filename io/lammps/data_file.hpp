@@ -38,11 +38,13 @@ struct Share {
   std::vector<BondEnd> bond_ends;  ///< All ends at `atoms`, with the file's bond type numbers.
 };
 
-/// Reads the whole file once, in bounded memory. Throws InputError.
+/// Reads the whole file once, in bounded memory. Throws InputError. An id that is used twice, and a
+/// bond or velocity of an atom that is not there, are left for `read_share` to find.
 Summary summarize(const LammpsSource& source);
 
 /// Reads share `index` of `count`. The shares are disjoint, of about equal size, and together the
-/// whole system. Throws InputError, possibly for one share alone.
+/// whole system. Each is sorted by id. To replicate, it holds one copy besides, and mends the image
+/// flags of molecules. Throws InputError, possibly for one share alone.
 Share read_share(const LammpsSource& source, const Summary& summary, int index, int count);
 
 }  // namespace seston::lammps
