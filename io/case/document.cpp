@@ -131,7 +131,7 @@ void apply_override(Table& document, std::string_view assignment, int priority) 
 /// The start of a line of `text`, counted from 1.
 std::string_view line_of(std::string_view text, std::size_t line) {
   for (; line > 1; --line) text.remove_prefix(text.find('\n') + 1);
-  return trim(text.substr(0, std::min<std::size_t>(text.find('\n'), 100)));
+  return trim(text.substr(0, std::min<std::size_t>(text.find_first_of("\r\n"), 100)));
 }
 
 }  // namespace

@@ -52,8 +52,11 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
     const auto [shorter, longer] = std::minmax({typed.size(), known.size()});
     const bool is_part = shorter >= 3 && (typed.find(known) != std::string::npos ||
                                           known.find(typed) != std::string::npos);
-    if ((distance <= longer / 3 || is_part) && distance < nearest) {
-      nearest = distance;
+    // A slip of the fingers beats a part of a word, and among parts the first candidate wins.
+    const bool is_slip = distance <= longer / 3;
+    const std::size_t rank = is_slip ? distance : longest_word;
+    if ((is_slip || is_part) && rank < nearest) {
+      nearest = rank;
       suggestion = fmt::format(" (did you mean \"{}\"?)", candidate);
     }
   }

@@ -1,5 +1,4 @@
-// Replicates as LAMMPS does: a copy is the unwrapped tile, shifted by whole edges and wrapped
-// again.
+// Makes each copy by unwrapping the tile, shifting it by whole edges and wrapping it again.
 #include "io/lammps/replicate.hpp"
 
 #include <algorithm>

@@ -224,7 +224,7 @@ TEST(CaseValidate, ChecksACaseBuiltInCode) {
 TEST(Suggest, OffersOnlyNearWords) {
   const std::vector<std::string> words{"1", "bead", "kinematic_viscosity", "bulk_viscosity"};
   EXPECT_EQ(did_you_mean("Baed", words), " (did you mean \"bead\"?)");
-  EXPECT_EQ(did_you_mean("kinematic", words), " (did you mean \"kinematic_viscosity\"?)");
+  EXPECT_EQ(did_you_mean("viscosity", words), " (did you mean \"kinematic_viscosity\"?)");
   EXPECT_EQ(did_you_mean("2", words), "");
   EXPECT_EQ(did_you_mean("colloid", words), "");
 }
