@@ -14,3 +14,21 @@ seston_layer(seston_io
   collective.cpp)
 target_link_libraries(seston_io PUBLIC MPI::MPI_CXX HDF5::HDF5 fmt::fmt
                                 PRIVATE tomlplusplus::tomlplusplus)
+
+target_sources(seston_io PRIVATE
+  checkpoint/archive.cpp
+  checkpoint/state_arrays.cpp
+  checksum.cpp
+  hdf5/dataset.cpp
+  hdf5/file.cpp
+  hdf5/handle.cpp
+  hdf5/slab.cpp
+  plain_file.cpp
+  results/fields_file.cpp
+  results/journal.cpp
+  results/series_file.cpp
+  results/table_file.cpp
+  results/trajectory_file.cpp
+  version.cpp)
+set_source_files_properties(version.cpp PROPERTIES
+  COMPILE_DEFINITIONS SESTON_VERSION="${PROJECT_VERSION}")

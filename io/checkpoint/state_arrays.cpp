@@ -1,0 +1,147 @@
+// The arrays under /fluid and /particles.
+#include "io/checkpoint/state_arrays.hpp"
+
+#include <numeric>
+#include <stdexcept>
+
+#include "io/ranks.hpp"
+
+namespace seston {
+namespace {
+
+using hdf5::Shape;
+using hdf5::Slab;
+
+constexpr hsize_t slab_nodes = 1 << 20;
+constexpr hsize_t batch_rows = 1 << 20;
+
+/// Begins the arrays of the conserved moments and of the stress, in a writer or a reader.
+template <class Archive>
+std::array<ArchiveArray, 2> begin_fluid(Archive& archive, const FluidLayout& layout) {
+  const auto begin = [&](const char* name, std::size_t bytes, hsize_t moments) {
+    Shape shape = hdf5::shape_of(layout.cells);
+    shape.push_back(moments);
+    return archive.begin_array(name, hdf5::float_type(bytes), shape);
+  };
+  return {begin("fluid/conserved", conserved_bytes(layout.precision), 4),
+          begin("fluid/stress", stress_bytes(layout.precision), 6)};
+}
+
+/// Calls `use` with the name, the HDF5 type, the shape of a row and the member for each column.
+template <class Use>
+void for_each_column(const Use& use) {
+  using hdf5::type_of;
+  use("particles/id", type_of<std::int64_t>(), Shape{}, &ParticleState::id);
+  use("particles/type", type_of<std::int32_t>(), Shape{}, &ParticleState::type);
+  use("particles/position", type_of<std::int64_t>(), Shape{3}, &ParticleState::position);
+  use("particles/image", type_of<std::int32_t>(), Shape{3}, &ParticleState::image);
+  use("particles/velocity", type_of<double>(), Shape{3}, &ParticleState::velocity);
+}
+
+/// Takes one column of this rank's `mine` of `total` rows through `move`, in batches.
+template <class Value, class Archive, class Move>
+void in_batches(Archive& archive, const char* name, hid_t type, const Shape& row, hsize_t total,
+                const Slab& mine, const Move& move) {
+  ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
+  std::vector<Value> values;
+  hdf5::for_each_piece(archive.ranks(), mine, batch_rows, [&](const Slab& batch) {
+    values.resize(batch.size[0]);
+    move(array, batch, batch.first[0] - mine.first[0], values);
+  });
+  archive.end_array(array);
+}
+
+std::vector<std::int32_t> count_bond_ends(const ParticleShare& share) {
+  std::vector<std::int32_t> counts(share.particles.size());
+  auto end = share.bond_ends.begin();
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    for (; end != share.bond_ends.end() && end->particle == share.particles[i].id; ++end) {
+      ++counts[i];
+    }
+  }
+  if (end != share.bond_ends.end()) throw std::logic_error("bond ends are not in particle order");
+  return counts;
+}
+
+static_assert(sizeof(BondEnd) == 3 * sizeof(std::int64_t));
+
+}  // namespace
+
+void write_fluid(ArchiveWriter& archive, const FluidLayout& layout,
+                 const std::function<void(const Region&, FluidSlab&)>& fetch) {
+  auto arrays = begin_fluid(archive, layout);
+  FluidSlab slab;
+  const auto write = [&](const Slab& piece) {
+    if (hdf5::volume(piece.size) > 0) fetch(hdf5::region_of(piece), slab);
+    archive.write(arrays[0], piece, slab.conserved.data());
+    archive.write(arrays[1], piece, slab.stress.data());
+  };
+  hdf5::for_each_piece(archive.ranks(), hdf5::slab_of(layout.block), slab_nodes, write);
+  for (const ArchiveArray& array : arrays) archive.end_array(array);
+}
+
+void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
+                const std::function<void(const FluidSlab&)>& take) {
+  auto arrays = begin_fluid(archive, layout);
+  FluidSlab slab{.precision = layout.precision};
+  const auto read = [&](const Slab& piece) {
+    slab.region = hdf5::region_of(piece);
+    slab.conserved.resize(slab.region.volume() * arrays[0].dataset.item_bytes(3));
+    slab.stress.resize(slab.region.volume() * arrays[1].dataset.item_bytes(3));
+    archive.read(arrays[0], piece, slab.conserved.data());
+    archive.read(arrays[1], piece, slab.stress.data());
+    if (slab.region.volume() > 0) take(slab);
+  };
+  hdf5::for_each_piece(archive.ranks(), hdf5::slab_of(layout.block), slab_nodes, read);
+  for (const ArchiveArray& array : arrays) archive.end_array(array);
+}
+
+void write_particles(ArchiveWriter& archive, const ParticleShare& share) {
+  const std::size_t count = share.particles.size();
+  const hsize_t total = reduce_over(archive.ranks(), MPI_SUM, count);
+  const Slab mine = hdf5::rows(sum_before(archive.ranks(), count), count);
+  for_each_column([&]<class Value>(const char* name, hid_t type, const Shape& row,
+                                   Value ParticleState::*member) {
+    const auto write = [&](ArchiveArray& array, const Slab& batch, std::size_t first,
+                           std::vector<Value>& values) {
+      for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = share.particles[first + i].*member;
+      archive.write(array, batch, values.data());
+    };
+    in_batches<Value>(archive, name, type, row, total, mine, write);
+  });
+  archive.add_rows("particles/bond_count", hdf5::type_of<std::int32_t>(), {}, count,
+                   count_bond_ends(share).data());
+  archive.add_rows("particles/bond_ends", hdf5::type_of<std::int64_t>(), {3},
+                   share.bond_ends.size(), share.bond_ends.data());
+}
+
+ParticleShare read_particles(const ArchiveReader& archive) {
+  const hsize_t total = hdf5::volume(archive.shape("particles/id"));
+  const int rank = rank_in(archive.ranks());
+  const auto first_of = [&](int r) { return total * r / size_of(archive.ranks()); };
+  const std::size_t count = first_of(rank + 1) - first_of(rank);
+
+  ParticleShare share;
+  share.particles.resize(count);
+  for_each_column([&]<class Value>(const char* name, hid_t type, const Shape& row,
+                                   Value ParticleState::*member) {
+    const auto read = [&](ArchiveArray& array, const Slab& batch, std::size_t first,
+                          std::vector<Value>& values) {
+      archive.read(array, batch, values.data());
+      for (std::size_t i = 0; i < values.size(); ++i)
+        share.particles[first + i].*member = values[i];
+    };
+    in_batches<Value>(archive, name, type, row, total, hdf5::rows(first_of(rank), count), read);
+  });
+
+  std::vector<std::int32_t> counts(count);
+  archive.read_rows("particles/bond_count", hdf5::type_of<std::int32_t>(), {}, count,
+                    counts.data());
+  share.bond_ends.resize(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+  archive.read_rows("particles/bond_ends", hdf5::type_of<std::int64_t>(), {3},
+                    share.bond_ends.size(), share.bond_ends.data());
+  return share;
+}
+
+}  // namespace seston

@@ -1,0 +1,33 @@
+// The fluid and the particles as global arrays in an archive, the same for any number of ranks.
+#pragma once
+
+#include <functional>
+
+#include "io/checkpoint/archive.hpp"
+#include "seston/state.hpp"
+
+namespace seston {
+
+/// The whole lattice, and the part of it that this rank writes or reads.
+struct FluidLayout {
+  Int3 cells{};
+  Precision precision = Precision::single;
+  Region block;
+};
+
+/// Writes the block in slabs of bounded size, each of which `fetch` fills. Collective.
+void write_fluid(ArchiveWriter& archive, const FluidLayout& layout,
+                 const std::function<void(const Region&, FluidSlab&)>& fetch);
+
+/// Hands the block to `take` in such slabs. They are unverified until this returns. Collective.
+void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
+                const std::function<void(const FluidSlab&)>& take);
+
+/// The particles are in id order across the ranks, and the bond ends in order of their particle.
+/// Collective.
+void write_particles(ArchiveWriter& archive, const ParticleShare& share);
+
+/// Gives each rank an equal share, in that same order. Collective.
+ParticleShare read_particles(const ArchiveReader& archive);
+
+}  // namespace seston

@@ -1,0 +1,195 @@
+// Opening, structuring and closing parallel HDF5 files.
+#include "io/hdf5/file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "io/ranks.hpp"
+#include "seston/error.hpp"
+#include "seston/version.hpp"
+
+namespace seston::hdf5 {
+namespace {
+
+constexpr std::uint64_t metadata_allowance = 1 << 16;
+
+/// Small frames share a chunk, as HDF5 takes longer to locate a chunk the more there are.
+constexpr hsize_t shared_chunk_bytes = 1 << 21;
+constexpr hsize_t shared_chunk_frames = 1 << 12;
+constexpr hsize_t largest_chunk_bytes = 1 << 30;
+
+Handle open_file(const std::filesystem::path& path, File::Mode mode, MPI_Comm ranks) {
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  // The system names the cause of a failure, where MPI would not.
+  on_first_rank(ranks, [&] {
+    PlainFile probe(path,
+                    mode == File::Mode::read ? PlainFile::Mode::read : PlainFile::Mode::update);
+    if (mode == File::Mode::create) probe.reserve(0, metadata_allowance);
+  });
+
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  check(H5Pset_fapl_mpio(access, ranks, MPI_INFO_NULL));
+  // The 1.8 format has checksums on its metadata, and no mark that a killed writer leaves set.
+  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+  check(H5Pset_all_coll_metadata_ops(access, mode == File::Mode::read));
+  check(H5Pset_coll_metadata_write(access, true));
+  const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+  check(H5Pset_obj_track_times(creation, false));
+
+  const std::string name = path.string();
+  try {
+    if (mode == File::Mode::create) {
+      return Handle(H5Fcreate(name.c_str(), H5F_ACC_TRUNC, creation, access));
+    }
+    const unsigned flags = mode == File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR;
+    return Handle(H5Fopen(name.c_str(), flags, access));
+  } catch (const RunError& error) {
+    throw RunError(fmt::format("cannot open {}: {}", name, error.what()));
+  }
+}
+
+Handle space_of(const Shape& shape) {
+  return Handle(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
+}
+
+hsize_t divide_up(hsize_t a, hsize_t b) { return (a + b - 1) / b; }
+
+Shape chunk_for(const Shape& frame, hsize_t element_bytes) {
+  Shape chunk = stacked(std::clamp<hsize_t>(shared_chunk_bytes / (volume(frame) * element_bytes), 1,
+                                            shared_chunk_frames),
+                        frame);
+  for (std::size_t axis = 1; axis < chunk.size(); ++axis) {
+    const hsize_t layer_bytes = volume(chunk, axis + 1) * element_bytes;
+    const hsize_t most = std::max<hsize_t>(largest_chunk_bytes / layer_bytes, 1);
+    chunk[axis] = divide_up(chunk[axis], divide_up(chunk[axis], most));
+  }
+  return chunk;
+}
+
+}  // namespace
+
+File::File(const std::filesystem::path& path, Mode mode, MPI_Comm ranks)
+    : path_(path),
+      ranks_(ranks),
+      handle_(open_file(path, mode, ranks)),
+      make_groups_(H5Pcreate(H5P_LINK_CREATE)) {
+  check(H5Pset_create_intermediate_group(make_groups_, 1));
+  if (mode == Mode::read) return;
+  collectively(ranks, [&] { plain_.emplace(path, PlainFile::Mode::update); });
+  if (mode == Mode::create) reserve(0);
+}
+
+bool File::has(const std::string& name) const {
+  // A missing group on the way is an error to HDF5.
+  return name == "/" || H5Lexists(handle_, name.c_str(), H5P_DEFAULT) > 0;
+}
+
+Dataset File::create(const std::string& name, hid_t type, hid_t space, hid_t creation) {
+  check(H5Pset_obj_track_times(creation, false));
+  check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+  check(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
+  Handle(H5Dcreate2(handle_, name.c_str(), type, space, make_groups_, creation, H5P_DEFAULT));
+  return open(name);
+}
+
+Dataset File::create_array(const std::string& name, hid_t type, const Shape& shape) {
+  reserve(volume(shape) * H5Tget_size(type));
+  return create(name, type, space_of(shape), Handle(H5Pcreate(H5P_DATASET_CREATE)));
+}
+
+void File::create_series(const std::string& name, hid_t type, const Shape& frame) {
+  reserve(0);
+  const Shape shape = stacked(0, frame);
+  const Shape limit = stacked(H5S_UNLIMITED, frame);
+  const int axes = static_cast<int>(shape.size());
+  const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
+  check(H5Pset_chunk(creation, axes, chunk_for(frame, H5Tget_size(type)).data()));
+  create(name, type, Handle(H5Screate_simple(axes, shape.data(), limit.data())), creation);
+}
+
+Dataset File::open(const std::string& name) const {
+  return {Handle(H5Dopen2(handle_, name.c_str(), H5P_DEFAULT)), ranks_,
+          fmt::format("{} in {}", name, path_.string())};
+}
+
+void File::link(const std::string& target, const std::string& name) {
+  check(H5Lcreate_hard(handle_, target.c_str(), handle_, name.c_str(), make_groups_, H5P_DEFAULT));
+}
+
+void File::write_text(const std::string& name, std::string_view text) {
+  create_array(name, string_type(text.size(), H5T_CSET_UTF8), {})
+      .write_whole(std::string(text).c_str());
+}
+
+void File::write_texts(const std::string& name, const std::vector<std::string>& texts) {
+  std::size_t width = 1;
+  for (const std::string& text : texts) width = std::max(width, text.size());
+  std::string padded;
+  for (const std::string& text : texts) padded += text + std::string(width - text.size(), '\0');
+  create_array(name, string_type(width, H5T_CSET_UTF8), {texts.size()}).write_whole(padded.data());
+}
+
+std::string File::read_text(const std::string& name) const {
+  const Dataset dataset = open(name);
+  std::string text(dataset.item_bytes(0), '\0');
+  dataset.read({}, text.data());
+  text.erase(text.find_last_not_of('\0') + 1);
+  return text;
+}
+
+void File::set_string(const std::string& object, const std::string& name, std::string_view value) {
+  set_attribute(object, name, string_type(value.size(), H5T_CSET_ASCII), {},
+                std::string(value).c_str());
+}
+
+void File::set_attribute(const std::string& object, const std::string& name, hid_t type,
+                         const Shape& shape, const void* data) {
+  const Handle owner(
+      has(object) ? H5Oopen(handle_, object.c_str(), H5P_DEFAULT)
+                  : H5Gcreate2(handle_, object.c_str(), make_groups_, H5P_DEFAULT, H5P_DEFAULT));
+  const Handle attribute(
+      check(H5Aexists(owner, name.c_str())) > 0
+          ? H5Aopen(owner, name.c_str(), H5P_DEFAULT)
+          : H5Acreate2(owner, name.c_str(), type, space_of(shape), H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Awrite(attribute, type, data));
+}
+
+void File::read_scalar(const std::string& name, hid_t type, void* value) const {
+  const Handle attribute(H5Aopen(handle_, name.c_str(), H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) {
+    throw RunError(fmt::format("the attribute {} is not one number", name));
+  }
+  check(H5Aread(attribute, type, value));
+}
+
+void File::reserve(std::uint64_t bytes) {
+  // HDF5 allocates at the end, and gives back what it has not used when it flushes.
+  on_first_rank(ranks_, [&] { plain_->reserve(plain_->size(), bytes + metadata_allowance); });
+}
+
+void File::start_sync() { plain_->start_sync(); }
+
+void File::sync() {
+  collectively(ranks_, [&] {
+    const herr_t flushed = H5Fflush(handle_, H5F_SCOPE_LOCAL);
+    plain_->sync();
+    check(flushed);
+  });
+}
+
+void File::close() {
+  collectively(ranks_, [&] {
+    const herr_t closed = H5Fclose(handle_.release());
+    plain_->sync();
+    check(closed);
+  });
+}
+
+void record_origin(File& file, std::string_view case_text) {
+  file.set_string("/", "seston_version", version());
+  file.write_text("case", case_text);
+}
+
+}  // namespace seston::hdf5

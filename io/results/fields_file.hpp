@@ -1,0 +1,39 @@
+// The fluid's fields as a VTKHDF time series of ImageData.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "io/results/series_file.hpp"
+#include "seston/observables.hpp"
+
+namespace seston {
+
+/// The nodes that are written: `count` along each axis, from `first`, `stride` apart.
+struct FieldGrid {
+  Int3 first{};
+  Int3 count{};
+  int stride = 1;
+  Double3 origin{};    ///< Where the first of them lies.
+  double spacing = 1;  ///< Between two of them.
+};
+
+class FieldsFile : public SeriesFile {
+ public:
+  static const SeriesLayout& layout();
+
+  FieldsFile(const std::filesystem::path& path, const FieldGrid& grid, std::string_view case_text,
+             MPI_Comm ranks);
+
+  /// Whether a file that exists holds this same grid. Collective.
+  static bool holds(const std::filesystem::path& path, const FieldGrid& grid, MPI_Comm ranks);
+
+  /// Writes the nodes in this rank's `block`, asking `fetch` for parts of bounded size.
+  void append(std::int64_t step, double time, const Region& block,
+              const std::function<FluidFrame(const Region&)>& fetch);
+
+ private:
+  FieldGrid grid_;
+};
+
+}  // namespace seston

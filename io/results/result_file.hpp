@@ -1,0 +1,26 @@
+// What a run needs of every file that it appends to.
+#pragma once
+
+#include <cstdint>
+
+namespace seston {
+
+/// All calls are collective, and throw RunError.
+class ResultFile {
+ public:
+  virtual ~ResultFile() = default;
+
+  /// The step of the last record, or -1.
+  virtual std::int64_t last_step() const = 0;
+
+  /// Lets other programs see all records so far.
+  virtual void publish() = 0;
+
+  /// The same, and no crash can lose them any more.
+  virtual void commit() = 0;
+
+  /// The same, and leaves a finished file.
+  virtual void close() = 0;
+};
+
+}  // namespace seston

@@ -1,0 +1,264 @@
+// Appending frames under a journal.
+#include "io/results/series_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/ranks.hpp"
+#include "seston/error.hpp"
+
+namespace seston {
+namespace {
+
+using hdf5::File;
+using hdf5::Shape;
+
+std::vector<std::int64_t> read_steps(const File& file, const SeriesLayout& layout) {
+  const hdf5::Dataset dataset = file.open(layout.steps);
+  if (dataset.shape().size() != 1 || dataset.item_bytes(1) != sizeof(std::int64_t)) {
+    throw RunError(fmt::format("{} is not a list of steps", layout.steps));
+  }
+  std::vector<std::int64_t> steps(dataset.shape()[0]);
+  dataset.read(hdf5::rows(0, steps.size()), steps.data());
+  return steps;
+}
+
+/// The frames up to `step`. An interrupted cut leaves zeros after them.
+std::size_t frames_until(const std::vector<std::int64_t>& steps, std::int64_t step) {
+  std::size_t count = 0;
+  for (std::int64_t last = -1;
+       count < steps.size() && last < steps[count] && steps[count] <= step;) {
+    last = steps[count++];
+  }
+  return count;
+}
+
+/// The data of all contiguous datasets, first that of the case.
+std::vector<Extent> fixed_data(const File& file) {
+  std::vector<std::string> names{"case"};
+  const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  hdf5::check(H5Lvisit(file.id(), H5_INDEX_NAME, H5_ITER_INC, collect, &names));
+  std::vector<Extent> extents;
+  for (const std::string& name : names) {
+    const hdf5::Handle object(H5Oopen(file.id(), name.c_str(), H5P_DEFAULT));
+    if (H5Iget_type(object) != H5I_DATASET) continue;
+    const haddr_t offset = H5Dget_offset(object);
+    if (offset != HADDR_UNDEF) extents.push_back({offset, H5Dget_storage_size(object)});
+  }
+  return extents;
+}
+
+std::filesystem::path create_if_missing(const std::filesystem::path& path,
+                                        const SeriesLayout& layout, std::string_view case_text,
+                                        MPI_Comm ranks, const std::function<void(File&)>& build) {
+  if (on_first_rank(ranks, [&] { return is_present(path); })) return path;
+  File file(draft_of(path), File::Mode::create, ranks);
+  hdf5::record_origin(file, case_text);
+  file.create_series(layout.steps, hdf5::type_of<std::int64_t>(), {});
+  file.create_series(layout.times, hdf5::type_of<double>(), {});
+  build(file);
+  layout.record_count(file, 0);
+  file.close();
+  on_first_rank(ranks, [&] {
+    remove_file(journal_of(path));
+    rename_file(draft_of(path), path);
+  });
+  return path;
+}
+
+void require_mpi(int code, const std::filesystem::path& path) {
+  if (code == MPI_SUCCESS) return;
+  std::string cause(MPI_MAX_ERROR_STRING, '\0');
+  int length = 0;
+  MPI_Error_string(code, cause.data(), &length);
+  throw RunError(fmt::format("cannot write {}: {}", path.string(), cause.substr(0, length)));
+}
+
+}  // namespace
+
+std::uint64_t SeriesFile::Series::address(const Shape& corner) {
+  if (!addresses.contains(corner)) addresses.emplace(corner, dataset.chunk_address(corner));
+  return addresses.at(corner);
+}
+
+std::uint64_t SeriesFile::Series::chunk_bytes() const {
+  return hdf5::volume(chunk) * dataset.item_bytes(chunk.size());
+}
+
+std::vector<Shape> SeriesFile::Series::corners(hsize_t frames) const {
+  std::vector<Shape> found{{}};
+  for (std::size_t axis = 0; axis < chunk.size(); ++axis) {
+    std::vector<Shape> longer;
+    for (const Shape& corner : found) {
+      for (hsize_t at = 0; at < (axis == 0 ? frames : dataset.shape()[axis]); at += chunk[axis]) {
+        longer.emplace_back(corner).push_back(at);
+      }
+    }
+    found = std::move(longer);
+  }
+  return found;
+}
+
+void SeriesFile::cut_back(const std::filesystem::path& path, const SeriesLayout& layout,
+                          std::int64_t step, MPI_Comm ranks) {
+  on_first_rank(ranks, [&] {
+    roll_back(path);
+    if (!is_present(path)) return;
+    std::vector<std::int64_t> steps;
+    try {
+      steps = read_steps(File(path, File::Mode::read, MPI_COMM_SELF), layout);
+    } catch (const RunError& error) {
+      throw RunError(
+          fmt::format("{} cannot be continued ({}). Move it away to go on in a new file.",
+                      path.string(), error.what()));
+    }
+    const std::size_t kept = frames_until(steps, step);
+    if (kept == 0) return remove_file(path);
+    if (kept == steps.size()) return;
+    SeriesFile file(path, layout, MPI_COMM_SELF, true);
+    file.resize(kept);
+    file.close();
+  });
+}
+
+SeriesFile::SeriesFile(const std::filesystem::path& path, const SeriesLayout& layout,
+                       std::string_view case_text, MPI_Comm ranks, const Builder& build)
+    : SeriesFile(create_if_missing(path, layout, case_text, ranks, build), layout, ranks, false) {}
+
+SeriesFile::SeriesFile(const std::filesystem::path& path, SeriesLayout layout, MPI_Comm ranks,
+                       bool shrinking)
+    : path_(path), layout_(std::move(layout)), file_(path, File::Mode::update, ranks) {
+  std::vector<std::string> names = layout_.values;
+  names.insert(names.end(), {layout_.steps, layout_.times});
+  for (const std::string& name : names) {
+    hdf5::Dataset dataset = file_.open(name);
+    const Shape chunk = dataset.chunk_shape();
+    if (chunk.empty()) throw RunError(fmt::format("{} in {} cannot grow", name, path.string()));
+    series_.emplace(name, Series{std::move(dataset), chunk});
+  }
+  const std::vector<std::int64_t> steps = read_steps(file_, layout_);
+  frames_ = steps.size();
+  if (frames_ > 0) last_step_ = steps.back();
+  keep_journal(shrinking);
+}
+
+void SeriesFile::wait_for_rows() {
+  MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+}
+
+SeriesFile::~SeriesFile() {
+  if (rows_file_ != MPI_FILE_NULL) MPI_File_close(&rows_file_);
+}
+
+void SeriesFile::keep_journal(bool shrinking) {
+  std::vector<Extent> data = fixed_data(file_);
+  for (auto& [name, series] : series_) {
+    for (const Shape& corner : series.corners(frames_)) {
+      data.push_back({series.address(corner), series.chunk_bytes()});
+    }
+  }
+  on_first_rank(file_.ranks(), [&] { write_journal(path_, std::move(data), shrinking); });
+}
+
+void SeriesFile::resize(hsize_t frames) {
+  for (auto& [name, series] : series_) series.dataset.resize(frames);
+  layout_.record_count(file_, static_cast<std::int64_t>(frames));
+  frames_ = frames;
+  published_ = false;
+}
+
+void SeriesFile::add_frame(std::int64_t step, double time) {
+  finish_rows();
+  std::uint64_t new_bytes = 0;
+  for (const auto& [name, series] : series_) {
+    if (frames_ % series.chunk[0] == 0)
+      new_bytes += series.corners(1).size() * series.chunk_bytes();
+  }
+  if (new_bytes > 0) file_.reserve(new_bytes);
+  resize(frames_ + 1);
+  last_step_ = step;
+  const hdf5::Slab on_one_rank = hdf5::rows(0, rank_in(file_.ranks()) == 0 ? 1 : 0);
+  write(layout_.steps, on_one_rank, &step);
+  write(layout_.times, on_one_rank, &time);
+}
+
+void SeriesFile::write(const std::string& name, hdf5::Slab slab, const void* data) {
+  slab.first[0] = frames_ - 1;
+  const bool failed_before = std::exchange(failed_, true);
+  series_.at(name).dataset.write(slab, data);
+  failed_ = failed_before;
+}
+
+void SeriesFile::start_rows(const std::string& name, hsize_t first, hsize_t count,
+                            const void* data) {
+  // HDF5 has no writes that return early, so these go to the chunks' addresses through MPI.
+  Series& series = series_.at(name);
+  const std::uint64_t row_bytes = series.dataset.item_bytes(2);
+  const hsize_t frame_in_chunk = (frames_ - 1) % series.chunk[0];
+  const bool failed_before = std::exchange(failed_, true);
+  collectively(file_.ranks(), [&] {
+    if (rows_file_ != MPI_FILE_NULL) return;
+    require_mpi(
+        MPI_File_open(file_.ranks(), path_.c_str(), MPI_MODE_RDWR, MPI_INFO_NULL, &rows_file_),
+        path_);
+  });
+  for (Shape corner : series.corners(1)) {
+    corner[0] = frames_ - 1 - frame_in_chunk;
+    const hsize_t begin = std::clamp(corner[1], first, first + count);
+    const hsize_t end = std::clamp(corner[1] + series.chunk[1], first, first + count);
+    const hsize_t row = frame_in_chunk * series.chunk[1] + (begin < end ? begin - corner[1] : 0);
+    const auto offset = static_cast<MPI_Offset>(series.address(corner) + row * row_bytes);
+    const auto* rows = static_cast<const std::byte*>(data) + (begin - first) * row_bytes;
+    const int bytes = request_bytes_.emplace_back(static_cast<int>((end - begin) * row_bytes));
+    collectively(file_.ranks(), [&] {
+      MPI_Request& request = requests_.emplace_back(MPI_REQUEST_NULL);
+      require_mpi(MPI_File_iwrite_at_all(rows_file_, offset, rows, bytes, MPI_BYTE, &request),
+                  path_);
+    });
+  }
+  failed_ = failed_before;
+}
+
+void SeriesFile::finish_rows() {
+  if (failed_) throw RunError(fmt::format("the last frame of {} is incomplete", path_.string()));
+  if (requests_.empty()) return;
+  failed_ = true;
+  collectively(file_.ranks(), [&] {
+    std::vector<MPI_Status> statuses(requests_.size());
+    require_mpi(MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), statuses.data()),
+                path_);
+    for (std::size_t i = 0; i < statuses.size(); ++i) {
+      int written = 0;
+      MPI_Get_count(&statuses[i], MPI_BYTE, &written);
+      if (request_bytes_[i] > 0 && written != request_bytes_[i]) require_mpi(MPI_ERR_IO, path_);
+    }
+  });
+  requests_.clear();
+  request_bytes_.clear();
+  failed_ = false;
+}
+
+void SeriesFile::publish() {
+  finish_rows();
+  if (!std::exchange(published_, true)) file_.sync();
+}
+
+void SeriesFile::commit() {
+  publish();
+  keep_journal(false);
+}
+
+void SeriesFile::close() {
+  finish_rows();
+  if (rows_file_ != MPI_FILE_NULL) MPI_File_close(&rows_file_);
+  series_.clear();
+  file_.close();
+  on_first_rank(file_.ranks(), [&] { remove_file(journal_of(path_)); });
+}
+
+}  // namespace seston

@@ -1,0 +1,116 @@
+// The groups and datasets of trajectory.h5md.
+#include "io/results/trajectory_file.hpp"
+
+#include "io/ranks.hpp"
+#include "seston/version.hpp"
+
+namespace seston {
+namespace {
+
+using hdf5::File;
+using hdf5::type_of;
+
+const std::string particles_group = "/particles/trajectory";
+const std::string position = particles_group + "/position/value";
+const std::string velocity = particles_group + "/velocity/value";
+const std::string image = particles_group + "/image/value";
+const std::string edges = particles_group + "/box/edges/value";
+
+/// Writes an array of which each rank has the next rows.
+template <class T>
+void write_rows(File& file, const std::string& name, const std::vector<T>& values,
+                const hdf5::Shape& row = {}) {
+  const hsize_t count = values.size() / hdf5::volume(row);
+  const hdf5::Shape shape = hdf5::stacked(reduce_over(file.ranks(), MPI_SUM, count), row);
+  file.create_array(name, type_of<T>(), shape)
+      .write(hdf5::rows(sum_before(file.ranks(), count), count), values.data());
+}
+
+void write_metadata(File& file, const TrajectoryHeader& header) {
+  file.set_numbers<std::int32_t>("/h5md", "version", {1, 1});
+  file.set_string("/h5md/author", "name", "unknown");
+  file.set_string("/h5md/creator", "name", "Seston");
+  file.set_string("/h5md/creator", "version", version());
+  file.write_texts("/parameters/species_names", header.type_names);
+
+  const std::string box = particles_group + "/box";
+  const Double3& origin = header.box_origin;
+  file.set_number<std::int32_t>(box, "dimension", 3);
+  file.set_attribute(box, "boundary", hdf5::string_type(8, H5T_CSET_ASCII), {3},
+                     "periodicperiodicperiodic");
+  file.set_numbers<double>(box, "origin", {origin.x, origin.y, origin.z});
+}
+
+void write_identities(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
+  const auto column = [&](const auto& get) {
+    std::vector<decltype(get(ParticleState{}))> values;
+    values.reserve(share.particles.size());
+    for (const ParticleState& particle : share.particles) values.push_back(get(particle));
+    return values;
+  };
+  write_rows(file, particles_group + "/id", column([](const auto& p) { return p.id; }));
+  write_rows(file, particles_group + "/species", column([](const auto& p) { return p.type; }));
+  write_rows(file, particles_group + "/mass",
+             column([&](const auto& p) { return header.type_masses[p.type]; }));
+}
+
+void write_bonds(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
+  std::vector<ParticleId> pairs;
+  std::vector<std::int32_t> types;
+  for (const BondEnd& end : share.bond_ends) {
+    if (end.particle > end.partner) continue;
+    pairs.insert(pairs.end(), {end.particle, end.partner});
+    types.push_back(static_cast<std::int32_t>(end.type));
+  }
+  if (reduce_over(file.ranks(), MPI_SUM, types.size()) == 0) return;
+  write_rows(file, "/connectivity/bonds", pairs, {2});
+  write_rows(file, "/parameters/bond_types", types);
+  file.write_texts("/parameters/bond_names", header.bond_names);
+  hobj_ref_t group{};
+  hdf5::check(H5Rcreate(&group, file.id(), particles_group.c_str(), H5R_OBJECT, -1));
+  file.set_attribute("/connectivity/bonds", "particles_group", H5T_STD_REF_OBJ, {}, &group);
+}
+
+void build(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
+  const hsize_t count = reduce_over(file.ranks(), MPI_SUM, share.particles.size());
+  file.create_series(position, type_of<double>(), {count, 3});
+  file.create_series(velocity, type_of<double>(), {count, 3});
+  file.create_series(image, type_of<std::int32_t>(), {count, 3});
+  file.create_series(edges, type_of<double>(), {3});
+  for (const char* element : {"/velocity", "/image", "/box/edges"}) {
+    file.link(TrajectoryFile::layout().steps, particles_group + element + "/step");
+    file.link(TrajectoryFile::layout().times, particles_group + element + "/time");
+  }
+  write_metadata(file, header);
+  write_identities(file, header, share);
+  write_bonds(file, header, share);
+}
+
+}  // namespace
+
+const SeriesLayout& TrajectoryFile::layout() {
+  static const SeriesLayout layout{particles_group + "/position/step",
+                                   particles_group + "/position/time",
+                                   {position, velocity, image, edges}};
+  return layout;
+}
+
+TrajectoryFile::TrajectoryFile(const std::filesystem::path& path, const TrajectoryHeader& header,
+                               const std::function<ParticleShare()>& particles, MPI_Comm ranks)
+    : SeriesFile(path, layout(), header.case_text, ranks,
+                 [&](File& file) { build(file, header, particles()); }),
+      box_size_(header.box_size) {}
+
+TrajectoryFile::~TrajectoryFile() { wait_for_rows(); }
+
+void TrajectoryFile::append(std::int64_t step, double time, ParticleFrame frame) {
+  add_frame(step, time);
+  write(edges, hdf5::rows(0, rank_in(ranks()) == 0 ? 1 : 0), &box_size_);
+  in_flight_ = std::move(frame);
+  const hsize_t count = in_flight_.position.size();
+  start_rows(position, in_flight_.first_row, count, in_flight_.position.data());
+  start_rows(velocity, in_flight_.first_row, count, in_flight_.velocity.data());
+  start_rows(image, in_flight_.first_row, count, in_flight_.image.data());
+}
+
+}  // namespace seston

@@ -1,0 +1,40 @@
+// The particles' trajectory as H5MD 1.1 (de Buyl et al., Comput. Phys. Commun. 185, 1546, 2014).
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "io/results/series_file.hpp"
+#include "seston/observables.hpp"
+
+namespace seston {
+
+/// What stays the same in all frames.
+struct TrajectoryHeader {
+  std::string case_text;
+  Double3 box_origin{};
+  Double3 box_size{};
+  std::vector<std::string> type_names;
+  std::vector<double> type_masses;
+  std::vector<std::string> bond_names;
+};
+
+class TrajectoryFile : public SeriesFile {
+ public:
+  static const SeriesLayout& layout();
+
+  /// For a new file, `particles` is asked for this rank's share, in id order across the ranks.
+  TrajectoryFile(const std::filesystem::path& path, const TrajectoryHeader& header,
+                 const std::function<ParticleShare()>& particles, MPI_Comm ranks);
+  ~TrajectoryFile() override;
+
+  /// Returns while the frame is still on its way to the file.
+  void append(std::int64_t step, double time, ParticleFrame frame);
+
+ private:
+  Double3 box_size_;
+  ParticleFrame in_flight_;
+};
+
+}  // namespace seston

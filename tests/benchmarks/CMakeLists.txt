@@ -1,0 +1,4 @@
+# Benchmarks are built with the tests, and run by hand.
+add_executable(output_benchmark output_benchmark.cpp)
+target_include_directories(output_benchmark PRIVATE ..)
+target_link_libraries(output_benchmark PRIVATE seston_io)

@@ -1,0 +1,144 @@
+// Archives give back the state on any ranks, or say that they are damaged.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "sample_state.hpp"
+#include "scratch_folder.hpp"
+
+namespace seston {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+constexpr Int3 cells{4, 3, 2};
+
+void write_sample(const std::filesystem::path& path, Precision precision, int axis, int count,
+                  MPI_Comm ranks) {
+  ArchiveWriter archive(path, ranks);
+  archive.add_integer("step", -(std::int64_t{1} << 40));
+  archive.add_real("unit", 0.1);
+  archive.add_text("notes/first one", "γ = \"1\"\n");
+  write_sample_fluid(archive, {cells, precision, block_of(cells, axis, ranks)});
+  const auto [first, end] = uneven_rows(count, ranks);
+  write_particles(archive, sample_particles(first, end, count));
+  archive.finish();
+}
+
+template <class T>
+bool same_bytes(const std::vector<T>& a, const std::vector<T>& b) {
+  return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+}
+
+/// Whether all that is read is the sample.
+bool reads_sample(const std::filesystem::path& path, Precision precision, int axis, int count) {
+  MPI_Comm ranks = MPI_COMM_WORLD;
+  const ArchiveReader archive(path, ranks);
+  const Region block = block_of(cells, axis, ranks);
+  const bool right_values = archive.integer("step") == -(std::int64_t{1} << 40) &&
+                            archive.real("unit") == 0.1 &&
+                            archive.text("notes/first one") == "γ = \"1\"\n";
+  const bool right_fluid = count_right_nodes(archive, {cells, precision, block}) == block.volume();
+  const ParticleShare share = read_particles(archive);
+  const ParticleShare expected =
+      sample_particles(count * rank_in(ranks) / size_of(ranks),
+                       count * (rank_in(ranks) + 1) / size_of(ranks), count);
+  return right_values && right_fluid && same_bytes(share.particles, expected.particles) &&
+         same_bytes(share.bond_ends, expected.bond_ends);
+}
+
+TEST(Slabs, PiecesCoverTheWholeInOrderWithinTheLimit) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const auto draw = [&](int most) { return 1 + static_cast<int>(random() % most); };
+    const Region whole{{draw(9), draw(9), draw(9)}, {draw(7), draw(7), draw(7)}};
+    const int limit = draw(100);
+    std::uint32_t done = 0;
+    for (const hdf5::Slab& piece : hdf5::split(hdf5::slab_of(whole), limit)) {
+      const Region part = hdf5::region_of(piece);
+      ASSERT_LE(part.volume(), limit);
+      for (std::uint32_t n = 0; n < part.volume(); ++n) ASSERT_EQ(part.node(n), whole.node(done++));
+    }
+    EXPECT_EQ(done, whole.volume());
+  }
+}
+
+TEST(Checkpoint, GivesBackTheStateOnAnotherDecomposition) {
+  const ScratchFolder folder;
+  int axis = 0;
+  for (const Precision precision : {Precision::mixed, Precision::single, Precision::full}) {
+    for (const int count : {0, 1, 11}) {
+      write_sample(folder / "state.h5", precision, ++axis % 3, count, MPI_COMM_WORLD);
+      EXPECT_TRUE(reads_sample(folder / "state.h5", precision, (axis + 1) % 3, count));
+      ArchiveReader(folder / "state.h5", MPI_COMM_WORLD).verify();
+    }
+  }
+}
+
+TEST(Checkpoint, IsTheSameFromAnyNumberOfRanks) {
+  const ScratchFolder folder;
+  write_sample(folder / "all.h5", Precision::mixed, 0, 11, MPI_COMM_WORLD);
+  on_first_rank(MPI_COMM_WORLD,
+                [&] { write_sample(folder / "one.h5", Precision::mixed, 0, 11, MPI_COMM_SELF); });
+  EXPECT_EQ(ArchiveReader(folder / "all.h5", MPI_COMM_WORLD).fingerprint(),
+            ArchiveReader(folder / "one.h5", MPI_COMM_WORLD).fingerprint());
+}
+
+TEST(Checkpoint, FlippedBytesAndTruncationNeverGiveAWrongState) {
+  const ScratchFolder folder;
+  write_sample(folder / "good.h5", Precision::mixed, 0, 5, MPI_COMM_WORLD);
+  const std::string good = contents_of(folder / "good.h5");
+  const std::size_t stride = size_of(MPI_COMM_WORLD) == 1 ? 1 : 11;
+  std::mt19937 random(2);
+  std::size_t refused = 0;
+  for (std::size_t at = 0; at < good.size(); at += stride) {
+    std::string bytes = good;
+    bytes[at] = static_cast<char>(bytes[at] ^ (1 + random() % 255));
+    put_contents(folder / "bad.h5", bytes);
+    try {
+      EXPECT_TRUE(reads_sample(folder / "bad.h5", Precision::mixed, 1, 5)) << "byte " << at;
+    } catch (const DamagedCheckpoint&) {
+      ++refused;
+    }
+    if (at % 8 != 0) continue;
+    put_contents(folder / "bad.h5", good.substr(0, at));
+    EXPECT_THROW(reads_sample(folder / "bad.h5", Precision::mixed, 1, 5), DamagedCheckpoint) << at;
+  }
+  EXPECT_GT(refused, good.size() / stride / 3);
+}
+
+TEST(Checkpoint, NamesTheDamagedArray) {
+  const ScratchFolder folder;
+  const auto path = folder / "state.h5";
+  write_sample(path, Precision::single, 0, 5, MPI_COMM_WORLD);
+  const haddr_t offset = H5Dget_offset(
+      hdf5::File(path, hdf5::File::Mode::read, MPI_COMM_WORLD).open("fluid/stress").id());
+  std::string bytes = contents_of(path);
+  bytes[offset + 100] ^= 1;
+  put_contents(path, bytes);
+  EXPECT_THAT([&] { ArchiveReader(path, MPI_COMM_WORLD).verify(); },
+              ThrowsMessage<DamagedCheckpoint>(HasSubstr("fluid/stress fails its checksum")));
+}
+
+TEST(Checkpoint, AMissingFileOrALaterFormatIsNotDamage) {
+  const ScratchFolder folder;
+  const auto path = folder / "state.h5";
+  const auto message = [&]() -> std::string {
+    try {
+      const ArchiveReader archive(path, MPI_COMM_WORLD);
+    } catch (const DamagedCheckpoint&) {
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "";
+  };
+  EXPECT_THAT(message(), HasSubstr("No such file"));
+  write_sample(path, Precision::single, 0, 5, MPI_COMM_WORLD);
+  hdf5::File(path, hdf5::File::Mode::update, MPI_COMM_WORLD)
+      .set_number<std::int64_t>("/", "format_version", 2);
+  EXPECT_THAT(message(), HasSubstr("format version 2"));
+}
+
+}  // namespace
+}  // namespace seston

@@ -1,0 +1,80 @@
+// A made-up state in which every value depends on its place, and ways to share it among ranks.
+#pragma once
+
+#include <cstring>
+
+#include "io/checkpoint/state_arrays.hpp"
+#include "io/ranks.hpp"
+
+namespace seston {
+
+/// This rank's block when `cells` is cut along `axis`. It may be empty.
+inline Region block_of(const Int3& cells, int axis, MPI_Comm ranks) {
+  Region block{{}, cells};
+  block.first[axis] = cells[axis] * rank_in(ranks) / size_of(ranks);
+  block.size[axis] = cells[axis] * (rank_in(ranks) + 1) / size_of(ranks) - block.first[axis];
+  return block;
+}
+
+inline void fill_sample_fluid(const FluidLayout& layout, const Region& region, FluidSlab& slab) {
+  const auto fill = [&](std::vector<std::byte>& bytes, std::size_t node_bytes) {
+    bytes.resize(region.volume() * node_bytes);
+    const std::size_t row_words = region.size.x * node_bytes / 4;
+    for (std::uint32_t n = 0; n < region.volume(); n += region.size.x) {
+      const auto at = region.node(n).as<std::uint64_t>();
+      const std::uint64_t first =
+          ((at.z * layout.cells.y + at.y) * layout.cells.x + at.x) * node_bytes / 4;
+      std::byte* row = &bytes[n * node_bytes];
+      for (std::size_t i = 0; i < row_words; ++i) {
+        const std::uint32_t word = static_cast<std::uint32_t>(first + i) * 2654435761U;
+        std::memcpy(row + 4 * i, &word, 4);
+      }
+    }
+  };
+  slab.precision = layout.precision;
+  slab.region = region;
+  fill(slab.conserved, 4 * conserved_bytes(layout.precision));
+  fill(slab.stress, 6 * stress_bytes(layout.precision));
+}
+
+inline void write_sample_fluid(ArchiveWriter& archive, const FluidLayout& layout) {
+  write_fluid(archive, layout, [&](const Region& region, FluidSlab& slab) {
+    fill_sample_fluid(layout, region, slab);
+  });
+}
+
+/// Reads this rank's block, and returns how many of its nodes are in slabs equal to the sample.
+inline std::int64_t count_right_nodes(const ArchiveReader& archive, const FluidLayout& layout) {
+  std::int64_t right = 0;
+  FluidSlab expected;
+  read_fluid(archive, layout, [&](const FluidSlab& slab) {
+    fill_sample_fluid(layout, slab.region, expected);
+    if (slab.conserved == expected.conserved && slab.stress == expected.stress) {
+      right += slab.region.volume();
+    }
+  });
+  return right;
+}
+
+/// Rows `first` to `end` of a chain of `count` particles with sparse ids.
+inline ParticleShare sample_particles(int first, int end, int count) {
+  const auto id_of = [](int row) { return (ParticleId{1} << 40) + 3 * row; };
+  ParticleShare share;
+  for (int row = first; row < end; ++row) {
+    share.particles.push_back({id_of(row), Ticks{1, 2, 3} * (box_ticks / 4 / count * row),
+                               Double3{0.1, -0.2, 0.3} * row, Int3{1, -2, 3} * row, row % 2});
+    if (row > 0) share.bond_ends.push_back({id_of(row), id_of(row - 1), (row - 1) % 3});
+    if (row + 1 < count) share.bond_ends.push_back({id_of(row), id_of(row + 1), row % 3});
+  }
+  return share;
+}
+
+/// An uneven share, in which the first of several ranks has nothing.
+inline std::array<int, 2> uneven_rows(int count, MPI_Comm ranks) {
+  const auto start = [&](int rank) {
+    return rank == size_of(ranks) ? count : rank < 2 ? 0 : count * rank / (size_of(ranks) + 2);
+  };
+  return {start(rank_in(ranks)), start(rank_in(ranks) + 1)};
+}
+
+}  // namespace seston
