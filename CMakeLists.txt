@@ -9,7 +9,10 @@ include(Dependencies)
 include(Layers)
 
 add_subdirectory(include)
+add_subdirectory(kernels)
+add_subdirectory(decomposition)
 add_subdirectory(io)
+add_subdirectory(src)
 
 if(SESTON_TESTS)
   enable_testing()

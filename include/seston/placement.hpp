@@ -10,13 +10,17 @@ namespace seston {
 
 enum class DeviceChoice { automatic, cpu, gpu };
 
-/// How messages leave a GPU. `automatic` passes device pointers only if MPI says that it takes them.
+/// How messages leave a GPU. `automatic` passes device pointers only if MPI says that it takes
+/// them.
 enum class TransportChoice { automatic, staged, cuda_aware };
 
 struct Placement {
   DeviceChoice device = DeviceChoice::automatic;
   TransportChoice transport = TransportChoice::automatic;
   std::optional<Int3> grid;  ///< Ranks along each axis. Default: the grid with the least surface.
+
+  /// How far neighbour lists reach beyond the cutoff, if the blocks allow. Default: by density.
+  std::optional<double> skin;
 
   /// Axes along which a rank sends its periodic faces to itself through MPI, where it could wrap
   /// around in place. This measures the cost of communication on a single GPU.

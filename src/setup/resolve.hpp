@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -23,5 +24,14 @@ struct ResolvedCase {
 /// Reads the data files' headers, calibrates bead radii and checks that the parameters are stable.
 /// Collective; throws InputError.
 ResolvedCase resolve(const Case& given, MPI_Comm ranks);
+
+/// The same for a new stage, whose box and particles are those of an earlier run. It opens no file.
+ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier);
+
+/// The place of a named type or bond in its list, or the list's size if it is not there.
+template <class Named>
+std::size_t index_of(const std::vector<Named>& list, std::string_view name) {
+  return std::ranges::find(list, name, &Named::name) - list.begin();
+}
 
 }  // namespace seston

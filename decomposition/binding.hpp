@@ -1,0 +1,27 @@
+// Gives each rank its device, and settles how messages leave it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "decomposition/ranks.hpp"
+#include "kernels/device.hpp"
+#include "seston/placement.hpp"
+
+namespace seston {
+
+struct Binding {
+  std::unique_ptr<Device> device;
+  bool is_staged = false;        ///< Whether messages pass through pinned host memory.
+  std::size_t memory_share = 0;  ///< The device's free bytes, over the ranks that share it.
+  std::string report;            ///< Which rank has what.
+};
+
+/// Ranks on one host take its visible GPUs in turn. Under a launcher that shows each rank only its
+/// own GPU, that is the one.
+constexpr int gpu_for(int rank_on_host, int visible_gpus) { return rank_on_host % visible_gpus; }
+
+/// All ranks get the same kind of device. Collective; throws InputError.
+Binding bind_device(const Ranks& ranks, const Placement& placement);
+
+}  // namespace seston

@@ -1,0 +1,78 @@
+#include "decomposition/fluid_halo.hpp"
+
+#include <algorithm>
+
+namespace seston {
+namespace {
+
+/// The block's own layers on one side, or the halo's layers beyond them.
+Region layers(const Lattice& lattice, const Int3& side, const Int3& depth, bool beyond) {
+  Region region{{}, lattice.block.size};
+  for (int a = 0; a < 3; ++a) {
+    if (side[a] == 0) continue;
+    const int face = side[a] < 0 ? 0 : lattice.block.size[a];
+    region.first[a] = (side[a] < 0) == beyond ? face - depth[a] : face;
+    region.size[a] = depth[a];
+  }
+  return region;
+}
+
+}  // namespace
+
+FluidHalo::FluidHalo(const Neighbourhood& around, const Lattice& lattice, Precision precision)
+    : exchange_(around, Channel::fluid_halo, "fluid halo in flight"),
+      outgoing_(around.device, precision),
+      incoming_(around.device, precision) {
+  Exchange::Counts bytes{};
+  for (int n = 0; n < direction_count; ++n) {
+    const Int3 way = direction(n);
+    if (!around.grid.is_route(way)) continue;
+    for (const bool is_stress : {false, true}) {
+      const Int3 depth = is_stress ? Int3{1, 1, 1} : lattice.halo;
+      bytes[n] += outgoing_.add(layers(lattice, way, depth, false), is_stress);
+      incoming_.add(layers(lattice, -way, depth, true), is_stress);
+    }
+  }
+  exchange_.plan(bytes, bytes, 1);
+}
+
+void FluidHalo::start(const NodeStore& nodes) {
+  if (outgoing_.bytes() == 0) return;
+  nodes.pack(outgoing_, exchange_.outbox());
+  exchange_.start();
+  is_under_way_ = true;
+}
+
+void FluidHalo::finish(NodeStore& nodes) {
+  if (!std::exchange(is_under_way_, false)) return;
+  exchange_.finish();
+  nodes.unpack(incoming_, exchange_.inbox());
+}
+
+ShellAndCore split_block(const Lattice& lattice) {
+  ShellAndCore parts;
+  Region rest{{}, lattice.block.size};
+  for (int a = 2; a >= 0; --a) {
+    if (lattice.halo[a] == 0) continue;
+    // Along x, a part that is not a whole number of sectors would waste memory traffic.
+    const int thickness = a == 0 ? 2 * Lattice::row_alignment : lattice.halo[a];
+    int inner = rest.size[a] - thickness - lattice.halo[a];
+    if (a == 0) inner -= inner % thickness;
+    if (inner <= 0) {
+      parts.shell.push_back(rest);
+      return parts;
+    }
+    Region low = rest;
+    Region high = rest;
+    low.size[a] = thickness;
+    high.first[a] = thickness + inner;
+    high.size[a] = rest.size[a] - high.first[a];
+    parts.shell.insert(parts.shell.end(), {low, high});
+    rest.first[a] = thickness;
+    rest.size[a] = inner;
+  }
+  parts.core.push_back(rest);
+  return parts;
+}
+
+}  // namespace seston

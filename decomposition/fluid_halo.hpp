@@ -1,0 +1,37 @@
+// Fills the layers of nodes around a block from its neighbours.
+#pragma once
+
+#include "decomposition/exchange.hpp"
+#include "kernels/fluid/node_store.hpp"
+
+namespace seston {
+
+/// The first layer gets all moments, for the fluid's step. Deeper ones, which only particles look
+/// at, get density and momentum.
+class FluidHalo {
+ public:
+  FluidHalo(const Neighbourhood& around, const Lattice& lattice, Precision precision);
+
+  /// Sends the block's outer layers. The rest of it may change until finish().
+  void start(const NodeStore& nodes);
+
+  /// Does nothing if no halo is under way.
+  void finish(NodeStore& nodes);
+
+  std::size_t outgoing_bytes() const { return exchange_.outgoing_bytes(); }
+
+ private:
+  Exchange exchange_;
+  PieceList outgoing_;
+  PieceList incoming_;
+  bool is_under_way_ = false;
+};
+
+/// A block, split into the outer layers that are sent and the rest. Empty parts are left out.
+struct ShellAndCore {
+  std::vector<Region> shell;
+  std::vector<Region> core;
+};
+ShellAndCore split_block(const Lattice& lattice);
+
+}  // namespace seston

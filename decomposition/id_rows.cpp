@@ -1,0 +1,27 @@
+#include "decomposition/id_rows.hpp"
+
+namespace seston {
+
+IdRows::IdRows(const Ranks& ranks, const std::vector<ParticleState>& particles)
+    : ranks_(ranks), last_ids_(ranks.count() - 1, -1) {
+  const std::int64_t count = ranks.sum(static_cast<std::int64_t>(particles.size()));
+  const auto first_row_of = [&](std::int64_t rank) {
+    return count / ranks.count() * rank + std::min(rank, count % ranks.count());
+  };
+  first_row_ = first_row_of(ranks.rank());
+
+  // Finds, bit by bit, the largest id up to which there are no more particles than rows to fill.
+  std::vector<std::int64_t> below(last_ids_.size());
+  for (ParticleId bit = max_particle_id + 1; bit > 0; bit /= 2) {
+    for (std::size_t k = 0; k < below.size(); ++k) {
+      below[k] = std::ranges::upper_bound(particles, last_ids_[k] + bit, {}, &ParticleState::id) -
+                 particles.begin();
+    }
+    MPI_Allreduce(MPI_IN_PLACE, below.data(), static_cast<int>(below.size()), MPI_INT64_T, MPI_SUM,
+                  ranks.communicator());
+    for (std::size_t k = 0; k < below.size(); ++k)
+      if (below[k] <= first_row_of(static_cast<std::int64_t>(k) + 1)) last_ids_[k] += bit;
+  }
+}
+
+}  // namespace seston

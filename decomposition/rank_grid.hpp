@@ -1,0 +1,57 @@
+// How the box is split into blocks, one for each rank. This is arithmetic alone.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "kernels/particles/parcels.hpp"
+#include "seston/state.hpp"
+
+namespace seston {
+
+/// Blocks are whole cells, and differ by at most one along an axis. Ranks count with x fastest.
+class RankGrid {
+ public:
+  /// Without a fluid, the box is split as if it had this many cells an axis.
+  static constexpr int notional_cells = 1 << 20;
+
+  RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 3>& self_exchange = {});
+
+  const Int3& cells() const { return cells_; }
+  const Int3& shape() const { return shape_; }
+
+  /// Whether data cross this axis's faces in messages. Otherwise a block wraps around in place.
+  bool is_exchanged(int axis) const { return exchanged_[axis]; }
+  bool has_exchanges() const { return exchanged_[0] || exchanged_[1] || exchanged_[2]; }
+  bool is_route(const Int3& way) const;
+
+  Region block(int rank) const;
+  Int3 smallest_block() const;
+  Int3 largest_block() const { return block(0).size; }
+
+  /// The block in ticks. It reaches far beyond the box along an axis that is not exchanged.
+  Bounds bounds(int rank) const;
+
+  /// The rank whose block holds a position inside the box.
+  int owner(const Ticks& position) const;
+
+  int neighbour(int rank, const Int3& way) const;
+
+  /// What must be added to a position that is sent this way, in box edges.
+  Int3 box_shift(int rank, const Int3& way) const;
+
+ private:
+  Int3 coordinates(int rank) const { return Region{{}, shape_}.node(rank); }
+  int rank_at(const Int3& at) const { return at.x + shape_.x * (at.y + shape_.y * at.z); }
+  int first_cell(int axis, int coordinate) const;
+  std::int64_t first_tick(int axis, int coordinate) const;
+
+  Int3 cells_;
+  Int3 shape_;
+  std::array<bool, 3> exchanged_{};
+};
+
+/// The shape with the least surface to exchange, among those with at most `most` ranks an axis.
+std::optional<Int3> best_shape(int rank_count, const Double3& box, const Int3& most);
+
+}  // namespace seston

@@ -1,0 +1,60 @@
+// What a particle sees of the fluid, in lattice units.
+#pragma once
+
+#include "kernels/coupling/stencil.hpp"
+#include "kernels/fluid/lattice.hpp"
+#include "kernels/fluid/moments.hpp"
+
+namespace seston {
+
+struct Sample {
+  Float3 velocity;
+  float inverse_mass;  ///< Of the fluid under the stencil: the sum of weight^2 / density.
+};
+
+template <class Real>
+struct FluidView {
+  const Conserved<Real>* nodes;
+  Lattice lattice;
+  LatticeMap map;
+  Float3 half_force;
+
+  template <int Width>
+  SESTON_HD Sample sample(const Int3& at) const {
+    const Footprint<Width> footprint = map.footprint<Width>(at);
+    const Int3 first = footprint.first - lattice.block.first;
+    Vec3<std::array<Index, Width>> offsets;
+    SESTON_UNROLL
+    for (int k = 0; k < Width; ++k) {
+      offsets.x[k] = lattice.start + lattice.fold(0, first.x + k);
+      offsets.y[k] = lattice.row * lattice.fold(1, first.y + k);
+      offsets.z[k] = lattice.plane * lattice.fold(2, first.z + k);
+    }
+
+    Sample sum{};
+    float shares = 0;
+    SESTON_UNROLL
+    for (int row = 0; row < Width * Width; ++row) {
+      const int y = row % Width;
+      const int z = row / Width;
+      const float row_weight = footprint.weights.y[y] * footprint.weights.z[z];
+      SESTON_UNROLL
+      for (int x = 0; x < Width; ++x) {
+        const Conserved<Real> node = nodes[offsets.x[x] + offsets.y[y] + offsets.z[z]];
+        const float weight = footprint.weights.x[x] * row_weight;
+        const float share = weight * reciprocal(1 + float(node.excess));
+        sum.velocity = fma(node.momentum.template as<float>(), share, sum.velocity);
+        sum.inverse_mass = fma(share, weight, sum.inverse_mass);
+        shares += share;
+      }
+    }
+    sum.velocity = fma(half_force, shares, sum.velocity);
+    return sum;
+  }
+
+  SESTON_HD Sample sample(const Int3& at, int width) const {
+    return with_width(width, [&](auto constant) { return sample<decltype(constant)::value>(at); });
+  }
+};
+
+}  // namespace seston

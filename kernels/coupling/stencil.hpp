@@ -1,0 +1,89 @@
+// The weights with which a particle sees the nodes around it, and pushes them.
+//
+// 2 points: linear. 3 points: Roma, Peskin and Berger, J. Comput. Phys. 153, 509 (1999).
+// 4 points: Peskin, Acta Numerica 11, 479 (2002).
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <type_traits>
+
+#include "kernels/portable.hpp"
+#include "seston/state.hpp"
+
+namespace seston {
+
+/// The weights along one axis. `f` runs from 0 to 1 as the particle crosses the span in which it
+/// has the same nodes.
+template <int Width>
+SESTON_HD std::array<float, Width> stencil_weights(float f) {
+  if constexpr (Width == 2) {
+    return {1 - f, f};
+  } else if constexpr (Width == 3) {
+    const float d = f - 0.5F;
+    const float middle = (1 + root(fma(-3 * d, d, 1.0F))) * (1.0F / 3);
+    return {0.5F * (1 - middle - d), middle, 0.5F * (1 - middle + d)};
+  } else {
+    const float s = root(fma(4 * f, 1 - f, 1.0F));
+    return {(3 - 2 * f - s) / 8, (3 - 2 * f + s) / 8, (1 + 2 * f + s) / 8, (1 + 2 * f - s) / 8};
+  }
+}
+
+/// Calls `work` with the width as a compile-time constant.
+template <class Work>
+SESTON_HD auto with_width(int width, const Work& work) {
+  if (width == 2) return work(std::integral_constant<int, 2>{});
+  if (width == 3) return work(std::integral_constant<int, 3>{});
+  return work(std::integral_constant<int, 4>{});
+}
+
+template <int Width>
+struct Footprint {
+  Int3 first;  ///< The first node, in the whole box and not wrapped.
+  Vec3<std::array<float, Width>> weights;
+};
+
+/// Positions in cells, as 32-bit fixed-point numbers. Node n lies at n + 1/2.
+struct LatticeMap {
+  static constexpr int most_cells = 1 << 16;
+
+  Int3 cells;
+  int fraction_bits;
+
+  /// There is room for positions somewhat outside the box.
+  explicit LatticeMap(const Int3& box_cells)
+      : cells(box_cells),
+        fraction_bits(31 - std::bit_width(Index(std::max({cells.x, cells.y, cells.z}) + 64))) {}
+
+  SESTON_HD Int3 box() const { return cells * (1 << fraction_bits); }
+
+  SESTON_HD Int3 locate(const Ticks& position) const {
+    Int3 at{};
+    SESTON_UNROLL
+    for (int a = 0; a < 3; ++a)
+      at[a] = static_cast<int>((position[a] >> (box_bits - 32)) * cells[a] >> (32 - fraction_bits));
+    return at;
+  }
+
+  /// The first node of a stencil, with the fraction that its weights depend on.
+  SESTON_HD int from_first_node(int at, int width) const {
+    return at - ((width - 1) << (fraction_bits - 1));
+  }
+
+  template <int Width>
+  SESTON_HD Footprint<Width> footprint(const Int3& at) const {
+    const auto unit = same_bits<float>((127 - fraction_bits) << 23);
+    Footprint<Width> result;
+    SESTON_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      const int shifted = from_first_node(at[a], Width);
+      result.first[a] = shifted >> fraction_bits;
+      result.weights[a] =
+          stencil_weights<Width>(float(shifted & ((1 << fraction_bits) - 1)) * unit);
+    }
+    return result;
+  }
+};
+
+}  // namespace seston

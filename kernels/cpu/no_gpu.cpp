@@ -1,0 +1,14 @@
+// Stands in for kernels/cuda/device.cu in a build without CUDA.
+#include <stdexcept>
+
+#include "kernels/device.hpp"
+
+namespace seston {
+
+GpuCensus count_gpus() { return {0, "this program was built without CUDA"}; }
+
+std::unique_ptr<Device> make_gpu_device(int /*index*/) {
+  throw std::logic_error(count_gpus().problem);
+}
+
+}  // namespace seston

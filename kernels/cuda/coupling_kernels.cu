@@ -1,0 +1,23 @@
+// Compiles the kernels that move particles and couple them to the fluid for the GPU.
+#include "kernels/coupling/crowding.hpp"
+#include "kernels/coupling/spread.hpp"
+#include "kernels/cuda/launch.cuh"
+
+namespace seston::cuda {
+
+SESTON_FOR_EACH(MoveParticles<StillMedium>);
+SESTON_FOR_EACH(MoveParticles<FluidMedium<float, 2>>);
+SESTON_FOR_EACH(MoveParticles<FluidMedium<float, 3>>);
+SESTON_FOR_EACH(MoveParticles<FluidMedium<float, 4>>);
+SESTON_FOR_EACH(MoveParticles<FluidMedium<double, 2>>);
+SESTON_FOR_EACH(MoveParticles<FluidMedium<double, 3>>);
+SESTON_FOR_EACH(MoveParticles<FluidMedium<double, 4>>);
+SESTON_BUCKET_KEYS(TileKeys);
+
+SESTON_FOR_EACH(BeginCrowdedStep);
+SESTON_SUM_EACH(MeasureCrowding<float>);
+SESTON_SUM_EACH(MeasureCrowding<double>);
+SESTON_FOR_EACH(CorrectFriction<float>);
+SESTON_FOR_EACH(CorrectFriction<double>);
+
+}  // namespace seston::cuda

@@ -1,0 +1,69 @@
+// The GPU's side of kernels/launch.hpp: one thread an item.
+#pragma once
+
+#include <cub/block/block_reduce.cuh>
+
+#include "kernels/cuda/check.cuh"
+#include "kernels/launch.hpp"
+
+namespace seston::cuda {
+
+inline constexpr Index block_threads = 128;
+
+template <class Kernel>
+__global__ __launch_bounds__(block_threads) void for_each_kernel(
+    Index count, const __grid_constant__ Kernel kernel) {
+  const Index i = blockIdx.x * block_threads + threadIdx.x;
+  if (i < count) kernel(i);
+}
+
+template <class Kernel>
+void for_each(Device& device, Index count, const Kernel& kernel) {
+  const Index blocks = (count - 1) / block_threads + 1;
+  for_each_kernel<<<blocks, block_threads, 0, device.stream()>>>(count, kernel);
+  check(cudaGetLastError());
+}
+
+template <class Kernel>
+__global__ __launch_bounds__(block_threads) void sum_each_kernel(
+    Index count, const __grid_constant__ Kernel kernel, SumsOf<Kernel>* partial_sums) {
+  SumsOf<Kernel> sums{};
+  const std::size_t stride = gridDim.x * block_threads;
+  for (std::size_t i = blockIdx.x * block_threads + threadIdx.x; i < count; i += stride)
+    add_each(sums, kernel(static_cast<Index>(i)));
+
+  using Reduce = cub::BlockReduce<ExactSum, block_threads>;
+  __shared__ typename Reduce::TempStorage workspace[Kernel::term_count];
+#pragma unroll
+  for (std::size_t k = 0; k < Kernel::term_count; ++k) {
+    const ExactSum total = Reduce(workspace[k]).Reduce(sums[k], [](ExactSum a, const ExactSum& b) {
+      a.add(b);
+      return a;
+    });
+    if (threadIdx.x == 0) partial_sums[blockIdx.x][k] = total;
+  }
+}
+
+template <class Kernel>
+SumsOf<Kernel> sum_each(Device& device, Index count, const Kernel& kernel) {
+  const std::span<std::byte> room = device.partial_sums();
+  auto* const partial_sums = reinterpret_cast<SumsOf<Kernel>*>(room.data());
+  const auto blocks = std::min<Index>(
+      {(count - 1) / block_threads + 1, 1024, Index(room.size() / sizeof(SumsOf<Kernel>))});
+  sum_each_kernel<<<blocks, block_threads, 0, device.stream()>>>(count, kernel, partial_sums);
+  check(cudaGetLastError());
+  device.wait();
+  SumsOf<Kernel> sums{};
+  for (Index block = 0; block < blocks; ++block) add_each(sums, partial_sums[block]);
+  return sums;
+}
+
+}  // namespace seston::cuda
+
+// These compile a kernel for the GPU. They stand in namespace seston::cuda.
+#define SESTON_FOR_EACH(...) template void for_each(Device&, Index, const __VA_ARGS__&)
+#define SESTON_SUM_EACH(...) \
+  template SumsOf<__VA_ARGS__> sum_each(Device&, Index, const __VA_ARGS__&)
+#define SESTON_BUCKET_KEYS(...)            \
+  SESTON_FOR_EACH(CountKeys<__VA_ARGS__>); \
+  SESTON_FOR_EACH(FileByKey<__VA_ARGS__>)

@@ -1,0 +1,40 @@
+// A sum of real numbers that does not depend on their order.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/portable.hpp"
+
+namespace seston {
+
+/// Fixed point in 128 bits. Each term, which must be below 2^46, is cut off at 2^-72.
+class ExactSum {
+ public:
+  SESTON_HD void add(double term) {
+    const double scaled = term * 0x1p16;
+    const auto whole = static_cast<std::int64_t>(scaled);
+    const auto rest = static_cast<std::int64_t>((scaled - static_cast<double>(whole)) * 0x1p56);
+    value_ += Wide{whole} * (Wide{1} << 56) + rest;
+  }
+
+  SESTON_HD void add(const ExactSum& other) { value_ += other.value_; }
+
+  double value() const { return static_cast<double>(value_) * 0x1p-72; }
+
+ private:
+  using Wide = __int128_t;
+  Wide value_ = 0;
+};
+
+/// One sum for each of the numbers that a kernel returns for an item.
+template <class Kernel>
+using SumsOf = std::array<ExactSum, Kernel::term_count>;
+
+template <std::size_t Count, class Term>
+SESTON_HD void add_each(std::array<ExactSum, Count>& sums, const std::array<Term, Count>& terms) {
+  SESTON_UNROLL
+  for (std::size_t k = 0; k < Count; ++k) sums[k].add(terms[k]);
+}
+
+}  // namespace seston

@@ -1,0 +1,57 @@
+// The fluid's first state: a draw from equilibrium, in lattice units.
+#pragma once
+
+#include <array>
+
+#include "kernels/fluid/format.hpp"
+#include "kernels/fluid/lattice.hpp"
+#include "kernels/random.hpp"
+
+namespace seston {
+
+struct FluidDraw {
+  Lattice lattice;
+  std::uint64_t seed;
+  double kT;
+
+  SESTON_HD Int3 node(Index n) const { return Region{{}, lattice.block.size}.node(n); }
+
+  /// A mode's fluctuation, given its norm. Modes 0 to 3 are the conserved ones.
+  SESTON_HD double fluctuation(Index n, int mode, double norm) const {
+    if (kT == 0) return 0;
+    const RandomStream random(seed, Purpose::fluid_start, mode);
+    return gaussian(random(lattice.number(node(n)))) * root(norm * kT / sound_speed_squared);
+  }
+
+  /// The conserved moments. Summed over the box, they tell what to take off again.
+  static constexpr std::size_t term_count = 4;
+  SESTON_HD std::array<double, term_count> operator()(Index n) const {
+    const double excess = fluctuation(n, 0, 1);
+    const double norm = (1 + excess) * sound_speed_squared;
+    return {excess, fluctuation(n, 1, norm), fluctuation(n, 2, norm), fluctuation(n, 3, norm)};
+  }
+};
+
+template <class Format>
+struct StoreDraw {
+  FluidDraw draw;
+  NodeArrays<Format> nodes;
+  double excess_shift;
+  Double3 momentum_shift;
+  Double3 velocity;
+
+  SESTON_HD void operator()(Index n) const {
+    using Real = typename Format::Real;
+    const auto drawn = draw(n);
+    const double excess = drawn[0] + excess_shift;
+    const Double3 j =
+        Double3{drawn[1], drawn[2], drawn[3]} + momentum_shift + velocity * (1 + excess);
+    Moments<Real> node{{Real(excess), j.as<Real>()}, {}};
+    SESTON_UNROLL
+    for (int mode = 0; mode < stress_mode_count; ++mode)
+      node.stress[mode] = Real(draw.fluctuation(n, 4 + mode, stress_norm(mode)));
+    nodes.store(draw.lattice.place(draw.node(n)), node);
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,72 @@
+// Where a rank's nodes lie in its arrays and in the whole box.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/portable.hpp"
+
+namespace seston {
+
+/// Brings a coordinate that is less than one period outside back to 0 ... period - 1.
+SESTON_HD int wrapped(int coordinate, int period) {
+  return coordinate < 0 ? coordinate + period
+                        : (coordinate >= period ? coordinate - period : coordinate);
+}
+
+/// Local coordinates count from the block's first node. Along an axis with a halo they reach
+/// beyond the block; along one without, the block spans the box and they wrap around.
+struct Lattice {
+  Int3 cells;  ///< Of the whole box.
+  Region block;
+  Int3 halo;
+
+  Index row = 0;  ///< Distances in the arrays.
+  Index plane = 0;
+  Index start = 0;  ///< The place of the block's first node.
+
+  /// Rows begin on whole sectors of GPU memory in every array.
+  static constexpr int row_alignment = 8;
+
+  Lattice(const Int3& box_cells, const Region& own, const Int3& depth)
+      : cells(box_cells), block(own), halo(depth) {
+    row = aligned(block.size.x + 2 * halo.x);
+    plane = row * (block.size.y + 2 * halo.y);
+    start = aligned(halo.x) + row * halo.y + plane * halo.z;
+  }
+
+  /// Nodes in each array. It may be too many for an Index.
+  std::size_t stored_count() const {
+    const std::size_t rows = std::size_t(block.size.y + 2 * halo.y) * (block.size.z + 2 * halo.z);
+    return rows * row + aligned(halo.x);
+  }
+
+  SESTON_HD int fold(int axis, int local) const {
+    return halo[axis] == 0 ? wrapped(local, cells[axis]) : local;
+  }
+  SESTON_HD Int3 fold(const Int3& local) const {
+    return {fold(0, local.x), fold(1, local.y), fold(2, local.z)};
+  }
+
+  /// The place of a node whose coordinates are folded.
+  SESTON_HD Index place(const Int3& local) const {
+    return start + local.x + row * local.y + plane * local.z;
+  }
+
+  SESTON_HD int global(int axis, int local) const {
+    return wrapped(block.first[axis] + local, cells[axis]);
+  }
+
+  /// The node's number in the whole box, with x running fastest.
+  SESTON_HD std::uint64_t number(const Int3& local) const {
+    const auto line =
+        std::uint64_t(global(2, local.z)) * Index(cells.y) + Index(global(1, local.y));
+    return line * Index(cells.x) + Index(global(0, local.x));
+  }
+
+ private:
+  static Index aligned(int count) {
+    return (count + row_alignment - 1) / row_alignment * row_alignment;
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,37 @@
+#include "kernels/fluid/node_store.hpp"
+
+#include "kernels/launch.hpp"
+
+namespace seston {
+
+std::size_t PieceList::add(const Region& region, bool is_stress) {
+  constexpr std::size_t alignment = 16;
+  const std::size_t node_bytes = piece_bytes(precision_, is_stress);
+  const std::size_t bytes = (region.volume() * node_bytes + alignment - 1) / alignment * alignment;
+  pieces_.push_back({region, is_stress, item_count_, bytes_});
+  on_device_.upload(pieces_);
+  item_count_ += static_cast<Index>(region.volume());
+  bytes_ += bytes;
+  return bytes;
+}
+
+NodeStore::NodeStore(Device& device, const Lattice& lattice, Precision precision)
+    : lattice_(lattice),
+      precision_(precision),
+      memory_(device, lattice.stored_count() * bytes_a_node(precision)) {
+  memory_.fill_bytes(0, memory_.capacity());
+}
+
+void NodeStore::clear_conserved() {
+  memory_.fill_bytes(0, lattice_.stored_count() * piece_bytes(precision_, false));
+}
+
+void NodeStore::copy(const PieceList& pieces, std::byte* buffer, bool to_buffer) const {
+  with_format(precision_, [&]<class Format>(Format) {
+    for_each(memory_.device(), pieces.item_count_,
+             CopyPieces<Format>{arrays<Format>(), lattice_, pieces.on_device_.data(),
+                                static_cast<Index>(pieces.pieces_.size()), buffer, to_buffer});
+  });
+}
+
+}  // namespace seston

@@ -1,0 +1,30 @@
+// The fluid's share of the observables, in lattice units.
+#pragma once
+
+#include <array>
+
+#include "kernels/fluid/lattice.hpp"
+#include "kernels/fluid/moments.hpp"
+
+namespace seston {
+
+template <class Real>
+struct FluidTotals {
+  enum Term { excess, twice_kinetic, momentum, velocity = momentum + 3, end = velocity + 3 };
+  static constexpr std::size_t term_count = end;
+
+  const Conserved<Real>* nodes;
+  Lattice lattice;
+  Double3 half_force;
+
+  /// The momentum and the kinetic energy are those stored. The velocity has half the body force.
+  SESTON_HD std::array<double, term_count> operator()(Index n) const {
+    const Conserved<Real> node = nodes[lattice.place(Region{{}, lattice.block.size}.node(n))];
+    const double inverse_density = 1 / (1 + double{node.excess});
+    const Double3 j = node.momentum.template as<double>();
+    const Double3 u = (j + half_force) * inverse_density;
+    return {node.excess, squared(j) * inverse_density, j.x, j.y, j.z, u.x, u.y, u.z};
+  }
+};
+
+}  // namespace seston

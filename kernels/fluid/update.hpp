@@ -1,0 +1,135 @@
+// One step of the fluid in a region: everything but the loops, which each back end has its own of.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "kernels/alarm.hpp"
+#include "kernels/device.hpp"
+#include "kernels/fluid/format.hpp"
+#include "kernels/fluid/lattice.hpp"
+#include "kernels/fluid/streaming.hpp"
+
+namespace seston {
+
+/// Adds a small amount so that its rounding averages out. `dither` is uniform between -1/2 and 1/2.
+SESTON_HD float add_dithered(float value, float amount, float dither) {
+  const auto power = same_bits<float>(same_bits<std::uint32_t>(value) & 0x7F800000);
+  return value + fma(dither * 0x1p-23F, power, amount);
+}
+SESTON_HD double add_dithered(double value, double amount, double /*dither*/) {
+  return value + amount;
+}
+
+template <class NodeFormat, bool Thermal>
+struct FluidUpdate {
+  using Format = NodeFormat;
+  using Real = typename Format::Real;
+
+  NodeArrays<Format> source;
+  NodeArrays<Format> target;
+  Lattice lattice;
+  Collision<Real> collision;
+  RandomStream random;
+  Vec3<Real> force;
+  std::uint32_t step;  ///< Its low bits.
+  Alarm alarm;
+
+  bool is_forced() const { return force != Vec3<Real>{}; }
+
+  /// What a node sends out. The body force goes straight to its momentum, which is exact-difference
+  /// forcing (Kupershtokh, Medvedev and Karpov, Comput. Math. Appl. 58, 965, 2009).
+  template <bool Forced>
+  SESTON_HD Populations<Real> emit(const typename NodeArrays<Format>::Words& words,
+                                   std::uint32_t number_low, std::uint32_t number_high) const {
+    Moments<Real> node = source.unpack(words);
+    if constexpr (Forced) {
+      // Multiples of an irrational number fill the interval evenly, over the nodes and over time.
+      const auto phase = static_cast<std::int32_t>(number_low * 0xC13FA9A9 + step * 0x9E3779B9);
+      const Real dither = Real(phase >> 9) * Real(0x1p-23) + Real(0x1p-24);
+      SESTON_UNROLL
+      for (int a = 0; a < 3; ++a)
+        node.conserved.momentum[a] = add_dithered(node.conserved.momentum[a], force[a], dither);
+    }
+    if constexpr (Thermal) {
+      const NodeNoise<Real> noise{random(number_low, number_high), root(1 + node.conserved.excess)};
+      return collide(node, collision, noise);
+    } else {
+      return collide(node, collision, NoNoise{});
+    }
+  }
+
+  /// False for a NaN, a density that is not positive, or a speed at the Mach limit.
+  SESTON_HD static bool is_sound(const Conserved<Real>& node) {
+    const Real density = 1 + node.excess;
+    return squared(node.momentum) <
+           Real(mach_limit * mach_limit * sound_speed_squared) * density * std::abs(density);
+  }
+
+  SESTON_HD void report(const Conserved<Real>& node, const Int3& local) const {
+    const Real density = 1 + node.excess;
+    const float speed_squared =
+        density > 0 ? float(squared(node.momentum * reciprocal(density))) : NAN;
+    alarm.raise(FaultKind::fluid_too_fast, speed_squared, lattice.number(local));
+  }
+};
+
+/// A region cut into columns of x by y nodes and z planes, for one block of threads or CPU thread
+/// each. A column also collides the nodes around it, so wide ones waste less.
+struct Columns {
+  Region region;
+  Int3 size;
+
+  SESTON_HD Int3 counts() const {
+    return {(region.size.x - 1) / size.x + 1, (region.size.y - 1) / size.y + 1,
+            (region.size.z - 1) / size.z + 1};
+  }
+
+  SESTON_HD Region column(const Int3& which) const {
+    const Int3 first = region.first + which * size;
+    const Int3 left = region.end() - first;
+    return {first, {std::min(size.x, left.x), std::min(size.y, left.y), std::min(size.z, left.z)}};
+  }
+};
+
+namespace cpu {
+Columns fluid_columns(const Region& region);
+template <class Update>
+void update_fluid(const Columns& columns, const Update& update);
+}  // namespace cpu
+
+namespace cuda {
+/// The ways to cut the region that promise most on the current GPU, the best guess first.
+template <class Update>
+std::vector<Columns> fluid_columns(const Region& region);
+template <class Update>
+void update_fluid(Device& device, const Columns& columns, const Update& update);
+}  // namespace cuda
+
+/// Cuts that are worth trying. All give the same bits.
+template <class Update>
+std::vector<Columns> fluid_columns(const Device& device, const Region& region) {
+  if constexpr (has_cuda) {
+    if (device.is_gpu()) return cuda::fluid_columns<Update>(region);
+  }
+  return {cpu::fluid_columns(region)};
+}
+
+template <class Update>
+void update_fluid(Device& device, const Columns& columns, const Update& update) {
+  if constexpr (has_cuda) {
+    if (device.is_gpu()) return cuda::update_fluid(device, columns, update);
+  }
+  cpu::update_fluid(columns, update);
+}
+
+}  // namespace seston
+
+/// Applies a macro to each kind of update.
+#define SESTON_EACH_FLUID_UPDATE(APPLY)    \
+  APPLY(FluidUpdate<MixedFormat, true>);   \
+  APPLY(FluidUpdate<MixedFormat, false>);  \
+  APPLY(FluidUpdate<SingleFormat, true>);  \
+  APPLY(FluidUpdate<SingleFormat, false>); \
+  APPLY(FluidUpdate<DoubleFormat, true>);  \
+  APPLY(FluidUpdate<DoubleFormat, false>)

@@ -1,0 +1,73 @@
+// A rank's particles as kernels see them: its own, sorted by cell, and then the ghosts.
+#pragma once
+
+#include <limits>
+
+#include "kernels/particles/space.hpp"
+#include "kernels/particles/striped.hpp"
+
+namespace seston {
+
+struct Identity {
+  ParticleId id;
+  Int3 image;
+  Index type;
+};
+
+/// A run of entries in a pool.
+struct alignas(8) Span {
+  Index first;
+  Index count;
+};
+
+/// What the last rebuild noted about a particle.
+struct Listing {
+  Span neighbours;
+  Vec3<std::uint32_t> anchor;  ///< Its site at the time.
+  Index is_ghosted;            ///< Whether another rank holds a copy.
+};
+
+/// What a particle gives to the fluid in this step.
+struct Impulse {
+  Int3 at;  ///< In cells, in fixed point: see LatticeMap.
+  Float3 amount;
+};
+
+/// The other end of a bond: by id in the state, and by place in the lists made from it.
+struct BondWord {
+  std::uint64_t other : 48;
+  std::uint64_t type : 16;
+};
+inline constexpr std::size_t max_bond_types = 1 << 16;
+
+/// Stands in the x of a particle that has left for another rank.
+inline constexpr std::int64_t departed = std::numeric_limits<std::int64_t>::min();
+
+struct ParticleArrays {
+  Striped<Ticks> position;
+  Striped<Double3> velocity;
+  Striped<Identity> identity;
+  Striped<Listing> listing;
+  Striped<Impulse> impulse;
+  Site* sites;
+  Site* next_sites;  ///< A step writes these while it reads the others.
+  Span* bonds;       ///< Into the next two.
+  BondWord* partner_ids;
+  BondWord* partner_places;
+
+  /// With the position brought inside the box.
+  SESTON_HD ParticleState state(Index i) const {
+    const Identity who = identity[i];
+    const Ticks at = position[i];
+    return {who.id, inside_box(at), velocity[i], who.image + crossings(at),
+            static_cast<std::int32_t>(who.type)};
+  }
+
+  SESTON_HD void set_state(Index i, const ParticleState& to) const {
+    position.set(i, to.position);
+    velocity.set(i, to.velocity);
+    identity.set(i, {to.id, to.image, static_cast<Index>(to.type)});
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,47 @@
+// Finds a particle's place by its id: a hash table with linear probing.
+#pragma once
+
+#include "kernels/particles/arrays.hpp"
+
+namespace seston {
+
+struct IdTable {
+  static constexpr Index nowhere = ~Index{0};
+
+  Index* slots;  ///< Places, or `nowhere`. There are more slots than particles.
+  Index size;
+  Striped<Identity> identity;
+
+  /// Of several copies of one particle, the first to be entered is the one that is found.
+  SESTON_HD void enter(Index place) const {
+    const ParticleId id = identity[place].id;
+    for (Index slot = home(id);; slot = next(slot)) {
+      const Index there = compare_and_swap(slots + slot, nowhere, place);
+      if (there == nowhere || identity[there].id == id) return;
+    }
+  }
+
+  SESTON_HD Index find(ParticleId id) const {
+    for (Index slot = home(id);; slot = next(slot)) {
+      const Index there = slots[slot];
+      if (there == nowhere || identity[there].id == id) return there;
+    }
+  }
+
+ private:
+  /// Fibonacci hashing spreads consecutive ids almost without collisions.
+  SESTON_HD Index home(ParticleId id) const {
+    const std::uint64_t fraction = static_cast<std::uint64_t>(id) * 0x9E3779B97F4A7C15 >> 32;
+    return static_cast<Index>(fraction * size >> 32);
+  }
+  SESTON_HD Index next(Index slot) const { return slot + 1 == size ? 0 : slot + 1; }
+};
+
+struct EnterIds {
+  IdTable table;
+  Index first;
+
+  SESTON_HD void operator()(Index k) const { table.enter(first + k); }
+};
+
+}  // namespace seston

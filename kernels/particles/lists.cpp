@@ -1,0 +1,57 @@
+#include "kernels/particles/lists.hpp"
+
+#include <limits>
+#include <stdexcept>
+
+#include "kernels/timeline.hpp"
+
+namespace seston {
+
+void ParticleLists::sort(ParticleStore& store, const CellGrid& grid) {
+  const Phase phase(store.device(), "sorting");
+  counters_.fill_bytes(0, 1);
+  store.sort(grid, &counters_.data()->bond_ends);
+}
+
+IdTable ParticleLists::find_partners(const ParticleStore& store) {
+  if (!store.has_bonds()) return {};
+  const Phase phase(store.device(), "bond lists");
+  const Index size = 2 * (store.own_count() + store.ghost_count()) + 1;
+  ids_.make_room(size);
+  ids_.fill_bytes(0xFF, size);
+  const IdTable table{ids_.data(), size, store.arrays().identity};
+  for_each(store.device(), store.own_count(), EnterIds{table, 0});
+  for_each(store.device(), store.ghost_count(), EnterIds{table, store.own_count()});
+  for_each(store.device(), store.own_count(),
+           FindPartners{store.arrays(), table, counters_.data()});
+  return table;
+}
+
+ListCounters ParticleLists::search(ParticleStore& store, const CellGrid& grid,
+                                   const ForceField& field, float skin) {
+  const IdTable table = find_partners(store);
+  const Phase phase(store.device(), "neighbour lists");
+  const bool has_pairs = field.range_squared > 0;
+  if (has_pairs && grid.wraps != Vec3<bool>{true, true, true}) {
+    ghost_cells_.sort(store.ghost_count(), grid.size(),
+                      GhostCellKeys{store.arrays().position, grid, store.own_count()}, 1);
+  }
+
+  while (true) {
+    for_each(store.device(), has_pairs ? store.own_count() : 0,
+             FindNeighbours{store.arrays(), store.space(), field, skin, grid, store.cells(),
+                            ghost_cells_.view(), store.own_count(), table, groups_.data(),
+                            groups_.capacity(), counters_.data()});
+    ListCounters counted = counters_.download_one();
+    store.set_bond_end_count(counted.bond_ends);
+    const std::uint64_t wanted = counted.neighbour_groups;
+    if (wanted <= groups_.capacity()) return counted;
+    if (wanted > std::numeric_limits<Index>::max())
+      throw std::length_error("a rank has more than 2^34 neighbours to list; use more ranks");
+    groups_.make_room(wanted);
+    counted.neighbour_groups = 0;
+    counters_.upload({&counted, 1});
+  }
+}
+
+}  // namespace seston

@@ -1,0 +1,53 @@
+// Moves particles into a new order, and between their arrays and plain records.
+#pragma once
+
+#include "kernels/particles/arrays.hpp"
+
+namespace seston {
+
+/// Moves all but the velocity, and wraps the position into the box.
+struct ReorderParticles {
+  ParticleArrays from;
+  const Index* order;
+  Space space;
+  Striped<Ticks> position;
+  Striped<Identity> identity;
+  Span* bonds;  ///< Null without bonds.
+  BondWord* partner_ids;
+  std::uint64_t* partners_used;
+
+  SESTON_HD void operator()(Index i) const {
+    const Index source = order[i];
+    const ParticleState state = from.state(source);
+    position.set(i, state.position);
+    identity.set(i, {state.id, state.image, static_cast<Index>(state.type)});
+    from.sites[i] = space.site(state.position, state.type);
+    if (bonds == nullptr) return;
+    const Span old = from.bonds[source];
+    const auto first = static_cast<Index>(reserve(partners_used, old.count));
+    bonds[i] = {first, old.count};
+    for (Index k = 0; k < old.count; ++k) partner_ids[first + k] = from.partner_ids[old.first + k];
+  }
+};
+
+/// The second half of a reordering, which also starts a particle's listing.
+struct ReorderVelocities {
+  Striped<Double3> from;
+  const Index* order;
+  ParticleArrays to;
+
+  SESTON_HD void operator()(Index i) const {
+    to.velocity.set(i, from[order[i]]);
+    to.listing.set(i, {{0, 0}, to.sites[i].at, 0});
+  }
+};
+
+struct ImportStates {
+  const ParticleState* states;
+  ParticleArrays particles;
+  Index first;
+
+  SESTON_HD void operator()(Index k) const { particles.set_state(first + k, states[k]); }
+};
+
+}  // namespace seston

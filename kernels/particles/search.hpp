@@ -1,0 +1,168 @@
+// Builds a particle's lists: the places of its bonded partners, and its neighbours.
+#pragma once
+
+#include <array>
+
+#include "kernels/alarm.hpp"
+#include "kernels/buckets.hpp"
+#include "kernels/particles/cells.hpp"
+#include "kernels/particles/id_table.hpp"
+#include "kernels/potentials/force_field.hpp"
+
+namespace seston {
+
+/// Neighbours come in fours, which one load fetches. The particle itself fills up the last four.
+struct alignas(16) NeighbourGroup {
+  static constexpr Index size = 4;
+  std::array<Index, size> places;
+};
+
+/// What a rebuild tells the host.
+struct ListCounters {
+  std::uint64_t bond_ends = 0;
+  std::uint64_t neighbour_groups = 0;  ///< Wanted, which may be more than there was room for.
+  Index partner_missing = 0;
+  ParticleId missing_id = 0;  ///< One such partner.
+};
+
+struct FindPartners {
+  ParticleArrays particles;
+  IdTable table;
+  ListCounters* counters;
+
+  SESTON_HD void operator()(Index i) const {
+    const Span bonds = particles.bonds[i];
+    for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
+      const BondWord partner = particles.partner_ids[k];
+      const Index place = table.find(partner.other);
+      if (place == IdTable::nowhere && compare_and_swap(&counters->partner_missing, 0, 1) == 0)
+        counters->missing_id = partner.other;
+      particles.partner_places[k] = {place == IdTable::nowhere ? i : place, partner.type};
+    }
+  }
+};
+
+/// Sites cannot tell a bond that is a whole window long from a short one, so new bonds are measured
+/// once with full positions.
+struct CheckBondLengths {
+  ParticleArrays particles;
+  Space space;
+  const BondRule* rules;
+  Alarm alarm;
+
+  SESTON_HD void operator()(Index i) const {
+    const Span bonds = particles.bonds[i];
+    for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
+      const BondWord partner = particles.partner_places[k];
+      const Ticks d = nearest_image(particles.position[i] - particles.position[partner.other]);
+      const Double3& ticks = space.ticks_per_length;
+      const auto r2 = float(squared(Double3{d.x / ticks.x, d.y / ticks.y, d.z / ticks.z}));
+      if (r2 >= rules[partner.type].longest_squared) {
+        alarm.raise(FaultKind::broken_bond, r2, particles.identity[i].id,
+                    particles.partner_ids[k].other);
+      }
+    }
+  }
+};
+
+struct FindNeighbours {
+  ParticleArrays particles;
+  Space space;
+  ForceField field;
+  float skin;
+  CellGrid grid;
+  const Index* own_cells;  ///< Where each cell begins among the own particles.
+  BucketsView ghost_cells;
+  Index first_ghost;
+  IdTable table;  ///< Empty without bonds.
+  NeighbourGroup* groups;
+  std::uint64_t group_capacity;
+  ListCounters* counters;
+
+  SESTON_HD void operator()(Index i) const {
+    Listing listing = particles.listing[i];
+    const Span bonds = table.size > 0 ? particles.bonds[i] : Span{};
+    const Site own = particles.sites[i];
+    const auto is_wanted = [&](Index j) {
+      return j != i && !is_replaced(bonds, j) &&
+             (field.type_count == 1 || is_in_reach(own, particles.sites[j]));
+    };
+
+    // Nearly all lists fit here. A longer one is counted first, and found again once it has room.
+    constexpr Index held_most = 64;
+    std::array<Index, held_most + 1> held;
+    Index near_count = 0;
+    search(i, listing, [&](Index j, bool is_near) {
+      put_if(is_near, held[std::min(near_count, held_most)], j);
+      near_count += is_near ? 1 : 0;
+    });
+    const bool fits = near_count <= held_most;
+    Index count = fits ? 0 : near_count;
+    for (Index k = 0; fits && k < near_count; ++k) {
+      const Index j = held[k];
+      held[count] = j;
+      count += is_wanted(j) ? 1 : 0;
+    }
+
+    const Index group_count = (count + NeighbourGroup::size - 1) / NeighbourGroup::size;
+    const std::uint64_t first = reserve(&counters->neighbour_groups, group_count);
+    if (first + group_count > group_capacity) return;
+    listing.neighbours = {static_cast<Index>(first), group_count};
+    particles.listing.set(i, listing);
+
+    for (Index g = 0; g < group_count; ++g) {
+      NeighbourGroup group;
+      SESTON_UNROLL
+      for (Index k = 0, n = g * NeighbourGroup::size; k < NeighbourGroup::size; ++k, ++n)
+        group.places[k] = fits && n < count ? held[n] : i;
+      groups[first + g] = group;
+    }
+    if (fits) return;
+    Index n = 0;
+    search(i, listing, [&](Index j, bool is_near) {
+      if (!is_near || !is_wanted(j)) return;
+      groups[first + n / NeighbourGroup::size].places[n % NeighbourGroup::size] = j;
+      ++n;
+    });
+  }
+
+ private:
+  /// Calls visit(j, is_near) for each particle in the cells around, the particle itself included.
+  template <class Visit>
+  SESTON_HD void search(Index i, const Listing& listing, const Visit& visit) const {
+    const float reach = root(field.range_squared) + skin;
+    const auto is_near = [&](Index j) {
+      return squared(space.separation(listing.anchor, particles.sites[j].at)) < reach * reach;
+    };
+    const Int3 cell = grid.cell(particles.position[i]);
+    grid.for_each_run_around(cell, [&](Index first, Index end) {
+      const Index last = own_cells[end];
+      for (Index j = own_cells[first]; j < last; ++j) visit(j, is_near(j));
+    });
+    if (listing.is_ghosted == 0) return;
+    grid.for_each_run_around(cell, [&](Index first, Index end) {
+      for (Index k = ghost_cells.first[first]; k < ghost_cells.first[end]; ++k) {
+        const Index j = first_ghost + ghost_cells.items[k];
+        // Copies of one particle have the same site. Bonds know it by the one in the table.
+        if (is_near(j)) visit(table.size > 0 ? table.find(particles.identity[j].id) : j, true);
+      }
+    });
+  }
+
+  SESTON_HD bool is_in_reach(const Site& own, const Site& other) const {
+    const float cutoff = field.pair(own.type, other.type).cutoff;
+    return cutoff > 0 &&
+           squared(space.separation(own.at, other.at)) < (cutoff + skin) * (cutoff + skin);
+  }
+
+  SESTON_HD bool is_replaced(const Span& bonds, Index j) const {
+    bool replaced = false;
+    for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
+      const BondWord partner = particles.partner_places[k];
+      replaced |= (partner.other == j) & field.bonds[partner.type].replaces_pair;
+    }
+    return replaced;
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,151 @@
+#include "kernels/particles/store.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+#include "kernels/particles/reorder.hpp"
+
+namespace seston {
+
+ParticleStore::ParticleStore(Device& device, const Space& space, ParticleShare share,
+                             Index most_bonds)
+    : space_(space),
+      most_bonds_(most_bonds),
+      bond_end_count_(share.bond_ends.size()),
+      position_(device),
+      velocity_(device),
+      identity_(device),
+      listing_(device),
+      impulse_(device),
+      sites_(device),
+      next_sites_(device),
+      bonds_(device),
+      spare_bonds_(device),
+      partner_ids_(device),
+      partner_places_(device),
+      cells_(device) {
+  auto& [particles, ends] = share;
+  make_room(particles.size());
+  own_count_ = static_cast<Index>(particles.size());
+
+  if (has_bonds()) {
+    if (!std::ranges::is_sorted(particles, {}, &ParticleState::id))
+      std::ranges::sort(particles, {}, &ParticleState::id);
+    std::vector<Span> spans;
+    std::vector<BondWord> partners;
+    spans.reserve(particles.size());
+    partners.reserve(ends.size());
+    for (const ParticleState& particle : particles) {
+      const auto first = static_cast<Index>(partners.size());
+      for (std::size_t k = first; k < ends.size() && ends[k].particle == particle.id; ++k)
+        partners.push_back({std::uint64_t(ends[k].partner), std::uint64_t(ends[k].type)});
+      spans.push_back({first, static_cast<Index>(partners.size()) - first});
+    }
+    bonds_.upload(spans);
+    partner_ids_.upload(partners);
+  }
+
+  Buffer<ParticleState> batch(device);
+  for (Index first = 0; first < own_count_; first += particle_batch) {
+    const Index count = std::min(particle_batch, own_count_ - first);
+    batch.upload(std::span(particles).subspan(first, count));
+    for_each(device, count, ImportStates{batch.data(), arrays(), first});
+  }
+}
+
+ParticleArrays ParticleStore::arrays() const {
+  return {view<Ticks>(position_),    view<Double3>(velocity_),
+          view<Identity>(identity_), view<Listing>(listing_),
+          view<Impulse>(impulse_),   sites_.data(),
+          next_sites_.data(),        bonds_.data(),
+          partner_ids_.data(),       partner_places_.data()};
+}
+
+void ParticleStore::make_room(std::size_t count) {
+  if (count <= capacity_) return;
+  if (count > max_rank_particles)
+    throw std::length_error("a rank holds more than 2^30 particles; use more ranks");
+  // An odd number of 256-byte lines keeps the stripes from falling on the same cache sets.
+  const std::size_t capacity = ((capacity_ == 0 ? count : count + count / 16) / 64 + 1) * 64 + 32;
+  for (Table* table : {&position_, &velocity_, &identity_, &listing_, &impulse_}) {
+    Table larger(device(), stripes * capacity);
+    for (std::size_t k = 0; k < stripes; ++k) {
+      device().copy(larger.data() + k * capacity, table->data() + k * capacity_,
+                    own_count_ * sizeof(std::uint64_t), Lane::compute);
+    }
+    *table = std::move(larger);
+  }
+  capacity_ = capacity;
+  sites_.make_room(capacity, own_count_);
+  next_sites_.make_room(capacity);
+  if (!has_bonds()) return;
+  bonds_.make_room(capacity, own_count_);
+  spare_bonds_.make_room(capacity);
+}
+
+ParticleStore::Arrivals ParticleStore::admit(Index arriving, Index departing) {
+  const Arrivals arrivals{own_count_, static_cast<Index>(bond_end_count_)};
+  make_room(std::size_t{own_count_} + arriving);
+  own_count_ += arriving;
+  departed_count_ += departing;
+  bond_end_count_ += std::size_t{arriving} * most_bonds_;
+  if (bond_end_count_ > max_rank_bond_ends)
+    throw std::length_error("a rank holds more than 2^31 bond ends; use more ranks");
+  partner_ids_.make_room(bond_end_count_, arrivals.first_bond_end);
+  return arrivals;
+}
+
+void ParticleStore::sort(const CellGrid& grid, std::uint64_t* bond_ends_used) {
+  cells_.sort(own_count_, grid.size(), OwnCellKeys{view<Ticks>(position_), grid}, 1);
+  own_count_ -= std::exchange(departed_count_, 0);
+  ghost_count_ = 0;
+  const Index* const order = cells_.view().items;
+
+  // The impulses, listings and partners' places are all out of date, so their memory is free.
+  partner_places_.make_room(bond_end_count_);
+  for_each(
+      device(), own_count_,
+      ReorderParticles{arrays(), order, space_, view<Ticks>(impulse_), view<Identity>(listing_),
+                       spare_bonds_.data(), partner_places_.data(), bond_ends_used});
+  std::swap(position_, impulse_);
+  std::swap(identity_, listing_);
+  std::swap(bonds_, spare_bonds_);
+  std::swap(partner_ids_, partner_places_);
+  partner_places_.make_room(bond_end_count_);
+
+  std::swap(velocity_, impulse_);
+  for_each(device(), own_count_, ReorderVelocities{view<Double3>(impulse_), order, arrays()});
+}
+
+void ParticleStore::set_ghost_count(Index count) {
+  make_room(std::size_t{own_count_} + count);
+  ghost_count_ = count;
+}
+
+Buffer<Index> ParticleStore::id_order() const {
+  static_assert(offsetof(Identity, id) == 0, "the first stripe holds the ids");
+  Buffer<Index> order(device(), own_count_);
+  device().sort_order(identity_.data(), order.data(), own_count_,
+                      std::bit_width(std::uint64_t{max_particle_id}));
+  return order;
+}
+
+std::vector<BondEnd> ParticleStore::bond_ends() const {
+  if (!has_bonds()) return {};
+  std::vector<std::uint64_t> ids(own_count_);
+  std::vector<Span> spans(own_count_);
+  std::vector<BondWord> partners(bond_end_count_);
+  identity_.download(ids);
+  bonds_.download(spans);
+  partner_ids_.download(partners);
+  std::vector<BondEnd> ends;
+  ends.reserve(partners.size());
+  for (Index i = 0; i < own_count_; ++i) {
+    for (const BondWord partner : std::span(partners).subspan(spans[i].first, spans[i].count))
+      ends.push_back({ParticleId(ids[i]), ParticleId(partner.other), std::int64_t(partner.type)});
+  }
+  return ends;
+}
+
+}  // namespace seston

@@ -1,0 +1,94 @@
+// Owns a rank's particles, and keeps them sorted by cell.
+#pragma once
+
+#include <vector>
+
+#include "kernels/buckets.hpp"
+#include "kernels/particles/cells.hpp"
+
+namespace seston {
+
+class ParticleStore {
+ public:
+  /// Takes particles in any order, and bond ends by particle. `most_bonds` is the most that any
+  /// particle of any rank has.
+  ParticleStore(Device& device, const Space& space, ParticleShare share, Index most_bonds);
+
+  Device& device() const { return sites_.device(); }
+  const Space& space() const { return space_; }
+  ParticleArrays arrays() const;
+
+  Index own_count() const { return own_count_; }
+  Index ghost_count() const { return ghost_count_; }
+  Index most_bonds() const { return most_bonds_; }
+  bool has_bonds() const { return most_bonds_ > 0; }
+
+  /// Room for migrants, behind the own particles and their bond ends.
+  struct Arrivals {
+    Index first_particle;
+    Index first_bond_end;
+  };
+  Arrivals admit(Index arriving, Index departing);
+
+  /// Drops the ghosts and the departed, wraps the rest into the box and sorts them. The pool of
+  /// bond ends is refilled through `bond_ends_used`, which must be zero.
+  void sort(const CellGrid& grid, std::uint64_t* bond_ends_used);
+  void set_bond_end_count(std::uint64_t count) { bond_end_count_ = count; }
+
+  /// Where each cell begins.
+  const Index* cells() const { return cells_.view().first; }
+
+  void set_ghost_count(Index count);
+
+  /// The sites that a step wrote become the current ones.
+  void swap_sites() { std::swap(sites_, next_sites_); }
+
+  /// The own particles' places, in id order.
+  Buffer<Index> id_order() const;
+
+  /// All bond ends, in no order.
+  std::vector<BondEnd> bond_ends() const;
+
+ private:
+  /// Five of the arrays have entries of this size. Sorting moves them into each other's memory.
+  static constexpr std::size_t stripes = 3;
+  using Table = Buffer<std::uint64_t>;
+
+  template <class T>
+  Striped<T> view(const Table& table) const {
+    static_assert(Striped<T>::stripes == stripes);
+    return {table.data(), capacity_};
+  }
+
+  void make_room(std::size_t count);
+
+  Space space_;
+  Index most_bonds_;
+  Index own_count_ = 0;
+  Index departed_count_ = 0;
+  Index ghost_count_ = 0;
+  std::size_t capacity_ = 0;
+  std::size_t bond_end_count_ = 0;
+
+  Table position_;
+  Table velocity_;
+  Table identity_;
+  Table listing_;
+  Table impulse_;
+  Buffer<Site> sites_;
+  Buffer<Site> next_sites_;
+  Buffer<Span> bonds_;
+  Buffer<Span> spare_bonds_;
+  Buffer<BondWord> partner_ids_;
+  Buffer<BondWord> partner_places_;
+  Buckets cells_;
+};
+
+/// The most particles, ghosts included, and the most bond ends that one rank can hold.
+inline constexpr std::size_t max_rank_particles = 1U << 30;
+inline constexpr std::size_t max_rank_bond_ends = 1U << 31;
+
+/// Particles cross between host and device in batches of this many.
+inline constexpr Index particle_batch = 1 << 17;
+
+}  // namespace seston

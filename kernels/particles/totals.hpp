@@ -1,0 +1,60 @@
+// What is read off the particles between two steps, in the engine's units.
+#pragma once
+
+#include <type_traits>
+
+#include "kernels/exact_sum.hpp"
+#include "kernels/particles/motion.hpp"
+
+namespace seston {
+
+struct ParticleTotals {
+  enum Term { twice_kinetic, pair_energy, bond_energy, momentum, end = momentum + 3 };
+  static constexpr std::size_t term_count = end;
+
+  Motion motion;  ///< Its kick is the one still to come.
+
+  /// The kinetic energy is that just after friction, which stiff bonds do not make read cold.
+  SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
+    std::array<ExactSum, term_count> sums{};
+    motion.forces.for_each_contact(i, [&]<class Rule>(const Rule& rule, const Contact& contact) {
+      motion.forces.scaled_force_over_r(i, rule, contact);
+      constexpr Term term = std::is_same_v<Rule, BondRule> ? bond_energy : pair_energy;
+      sums[term].add(evaluate(rule, double{contact.r2}).energy / 2);
+    });
+    const InFlight particle = motion.load(i);
+    const TypeRule& type = motion.types[particle.type];
+    sums[twice_kinetic].add(type.mass * squared(particle.velocity));
+    // The forces between particles cancel in the sum.
+    const Double3 whole_step = fma(particle.velocity, type.mass, type.force * motion.kick);
+    SESTON_UNROLL
+    for (int a = 0; a < 3; ++a) sums[momentum + a].add(whole_step[a]);
+    return sums;
+  }
+};
+
+struct FindStrongestContact {
+  Forces forces;
+  Index* strongest;  ///< The bits of a float.
+
+  SESTON_HD void operator()(Index i) const {
+    forces.for_each_contact(i, [&](const auto& rule, const Contact& contact) {
+      const float force_over_r = evaluate(rule, contact.r2).force_over_r;
+      raise_to(strongest, std::abs(force_over_r) * std::sqrt(contact.r2));
+    });
+  }
+};
+
+struct ExportStates {
+  Motion motion;  ///< Its kick is added to the velocities. Without one they keep their bits.
+  const Index* order;
+  ParticleState* states;
+
+  SESTON_HD void operator()(Index k) const {
+    ParticleState state = motion.forces.particles.state(order[k]);
+    if (motion.kick != 0) state.velocity = motion.kicked(order[k]).velocity;
+    states[k] = state;
+  }
+};
+
+}  // namespace seston

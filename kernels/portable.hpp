@@ -1,0 +1,154 @@
+// The few operations that a formula needs and that a CPU and a GPU spell differently.
+//
+// Each gives the same bits on both. So do +, -, *, /, sqrt and fma, which IEEE 754 defines.
+#pragma once
+
+#include <atomic>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <variant>
+
+#include "seston/vec3.hpp"
+
+#ifdef __CUDACC__
+#include <cooperative_groups.h>
+#include <cooperative_groups/scan.h>
+#define SESTON_HD __host__ __device__ __forceinline__
+#else
+#define SESTON_HD [[gnu::always_inline]] inline
+#endif
+
+#ifdef __CUDA_ARCH__
+#define SESTON_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define SESTON_UNROLL
+#else
+#define SESTON_UNROLL _Pragma("GCC unroll 20")
+#endif
+
+namespace seston {
+
+/// The place of a particle, node or list entry in one rank's arrays.
+using Index = std::uint32_t;
+
+using std::fma;
+
+template <class Real>
+SESTON_HD Vec3<Real> fma(const Vec3<Real>& a, Real b, const Vec3<Real>& c) {
+  return {fma(a.x, b, c.x), fma(a.y, b, c.y), fma(a.z, b, c.z)};
+}
+
+template <class Real>
+SESTON_HD Real squared(const Vec3<Real>& a) {
+  return fma(a.x, a.x, fma(a.y, a.y, a.z * a.z));
+}
+
+template <class To, class From>
+SESTON_HD To same_bits(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+#ifdef __CUDA_ARCH__
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+#else
+  return __builtin_bit_cast(To, from);
+#endif
+}
+
+/// 1/x, correctly rounded, for x well inside the normal range. A GPU skips the range checks.
+SESTON_HD float reciprocal(float x) {
+#ifdef __CUDA_ARCH__
+  float guess;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
+  return fma(guess, fma(-x, guess, 1.0F), guess);
+#else
+  return 1 / x;
+#endif
+}
+SESTON_HD double reciprocal(double x) { return 1 / x; }
+
+/// The square root, likewise.
+SESTON_HD float root(float x) {
+#ifdef __CUDA_ARCH__
+  float inverse;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(x));
+  const float guess = x * inverse;
+  return fma(fma(-guess, guess, x), 0.5F * inverse, guess);
+#else
+  return std::sqrt(x);
+#endif
+}
+SESTON_HD double root(double x) { return std::sqrt(x); }
+
+/// Rounds to the nearest integer, ties to even.
+SESTON_HD std::int32_t nearest_int(float x) {
+#ifdef __CUDA_ARCH__
+  return __float2int_rn(x);
+#else
+  return static_cast<std::int32_t>(std::lrint(x));
+#endif
+}
+
+/// Stores a value that is needed only under a condition. A CPU would often guess the branch wrong,
+/// so it stores regardless.
+SESTON_HD void put_if([[maybe_unused]] bool needed, Index& place, Index value) {
+#ifdef __CUDA_ARCH__
+  if (!needed) return;
+#endif
+  place = value;
+}
+
+/// Adds atomically, and returns the value before.
+SESTON_HD Index fetch_add(Index* word, Index amount) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(word, amount);
+#else
+  return std::atomic_ref(*word).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+/// Stores `desired` if the word holds `expected`, atomically, and returns the value before.
+SESTON_HD Index compare_and_swap(Index* word, Index expected, Index desired) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(word, expected, desired);
+#else
+  std::atomic_ref(*word).compare_exchange_strong(expected, desired, std::memory_order_relaxed);
+  return expected;
+#endif
+}
+
+/// Raises a word that holds the bits of a non-negative float to at least `value`.
+SESTON_HD void raise_to(Index* word, float value) {
+  const auto bits = same_bits<Index>(value);
+  for (Index seen = *word; seen < bits;) seen = compare_and_swap(word, seen, bits);
+}
+
+/// Takes `count` consecutive places from a pool whose fill level all threads share. On a GPU the
+/// threads of a warp take theirs together, side by side.
+SESTON_HD std::uint64_t reserve(std::uint64_t* used, Index count) {
+#ifdef __CUDA_ARCH__
+  const auto warp = cooperative_groups::coalesced_threads();
+  const Index before = cooperative_groups::exclusive_scan(warp, count);
+  const unsigned last = warp.size() - 1;
+  unsigned long long first = 0;
+  if (warp.thread_rank() == last)
+    first = atomicAdd(reinterpret_cast<unsigned long long*>(used), before + count);
+  return warp.shfl(first, last) + before;
+#else
+  return std::atomic_ref(*used).fetch_add(count, std::memory_order_relaxed);
+#endif
+}
+
+/// std::visit without its exception, which a GPU cannot throw.
+template <std::size_t Alternative = 0, class Visitor, class... Types>
+SESTON_HD auto dispatch(const std::variant<Types...>& choice, const Visitor& visit) {
+  if constexpr (Alternative + 1 < sizeof...(Types)) {
+    if (choice.index() != Alternative) return dispatch<Alternative + 1>(choice, visit);
+  } else if (choice.index() != Alternative) {
+    __builtin_unreachable();
+  }
+  return visit(*std::get_if<Alternative>(&choice));
+}
+
+}  // namespace seston

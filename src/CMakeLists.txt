@@ -1,0 +1,20 @@
+seston_layer(seston_core
+  engine.cpp
+  engine/coupling.cpp
+  engine/fluid.cpp
+  engine/fluid_transfer.cpp
+  engine/particles.cpp
+  engine/passes.cpp
+  engine/time_step.cpp
+  engine/watch.cpp
+  setup/lattice_radius.cpp
+  setup/model.cpp
+  setup/plan.cpp
+  setup/potentials.cpp
+  setup/push_off.cpp
+  setup/resolve.cpp
+  setup/sources.cpp
+  setup/stability.cpp
+  setup/start.cpp
+  setup/summary.cpp)
+target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)

@@ -1,0 +1,166 @@
+#include "src/engine.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "io/collective.hpp"
+#include "kernels/particles/totals.hpp"
+#include "src/engine/fluid_transfer.hpp"
+#include "src/engine/parts.hpp"
+
+namespace seston {
+
+Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communicator)
+    : model(std::move(given)),
+      ranks(communicator),
+      binding(bind_device(ranks, placement)),
+      plan(make_plan(model, ranks.count(), placement, binding.device->is_gpu())),
+      around{ranks, plan.grid, *binding.device, binding.is_staged},
+      watch(model, plan, around),
+      moved(binding.device->make_marker(false)) {
+  collectively(ranks.communicator(), [&] { check_memory(model, plan, binding.memory_share); });
+  if (model.fluid) fluid.emplace(model, plan, around, present());
+}
+
+Engine::Engine(const ResolvedCase& resolved, const Placement& placement, MPI_Comm communicator)
+    : Engine(make_model(resolved), placement, communicator) {}
+
+Engine::Engine(const Model& model, const Placement& placement, MPI_Comm communicator)
+    : parts_(std::make_unique<Parts>(model, placement, communicator)) {}
+
+Engine::~Engine() = default;
+
+void Engine::draw_fluid() {
+  if (parts_->fluid) parts_->fluid->draw();
+}
+
+void Engine::load_fluid(const FluidSlab& slab, const Units& stored) {
+  // Thermal fluctuations and viscous stress both scale as the velocity does.
+  load_slab(parts_->fluid->nodes(), slab, stored.velocity() / units().velocity());
+}
+
+void Engine::start(ParticleShare share, const Clock& clock) {
+  Parts& parts = *parts_;
+  parts.clock = clock;
+  if (parts.fluid) parts.fluid->exchange_halo(parts.fluid->nodes());
+  if (parts.model.particle_count == 0) return;
+  parts.particles.emplace(parts.model, parts.plan, parts.around, std::move(share));
+  if (parts.fluid)
+    parts.coupling.emplace(parts.model, parts.plan, parts.around, *parts.fluid, *parts.particles);
+  observe();  // finds overlaps and broken bonds
+  if (parts.coupling && clock.coupling_passes == 0)
+    parts.clock.coupling_passes = parts.coupling->count_passes(parts.present());
+}
+
+void Engine::advance(std::int64_t steps) {
+  for (std::int64_t k = 0; k < steps; ++k) parts_->take_step();
+  parts_->settle();
+}
+
+Engine::Clock Engine::clock() const { return parts_->clock; }
+const Model& Engine::model() const { return parts_->model; }
+const Units& Engine::units() const { return parts_->model.units; }
+std::string Engine::placement_report() const { return parts_->binding.report; }
+Device& Engine::device() const { return parts_->around.device; }
+
+Observables Engine::observe() {
+  Parts& parts = *parts_;
+  const Units& unit = units();
+  Observables seen{.step = step(), .time = double(step()) * unit.time};
+  if (parts.fluid) {
+    const Fluid::Totals totals = parts.fluid->totals();
+    seen.fluid_kT = totals.kT * unit.energy();
+    seen.mass = totals.mass * unit.mass;
+    seen.momentum = totals.momentum * unit.momentum();
+    seen.flow = totals.velocity * unit.velocity();
+  }
+  if (parts.particles) {
+    parts.keep_lists_valid();
+    using Terms = ParticleTotals;
+    const auto sums = parts.ranks.sum(sum_each(device(), parts.particles->store().own_count(),
+                                               Terms{parts.particles->motion(parts.present())}));
+    parts.settle();
+    seen.particle_kT =
+        sums[Terms::twice_kinetic] * unit.energy() / (3 * double(model().particle_count));
+    seen.pair_energy = sums[Terms::pair_energy] * unit.energy();
+    seen.bond_energy = sums[Terms::bond_energy] * unit.energy();
+    for (int a = 0; a < 3; ++a) seen.momentum[a] += sums[Terms::momentum + a] * unit.momentum();
+  }
+  return seen;
+}
+
+double Engine::strongest_contact() {
+  Parts& parts = *parts_;
+  parts.keep_lists_valid();
+  const Buffer<Index> strongest(device(), std::vector<Index>{0});
+  for_each(device(), parts.particles->store().own_count(),
+           FindStrongestContact{parts.particles->motion(parts.present()).forces, strongest.data()});
+  return parts.ranks.max(double{same_bits<float>(strongest.download_one())});
+}
+
+std::vector<ParticleState> Engine::Parts::states_in_rows(bool with_kick) {
+  if (!particles) return {};
+  keep_lists_valid();
+  Step step = present();
+  step.kick = with_kick ? step.kick : 0;
+  std::vector<ParticleState> states = particles->states(step);
+  settle();
+  if (!rows) rows.emplace(ranks, states);
+  return rows->deliver(std::move(states), &ParticleState::id);
+}
+
+ParticleFrame Engine::particle_frame() {
+  const std::vector<ParticleState> states = parts_->states_in_rows(true);
+  if (!parts_->rows) return {};
+  const std::size_t count = states.size();
+  ParticleFrame frame{parts_->rows->first_row(),        std::vector<ParticleId>(count),
+                      std::vector<std::int32_t>(count), std::vector<Double3>(count),
+                      std::vector<Double3>(count),      std::vector<Int3>(count)};
+  cpu::share_out(count, cpu::light_items, [&](Index first, Index end) {
+    for (Index i = first; i < end; ++i) {
+      frame.id[i] = states[i].id;
+      frame.type[i] = states[i].type;
+      frame.position[i] = model().position_of(states[i]);
+      frame.velocity[i] = states[i].velocity * units().velocity();
+      frame.image[i] = states[i].image;
+    }
+  });
+  return frame;
+}
+
+std::vector<ParticleState> Engine::particle_states() {
+  if (parts_->particles) observe();  // a state with a broken bond must not replace a good one
+  return parts_->states_in_rows(false);
+}
+
+ParticleShare Engine::save_particles() {
+  ParticleShare share{particle_states()};
+  if (!parts_->particles) return share;
+  const auto order = [](const BondEnd& end) {
+    return std::tie(end.particle, end.partner, end.type);
+  };
+  share.bond_ends = parts_->ranks.deliver(
+      parts_->particles->store().bond_ends(),
+      [&](const BondEnd& end) { return parts_->rows->rank_of(end.particle); });
+  std::ranges::sort(share.bond_ends, {}, order);
+  return share;
+}
+
+Region Engine::fluid_region() const {
+  return parts_->fluid ? parts_->fluid->lattice().block : Region{};
+}
+
+FluidFrame Engine::fluid_frame(const Region& part) {
+  return part.volume() == 0 ? FluidFrame{part} : read_frame(parts_->fluid->nodes(), part, model());
+}
+
+void Engine::save_fluid(const Region& part, FluidSlab& slab) {
+  save_slab(parts_->fluid->nodes(), part, slab);
+}
+
+Engine::Traffic Engine::traffic() const {
+  return {parts_->fluid ? parts_->fluid->halo_bytes() : 0,
+          parts_->particles ? parts_->particles->ghost_bytes() : 0, parts_->rebuilds};
+}
+
+}  // namespace seston

@@ -1,0 +1,83 @@
+// One rank's part of a running simulation. Calls are collective unless they say that they are
+// local.
+#pragma once
+
+#include <mpi.h>
+
+#include <memory>
+#include <string>
+
+#include "seston/observables.hpp"
+#include "seston/placement.hpp"
+#include "src/setup/resolve.hpp"
+
+namespace seston {
+
+class Device;
+struct Model;
+
+class Engine {
+ public:
+  /// Binds a device, splits the box and allocates the fluid, at rest. Throws InputError.
+  Engine(const ResolvedCase& resolved, const Placement& placement, MPI_Comm communicator);
+  Engine(const Model& model, const Placement& placement, MPI_Comm communicator);
+  Engine(const Engine&) = delete;
+  ~Engine();
+
+  /// The part of the state that is neither fluid nor particles.
+  struct Clock {
+    std::int64_t step = 0;
+    std::int64_t noise_offset = 0;  ///< The steps of earlier stages, so that no noise repeats.
+    int coupling_passes = 0;        ///< Zero if it is still to be measured.
+  };
+
+  // To begin, draw the fluid or load all of it, and then call start() once.
+
+  void draw_fluid();
+  /// Local. Converts the slab if its precision or units are not the engine's.
+  void load_fluid(const FluidSlab& slab, const Units& stored);
+  /// Any rank may pass any particles, each with its bond ends. Throws RunError if they overlap.
+  void start(ParticleShare share, const Clock& clock);
+
+  /// Throws RunError if the run blows up, after which the engine is of no further use.
+  void advance(std::int64_t steps);
+
+  Clock clock() const;
+  std::int64_t step() const { return clock().step; }
+  const Model& model() const;
+  const Units& units() const;
+  std::string placement_report() const;
+
+  Observables observe();
+  /// Each rank gets the same rows at every call.
+  ParticleFrame particle_frame();
+  /// Local. This rank's block, in global nodes.
+  Region fluid_region() const;
+  /// Local.
+  FluidFrame fluid_frame(const Region& part);
+
+  /// Local.
+  void save_fluid(const Region& part, FluidSlab& slab);
+  /// In the rows of particle_frame(). Throws RunError if the next step could not be taken.
+  std::vector<ParticleState> particle_states();
+  /// The same with their bond ends, sorted by particle, partner and type.
+  ParticleShare save_particles();
+
+  /// The largest force of a pair or a bond, in the engine's units.
+  double strongest_contact();
+
+  /// Local, for benchmarks.
+  struct Traffic {
+    std::size_t halo_bytes = 0;  ///< Sent in one step.
+    std::size_t ghost_bytes = 0;
+    std::int64_t rebuilds = 0;
+  };
+  Traffic traffic() const;
+  Device& device() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace seston

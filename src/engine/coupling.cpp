@@ -1,0 +1,158 @@
+#include "src/engine/coupling.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/engine/passes.hpp"
+
+namespace seston {
+namespace {
+
+template <class Work>
+void with_real(Precision precision, const Work& work) {
+  precision == Precision::full ? work(double{}) : work(float{});
+}
+
+/// The tiles that no ghost can push: it lies outside the block when the lists are built.
+Region find_inner_tiles(const Tiles& tiles, double reach) {
+  Region inner{{}, tiles.counts};
+  for (int a = 0; a < 3; ++a) {
+    if (tiles.lattice.halo[a] == 0) continue;
+    const int layers = static_cast<int>(std::ceil(reach)) + 1;  // with the halo's one
+    inner.first[a] = (layers + Tiles::side - 1) / Tiles::side;
+    inner.size[a] = std::max((tiles.nodes.size[a] - layers) / Tiles::side - inner.first[a], 0);
+  }
+  return inner;
+}
+
+bool needs_two_limbs(const Model& model) {
+  // The noise must span many of a limb's steps, or the rounding is not dithered.
+  const auto is_quiet = [&](const TypeRule& type) {
+    return type.friction > 0 && 2 * model.kT * std::min<double>(type.friction, type.mass) < 1e-10;
+  };
+  return model.fluid->precision == Precision::full || std::ranges::any_of(model.types, is_quiet);
+}
+
+}  // namespace
+
+Coupling::Coupling(const Model& model, const Plan& plan, const Neighbourhood& around, Fluid& fluid,
+                   Particles& particles)
+    : model_(model),
+      plan_(plan),
+      around_(around),
+      fluid_(fluid),
+      particles_(particles),
+      tiles_(fluid.lattice()),
+      inner_tiles_(find_inner_tiles(tiles_, plan.drift() + model.fluid->stencil / 2.0)),
+      needs_two_limbs_(needs_two_limbs(model)),
+      tile_lists_(around.device),
+      pending_(around.device),
+      condition_(around.device, 1) {}
+
+template <class Real>
+FluidView<Real> Coupling::view(const NodeStore& nodes, const Double3& force) const {
+  return {nodes.conserved<Real>(), tiles_.lattice, tiles_.map, (force / 2).as<float>()};
+}
+
+void Coupling::rebuild() {
+  const Phase phase(around_.device, "tile lists");
+  const ParticleStore& store = particles_.store();
+  const auto drift = static_cast<int>(std::ldexp(plan_.drift(), tiles_.map.fraction_bits));
+  tile_lists_.sort(store.own_count() + store.ghost_count(),
+                   static_cast<Index>(product(tiles_.counts)),
+                   TileKeys{store.arrays().position, tiles_, model_.fluid->stencil, drift});
+}
+
+void Coupling::move(Part part, const Step& step) {
+  with_real(model_.fluid->precision, [&]<class Real>(Real) {
+    with_width(model_.fluid->stencil, [&](auto width) {
+      const FluidMedium<Real, width()> medium{view<Real>(fluid_.nodes(), model_.fluid->force)};
+      particles_.move(part, medium, step);
+    });
+  });
+}
+
+void Coupling::spread(Part part, NodeStore& nodes) {
+  const bool is_interior = part == Part::interior;
+  if (is_interior ? inner_tiles_.volume() == 0 : !around_.grid.has_exchanges()) return;
+  const Phase phase(around_.device, is_interior ? "spreading" : "spreading, boundary");
+  with_width(model_.fluid->stencil, [&](auto width) {
+    const auto launch = [&]<class Real, int Limbs>(Real, std::integral_constant<int, Limbs>) {
+      seston::spread(around_.device,
+                     Spread<Real, width(), Limbs>{
+                         nodes.conserved<Real>(), tiles_, tile_lists_.view(),
+                         particles_.store().arrays().impulse, inner_tiles_, is_interior});
+    };
+    if (!needs_two_limbs_) return launch(float{}, std::integral_constant<int, 1>{});
+    with_real(nodes.precision(),
+              [&](auto real) { launch(real, std::integral_constant<int, 2>{}); });
+  });
+}
+
+void Coupling::spread_everywhere(NodeStore& nodes) {
+  particles_.send_ghosts();
+  spread(Part::interior, nodes);
+  particles_.receive_ghosts();
+  spread(Part::boundary, nodes);
+  fluid_.exchange_halo(nodes);
+}
+
+void Coupling::take_census(const Step& step, bool moves) {
+  fluid_.receive_halo();
+  for_each(around_.device, particles_.store().own_count(),
+           BeginCrowdedStep{particles_.motion(step), tiles_.map, moves});
+  fluid_.scratch().clear_conserved();
+  spread_everywhere(fluid_.scratch());
+}
+
+void Coupling::move_crowded(int passes, const Step& step) {
+  const Index count = particles_.store().own_count();
+  if (std::ssize(relaxations_) != passes) relaxations_ = relaxations(model_, passes);
+  pending_.make_room(count);
+  take_census(step, true);
+  with_real(model_.fluid->precision, [&]<class Real>(Real) {
+    for (int pass = 0; pass < passes; ++pass) {
+      if (pass > 0) spread_everywhere(fluid_.nodes());
+      const Phase phase(around_.device, "friction passes");
+      for_each(around_.device, count,
+               CorrectFriction<Real>{particles_.motion(step),
+                                     view<Real>(fluid_.nodes(), model_.fluid->force),
+                                     {view<Real>(fluid_.scratch(), {}), model_.fluid->stencil},
+                                     pending_.data(),
+                                     relaxations_[pass],
+                                     pass == 0,
+                                     pass == passes - 1});
+    }
+  });
+}
+
+int Coupling::count_passes(const Step& step) {
+  if (model_.particle_count == 1) return 1;
+  take_census(step, false);
+  condition_.fill_bytes(0, 1);
+  Crowding crowding{};
+  with_real(model_.fluid->precision, [&]<class Real>(Real) {
+    const MeasureCrowding<Real> measure{particles_.motion(step),
+                                        {view<Real>(fluid_.scratch(), {}), model_.fluid->stencil},
+                                        condition_.data()};
+    const auto sums =
+        around_.ranks.sum(sum_each(around_.device, particles_.store().own_count(), measure));
+    crowding.overshoot = sums[measure.overshoot] / double(model_.particle_count);
+    crowding.overshoot_squared = sums[measure.overshoot_squared] / double(model_.particle_count);
+  });
+  crowding.condition = around_.ranks.max(double{same_bits<float>(condition_.download_one())});
+
+  const int passes = passes_needed(model_, crowding);
+  if (passes <= most_passes) return passes;
+  throw RunError(
+      fmt::format("step {}: the particles are too crowded for their friction: where they are "
+                  "densest, they brake the "
+                  "fluid {:.3g} times as hard as one step can resolve, and {} passes do not solve "
+                  "for that. Use a smaller "
+                  "run.dt, a lower friction or a finer lattice",
+                  step.alarm.step, crowding.condition, most_passes));
+}
+
+}  // namespace seston

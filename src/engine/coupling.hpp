@@ -1,0 +1,53 @@
+// The exchange of momentum between a rank's particles and its fluid.
+#pragma once
+
+#include "kernels/coupling/crowding.hpp"
+#include "kernels/coupling/spread.hpp"
+#include "src/engine/fluid.hpp"
+#include "src/engine/particles.hpp"
+
+namespace seston {
+
+class Coupling {
+ public:
+  Coupling(const Model& model, const Plan& plan, const Neighbourhood& around, Fluid& fluid,
+           Particles& particles);
+
+  /// Call whenever the particles' lists have been rebuilt.
+  void rebuild();
+
+  /// Takes one part of the particles through a step, with one pass of friction.
+  void move(Part part, const Step& step);
+
+  /// Adds their impulses to one part of the nodes. Ghosts reach only the boundary.
+  void spread(Part part) { spread(part, fluid_.nodes()); }
+
+  /// Takes all particles through a step with several passes of friction, and spreads all but the
+  /// last. Collective.
+  void move_crowded(int passes, const Step& step);
+
+  /// How many passes the particles need as they stand. Collective; throws RunError.
+  int count_passes(const Step& step);
+
+ private:
+  template <class Real>
+  FluidView<Real> view(const NodeStore& nodes, const Double3& force) const;
+  void spread(Part part, NodeStore& nodes);
+  void spread_everywhere(NodeStore& nodes);
+  void take_census(const Step& step, bool moves);
+
+  const Model& model_;
+  const Plan& plan_;
+  Neighbourhood around_;
+  Fluid& fluid_;
+  Particles& particles_;
+  Tiles tiles_;
+  Region inner_tiles_;
+  bool needs_two_limbs_;
+  Buckets tile_lists_;
+  Buffer<Pending> pending_;
+  Buffer<Index> condition_;
+  std::vector<float> relaxations_;
+};
+
+}  // namespace seston

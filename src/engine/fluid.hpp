@@ -1,0 +1,61 @@
+// A rank's block of the fluid.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "decomposition/fluid_halo.hpp"
+#include "kernels/fluid/update.hpp"
+#include "seston/observables.hpp"
+#include "src/engine/step.hpp"
+#include "src/setup/plan.hpp"
+
+namespace seston {
+
+class Fluid {
+ public:
+  /// The fluid is at rest. Times a few ways to launch its kernel, and keeps the fastest.
+  Fluid(const Model& model, const Plan& plan, const Neighbourhood& around, const Step& trial);
+
+  const Lattice& lattice() const { return nodes_.lattice(); }
+  NodeStore& nodes() { return nodes_; }
+
+  /// The copy that the next step writes. Until then it is free for other uses.
+  NodeStore& scratch() { return next_nodes_; }
+
+  /// Updates the outer layers, sends them, and updates the rest while they travel.
+  void advance(const Step& step);
+
+  void send_halo() { halo_.start(nodes_); }
+  void receive_halo() { halo_.finish(nodes_); }
+  void exchange_halo(NodeStore& nodes);
+  std::size_t halo_bytes() const { return halo_.outgoing_bytes(); }
+
+  /// An equilibrium state with exactly the set mass and momentum. Collective.
+  void draw();
+
+  /// In lattice units, over the whole box. Collective.
+  struct Totals {
+    double mass;
+    double kT;
+    Double3 momentum;
+    Double3 velocity;
+  };
+  Totals totals() const;
+
+ private:
+  template <class Work>
+  void with_update(const Step& step, const Work& work) const;
+  std::vector<Columns> tune(const std::vector<Region>& regions, const Step& trial) const;
+  void update(const std::vector<Columns>& parts, const Step& step) const;
+
+  const Model& model_;
+  Neighbourhood around_;
+  NodeStore nodes_;
+  NodeStore next_nodes_;
+  FluidHalo halo_;
+  std::vector<Columns> shell_;
+  std::vector<Columns> core_;
+};
+
+}  // namespace seston

@@ -1,0 +1,68 @@
+// A rank's particles, with their ghosts and lists.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "decomposition/ghosts.hpp"
+#include "decomposition/migration.hpp"
+#include "kernels/coupling/friction.hpp"
+#include "kernels/particles/lists.hpp"
+#include "src/engine/step.hpp"
+#include "src/setup/plan.hpp"
+
+namespace seston {
+
+/// The boundary is what other ranks need, or what needs their data. The interior is the rest.
+enum class Part { interior, boundary };
+
+class Particles {
+ public:
+  /// Takes any share of the particles. The lists are still to be built. Collective.
+  Particles(const Model& model, const Plan& plan, const Neighbourhood& around, ParticleShare share);
+
+  const ParticleStore& store() const { return store_; }
+
+  /// Migrates, sorts, exchanges ghosts and lists. Collective; throws RunError.
+  void rebuild(const Step& step);
+
+  Motion motion(const Step& step) const;
+
+  /// Takes one part of the particles through a whole step.
+  template <class Medium>
+  void move(Part part, const Medium& medium, const Step& step) const {
+    const bool is_interior = part == Part::interior;
+    if (!is_interior && !around_.grid.has_exchanges()) return;
+    const Phase phase(around_.device, is_interior ? "particles" : "particles, boundary");
+    for_each(
+        around_.device, is_interior ? store_.own_count() : ghosts_.ghosted_count(),
+        MoveParticles<Medium>{motion(step), medium, {is_interior ? nullptr : ghosts_.ghosted()}});
+  }
+
+  void send_ghosts();
+  void receive_ghosts();
+  std::size_t ghost_bytes() const { return ghosts_.outgoing_bytes(); }
+
+  void end_step() { store_.swap_sites(); }
+
+  /// This rank's particles in id order, with the step's kick added to their velocities.
+  std::vector<ParticleState> states(const Step& step) const;
+
+ private:
+  const Model& model_;
+  const Plan& plan_;
+  Neighbourhood around_;
+  Buffer<TypeRule> types_;
+  Buffer<PairRule> pairs_;
+  Buffer<BondRule> bonds_;
+  ForceField field_;
+  CellGrid cells_;
+  double ghost_width_;
+  bool has_been_listed_ = false;
+  ParticleStore store_;
+  ParticleLists lists_;
+  Migration migration_;
+  Ghosts ghosts_;
+};
+
+}  // namespace seston

@@ -1,0 +1,50 @@
+// What an engine is made of, and the schedule of its time step.
+#pragma once
+
+#include <optional>
+
+#include "decomposition/binding.hpp"
+#include "decomposition/id_rows.hpp"
+#include "src/engine.hpp"
+#include "src/engine/coupling.hpp"
+#include "src/engine/watch.hpp"
+
+namespace seston {
+
+struct Engine::Parts {
+  Parts(Model given, const Placement& placement, MPI_Comm communicator);
+
+  void take_step();
+  void move_in_fluid(const Step& step);
+  void move_alone(const Step& step);
+
+  /// Rebuilds the lists if some particle has used up its part of the skin.
+  void keep_lists_valid();
+
+  /// Lets the last halo arrive, waits for the device, and throws if a rank has a fault.
+  void settle();
+
+  /// For kernels that look at the present state. Its kick completes the velocities.
+  Step present() const;
+
+  std::vector<ParticleState> states_in_rows(bool with_kick);
+
+  Model model;
+  Ranks ranks;
+  Binding binding;
+  Plan plan;
+  Neighbourhood around;
+  Watch watch;
+  std::unique_ptr<Marker> moved;
+
+  std::optional<Fluid> fluid;
+  std::optional<Particles> particles;
+  std::optional<Coupling> coupling;
+  std::optional<IdRows> rows;
+
+  Clock clock;
+  bool lists_stale = true;
+  std::int64_t rebuilds = 0;
+};
+
+}  // namespace seston

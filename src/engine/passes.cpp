@@ -1,0 +1,83 @@
+#include "src/engine/passes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <numbers>
+
+#include "kernels/coupling/friction.hpp"
+
+namespace seston {
+namespace {
+
+constexpr double tolerance = 0.003;
+
+/// The passes are a Chebyshev iteration for eigenvalues between `lowest` and 1. An error e in an
+/// impulse is one of e times its midpoint factor in the temperature. Returns the lowest eigenvalue
+/// for which that stays within the tolerance.
+double lowest_eigenvalue(const Model& model, int passes) {
+  double own_factor = 1;
+  for (const TypeRule& type : model.types)
+    own_factor = std::max<double>(own_factor, midpoint_factor(type, 0));
+  double low = 0;
+  double high = 1;
+  for (int halving = 0; halving < 24; ++halving) {
+    const double lowest = (low + high) / 2;
+    const double error = 1 / std::cosh(passes * std::acosh((1 + lowest) / (1 - lowest)));
+    (error * own_factor / lowest < tolerance ? high : low) = lowest;
+  }
+  return high;
+}
+
+/// Means over a cell, for stencils of 2, 3 and 4 points: the sum of the squared weights, and the
+/// overlap of two stencils, weighted by itself.
+constexpr std::array self_overlap{0.296, 0.125, 0.0527};
+constexpr std::array mutual_overlap{0.110, 0.047, 0.020};
+
+/// The part by which one pass heats the fluid around the particles. Each overlap of two stencils
+/// adds noise that friction does not take out. The fluid's viscosity and the friction do.
+double heating(const Model& model, const Crowding& crowding) {
+  return mutual_overlap[model.fluid->stencil - 2] * crowding.overshoot_squared /
+         (1.0 + crowding.overshoot);
+}
+
+}  // namespace
+
+int passes_needed(const Model& model, const Crowding& crowding) {
+  if (std::getenv("PASSES")) {
+    std::printf("chi %g chi2 %g cond %g heat %g\n", crowding.overshoot, crowding.overshoot_squared,
+                crowding.condition, heating(model, crowding));
+    if (atoi(std::getenv("PASSES"))) return atoi(std::getenv("PASSES"));
+  }
+  // With strong friction, a handful of particles that meet between two censuses would blow up.
+  const double strongest = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  const double meeting = strongest * self_overlap[model.fluid->stencil - 2];
+  if (meeting < 0.5 && crowding.condition < 1.8 && heating(model, crowding) < tolerance) return 1;
+
+  const double condition = 1 + 1.25 * (crowding.condition - 1);  // room for the next 500 steps
+  int passes = 2;
+  while (passes <= most_passes && lowest_eigenvalue(model, passes) * condition > 1) ++passes;
+  return passes;
+}
+
+std::vector<float> relaxations(const Model& model, int passes) {
+  const double lowest = lowest_eigenvalue(model, passes);
+  std::vector<double> roots(passes);
+  for (int k = 0; k < passes; ++k)
+    roots[k] = (1 + lowest + (1 - lowest) * std::cos(std::numbers::pi * (k + 0.5) / passes)) / 2;
+
+  // In Leja's order, each root is the furthest from those before it, which keeps the sums small.
+  for (auto next = roots.begin() + 1; next != roots.end(); ++next) {
+    std::iter_swap(next, std::ranges::max_element(next, roots.end(), {}, [&](double root) {
+                     double distance = root;
+                     for (auto used = roots.begin(); used != next; ++used)
+                       distance *= std::abs(root - *used);
+                     return distance;
+                   }));
+  }
+  std::vector<float> factors(passes);
+  std::ranges::transform(roots, factors.begin(), [](double root) { return float(1 / root); });
+  return factors;
+}
+
+}  // namespace seston

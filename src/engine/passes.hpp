@@ -1,0 +1,28 @@
+// How many passes of friction a crowd of particles needs, and how much each pass corrects.
+#pragma once
+
+#include <vector>
+
+#include "src/setup/model.hpp"
+
+namespace seston {
+
+/// As kernels/coupling/crowding.hpp measures it.
+struct Crowding {
+  double overshoot;  ///< The part of a particle's slip that the others take off too, on average.
+  double overshoot_squared;
+  double condition;  ///< A bound on the midpoint system's condition number.
+};
+
+inline constexpr int most_passes = 64;
+
+/// The run takes a census this often, in steps.
+inline constexpr int census_period = 500;
+
+/// Enough to keep temperatures within about 0.3%. It may be more than `most_passes`.
+int passes_needed(const Model& model, const Crowding& crowding);
+
+/// The factor of each pass's correction, for two passes or more.
+std::vector<float> relaxations(const Model& model, int passes);
+
+}  // namespace seston

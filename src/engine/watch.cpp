@@ -1,0 +1,88 @@
+#include "src/engine/watch.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <cmath>
+#include <limits>
+
+#include "io/collective.hpp"
+#include "kernels/fluid/moments.hpp"
+
+namespace seston {
+
+Watch::Watch(const Model& model, const Plan& plan, const Neighbourhood& around)
+    : model_(model),
+      plan_(plan),
+      around_(around),
+      notices_(around.device, 1, Memory::host),
+      fault_claimed_(around.device, std::vector<Index>{0}) {
+  *notices_.data() = {};
+}
+
+Watch::News Watch::listen() {
+  Notices& notices = *notices_.data();
+  const bool has_fault = std::atomic_ref(notices.fault.kind).load() != FaultKind::none;
+  const bool lists_stale = std::atomic_ref(notices.lists_stale).exchange(0) != 0;
+  const std::int64_t worst = around_.ranks.max(std::int64_t{has_fault ? 2 : lists_stale ? 1 : 0});
+  return {worst == 2, worst >= 1};
+}
+
+void Watch::check() const {
+  constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+  around_.device.wait();
+  const Fault fault = notices_.data()->fault;
+  const std::int64_t step = fault.kind == FaultKind::none ? never : fault.step;
+  const std::int64_t earliest = around_.ranks.min(step);
+  if (earliest == never) return;
+  collectively(around_.ranks.communicator(), [&] {
+    if (step == earliest) throw RunError(fmt::format("step {}: {}", step, describe(fault)));
+  });
+}
+
+std::string Watch::describe(const Fault& fault) const {
+  const Units& units = model_.units;
+  const double size = std::sqrt(double{fault.value});
+  switch (fault.kind) {
+    case FaultKind::fluid_too_fast: {
+      const Int3 cells = model_.fluid->cells;
+      const std::string node =
+          fmt::format("node ({}, {}, {})", fault.subject % cells.x,
+                      fault.subject / cells.x % cells.y, fault.subject / cells.x / cells.y);
+      if (!std::isfinite(size))
+        return fmt::format(
+            "the fluid at {} is NaN or has no density left. Use a smaller run.dt or weaker forces",
+            node);
+      return fmt::format(
+          "the fluid at {} moves at {:.4g}, a Mach number of {:.3g}, and the limit is {}. Use a "
+          "smaller run.dt or weaker forces",
+          node, size * units.velocity(), size / std::sqrt(sound_speed_squared), mach_limit);
+    }
+    case FaultKind::broken_bond:
+      return fmt::format(
+          "the bond between particles {} and {} is broken: at a length of {:.5g}, it has reached "
+          "its r_max or half the box. {}",
+          std::min(fault.subject, fault.other), std::max(fault.subject, fault.other),
+          size * units.length,
+          fault.step == 0 ? "Check the positions and the bond's table"
+                          : "Use a smaller run.dt or weaker forces");
+    case FaultKind::force_overflow:
+      return fmt::format(
+          "particles {} and {} overlap: at a distance of {:.4g}, their force overflows its "
+          "fixed-point sum. Start them further apart, or use a smaller run.dt",
+          std::min(fault.subject, fault.other), std::max(fault.subject, fault.other),
+          size * units.length);
+    case FaultKind::particle_too_fast:
+      return fmt::format(
+          "particle {} outruns its halo and neighbour lists: it moves {:.4g} in one step, and the "
+          "limit is {:.4g}. Use a smaller run.dt or weaker forces",
+          fault.subject, size * units.length, plan_.speed_limit * units.length);
+    default:
+      return fmt::format(
+          "particle {} gives the fluid an impulse of {:.4g}, which overflows its fixed-point sum. "
+          "Use a smaller run.dt or friction",
+          fault.subject, size * units.momentum());
+  }
+}
+
+}  // namespace seston

@@ -1,0 +1,127 @@
+#include "src/setup/lattice_radius.hpp"
+
+#include <array>
+#include <complex>
+#include <numbers>
+
+#include "kernels/coupling/stencil.hpp"
+#include "kernels/fluid/streaming.hpp"
+
+namespace seston {
+namespace {
+
+using Complex = std::complex<double>;
+constexpr int moment_count = 4 + stress_mode_count;
+constexpr int momentum_x = 1;
+using Vector = std::array<double, moment_count>;
+
+/// So small that the terms in its square vanish beside it.
+constexpr double probe = 0x1p-80;
+
+Moments<double> to_moments(const Vector& v) {
+  return {{v[0], {v[1], v[2], v[3]}}, {v[4], v[5], v[6], v[7], v[8], v[9]}};
+}
+
+Vector to_vector(const Moments<double>& node) {
+  const auto& [excess, j] = node.conserved;
+  const auto& s = node.stress;
+  return {excess, j.x, j.y, j.z, s[0], s[1], s[2], s[3], s[4], s[5]};
+}
+
+/// A step of the fluid near rest, found by probing the very formulas that the kernels use.
+class LinearStep {
+ public:
+  LinearStep(double viscosity, double bulk_viscosity) {
+    const Collision<double> rule(viscosity, bulk_viscosity, 0);
+    for (int m = 0; m < moment_count; ++m) {
+      Vector moments{};
+      moments[m] = probe;
+      emitted_[m] = collide(to_moments(moments), rule, NoNoise{});
+    }
+    for (int v = 0; v < velocity_count; ++v) {
+      const auto from = [v](int velocity, int, int) { return velocity == v ? probe : 0.0; };
+      gathered_[v] = to_vector(complete(add_level(rising(from), from), from));
+    }
+  }
+
+  /// The steady velocity along x under a unit force along x with wave vector k.
+  double response(const Double3& k) const {
+    // The state m before the collision obeys m = A (m + force). The last column holds A force.
+    std::array<std::array<Complex, moment_count + 1>, moment_count> system{};
+    for (int v = 0; v < velocity_count; ++v) {
+      const Complex phase = std::polar(1 / (probe * probe), -dot(k, direction_of(v).as<double>()));
+      for (int row = 0; row < moment_count; ++row)
+        for (int m = 0; m < moment_count; ++m)
+          system[row][m] -= phase * (gathered_[v][row] * emitted_[m][v]);
+    }
+    for (int row = 0; row < moment_count; ++row) {
+      system[row][moment_count] = -system[row][momentum_x];
+      system[row][row] += 1;
+    }
+    for (int m = 0; m < moment_count; ++m) {
+      std::swap(system[m],
+                *std::max_element(system.begin() + m, system.end(), [m](auto& a, auto& b) {
+                  return std::norm(a[m]) < std::norm(b[m]);
+                }));
+      for (int row = 0; row < moment_count; ++row) {
+        if (row == m) continue;
+        const Complex factor = system[row][m] / system[m][m];
+        for (int column = m; column <= moment_count; ++column)
+          system[row][column] -= factor * system[m][column];
+      }
+    }
+    // The midpoint rule sees the node halfway through the impulse.
+    return (system[momentum_x][moment_count] / system[momentum_x][momentum_x]).real() + 0.5;
+  }
+
+ private:
+  std::array<Populations<double>, moment_count> emitted_{};
+  std::array<Vector, velocity_count> gathered_{};
+};
+
+/// The squared Fourier transform of a stencil along one axis, averaged over the cell.
+double stencil_power(int stencil, double k) {
+  constexpr int samples = 256;
+  return with_width(stencil, [k](auto width) {
+    double sum = 0;
+    for (int sample = 0; sample < samples; ++sample) {
+      const auto weights = stencil_weights<width()>((float(sample) + 0.5F) / samples);
+      Complex transform = 0;
+      for (int n = 0; n < width(); ++n) transform += std::polar(1.0, k * n) * double{weights[n]};
+      sum += std::norm(transform);
+    }
+    return sum / samples;
+  });
+}
+
+}  // namespace
+
+double lattice_radius(double viscosity, double bulk_viscosity, int stencil) {
+  constexpr int box = 40;
+  constexpr double hasimoto = 2.837297;  // J. Fluid Mech. 5, 317 (1959): the periodic images' drag
+  constexpr double step = 2 * std::numbers::pi / box;
+
+  // One octant of wave vectors is enough. Those inside it stand for their mirror images too.
+  std::array<double, box / 2 + 1> weight{};
+  for (int n = 0; n <= box / 2; ++n)
+    weight[n] = stencil_power(stencil, step * n) * (n % (box / 2) == 0 ? 1 : 2) / box;
+
+  const LinearStep fluid(viscosity, bulk_viscosity);
+  const Region octant{{}, {box / 2 + 1, box / 2 + 1, box / 2 + 1}};
+  double mobility = 0;
+  for (Index n = 1; n < octant.volume(); ++n) {
+    const Int3 k = octant.node(n);
+    mobility += weight[k.x] * weight[k.y] * weight[k.z] * fluid.response(k.as<double>() * step);
+  }
+  return 1 / (6 * std::numbers::pi * viscosity * mobility + hasimoto / box);
+}
+
+double lattice_radius(const Case& settings) {
+  const FluidSettings& fluid = *settings.fluid;
+  const double spacing = settings.box.size->x / fluid.cells->x;
+  const double diffusivity = spacing * spacing / settings.run.dt;
+  return spacing * lattice_radius(fluid.kinematic_viscosity / diffusivity,
+                                  *fluid.bulk_viscosity / diffusivity, fluid.stencil);
+}
+
+}  // namespace seston

@@ -1,0 +1,156 @@
+#include "src/setup/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/setup/potentials.hpp"
+
+namespace seston {
+namespace {
+
+double shortest_edge(const Double3& box) { return std::min({box.x, box.y, box.z}); }
+
+/// The ranges of a case's potentials, in its own units.
+struct Ranges {
+  double pairs = 0;
+  double bonds = 0;
+  double bounded_bonds = 0;
+  bool has_unbounded_bond = false;
+
+  explicit Ranges(const ResolvedCase& resolved) {
+    for (const PairSettings& pair : resolved.settings.pairs)
+      pairs = std::max(pairs, extent_of(pair).cutoff);
+    if (resolved.bond_count == 0) return;
+    for (const BondSettings& bond : resolved.settings.bonds) {
+      const auto [reach, is_bounded] = extent_of(bond, resolved.settings.run.kT);
+      bonds = std::max(bonds, reach);
+      bounded_bonds = std::max(bounded_bonds, is_bounded ? reach : 0);
+      has_unbounded_bond |= !is_bounded;
+    }
+  }
+};
+
+Units choose_units(const Case& settings, const Ranges& ranges) {
+  const Double3 box = *settings.box.size;
+  if (settings.fluid) {
+    const double spacing = box.x / settings.fluid->cells->x;
+    return {spacing, settings.run.dt, settings.fluid->density * spacing * spacing * spacing};
+  }
+  const double range = std::max(ranges.pairs, ranges.bonds);
+  return {range > 0 ? range : shortest_edge(box), settings.run.dt,
+          *std::ranges::min(settings.types, {}, &ParticleType::mass).mass};
+}
+
+FluidModel convert(const FluidSettings& fluid, const Units& units) {
+  const double diffusivity = units.length * units.velocity();
+  return {.cells = *fluid.cells,
+          .viscosity = fluid.kinematic_viscosity / diffusivity,
+          .bulk_viscosity = *fluid.bulk_viscosity / diffusivity,
+          .force = fluid.force_density * (std::pow(units.length, 3) / units.force()),
+          .initial_velocity = fluid.initial_velocity / units.velocity(),
+          .stencil = fluid.stencil,
+          .precision = *fluid.precision};
+}
+
+TypeRule convert(const ParticleType& type, const Units& units, double kT) {
+  const double mass = *type.mass / units.mass;
+  const auto friction = float(*type.friction * units.time / units.mass);
+  return {type.force / units.force(), 1 / mass, mass, friction,
+          float(std::sqrt(2 * friction * kT / bell_variance))};
+}
+
+/// The window is the box halved as often as the interactions allow, since that sharpens the sites.
+void choose_window(Model& model, const Ranges& ranges) {
+  const double volume = model.box.x * model.box.y * model.box.z;
+  const double spacing =
+      std::cbrt(volume / double(std::max<std::int64_t>(model.particle_count, 1)));
+  model.window =
+      std::max((ranges.has_unbounded_bond ? 4096 : 64) * model.interaction_length(), 16 * spacing);
+  for (int a = 0; a < 3; ++a) {
+    const int halvings = std::clamp(std::ilogb(model.box[a] / model.window), 0, box_bits - 32);
+    model.space.site_shift[a] = box_bits - 32 - halvings;
+    model.space.site_step[a] = float(std::ldexp(model.box[a], -32 - halvings));
+    model.space.ticks_per_length[a] = double(box_ticks) / model.box[a];
+  }
+}
+
+void add_force_field(Model& model, const Case& settings) {
+  const std::size_t type_count = settings.types.size();
+  model.pairs.resize(type_count * type_count);
+  for (const PairSettings& pair : settings.pairs) {
+    const std::size_t a = index_of(settings.types, pair.types[0]);
+    const std::size_t b = index_of(settings.types, pair.types[1]);
+    model.pairs[a * type_count + b] = model.pairs[b * type_count + a] =
+        make_rule(pair, model.units);
+  }
+  const double longest = 0.49 * std::min(shortest_edge(model.box), model.window);
+  for (const BondSettings& bond : settings.bonds)
+    model.bonds.push_back(make_rule(bond, model.units, longest));
+
+  // The largest force would throw the heaviest particle far past the speed limit in one step.
+  double heaviest = 0;
+  for (const TypeRule& type : model.types) heaviest = std::max(heaviest, type.mass);
+  if (heaviest == 0) return;
+  const int exponent = std::ilogb(256 * heaviest * model.speed_limit);
+  model.force_scale = std::ldexp(ForceField::largest_scaled, -exponent);
+}
+
+}  // namespace
+
+double Model::interaction_length() const {
+  const double range = std::max(pair_range, bond_reach);
+  return range > 0 ? range : shortest_edge(box) / 8;
+}
+
+void Model::place(ParticleState& particle, const Double3& position) const {
+  for (int a = 0; a < 3; ++a) {
+    const long double boxes =
+        (static_cast<long double>(position[a]) - case_origin[a]) / case_box[a];
+    const long double whole = std::floor(boxes);
+    particle.image[a] += static_cast<int>(whole);
+    particle.position[a] =
+        std::min<std::int64_t>(std::llrint((boxes - whole) * box_ticks), box_ticks - 1);
+  }
+}
+
+Double3 Model::position_of(const ParticleState& particle) const {
+  Double3 position{};
+  for (int a = 0; a < 3; ++a) {
+    const double fraction = std::min(double(particle.position[a]) / box_ticks, 1 - 0x1p-52);
+    position[a] = case_origin[a] + fraction * case_box[a];
+  }
+  return position;
+}
+
+Model make_model(const ResolvedCase& resolved) {
+  const Case& settings = resolved.settings;
+  const Ranges ranges(resolved);
+  const Units units = choose_units(settings, ranges);
+  Model model{.units = units,
+              .case_origin = *settings.box.origin,
+              .case_box = *settings.box.size,
+              .box = *settings.box.size / units.length,
+              .kT = settings.run.kT / units.energy(),
+              .seed = settings.run.seed,
+              .particle_count = resolved.particle_count,
+              .bond_count = resolved.bond_count,
+              .pair_range = ranges.pairs / units.length,
+              .bond_reach = ranges.bonds / units.length};
+  if (settings.fluid) {
+    model.fluid = convert(*settings.fluid, units);
+    model.box = model.fluid->cells.as<double>();
+  }
+  for (const ParticleType& type : settings.types)
+    model.types.push_back(convert(type, units, model.kT));
+
+  // A particle that jumps half a potential's range in one step is no longer being integrated.
+  const double hard_range = std::max(ranges.pairs, ranges.bounded_bonds) / units.length;
+  model.speed_limit = hard_range > 0 ? hard_range / 2 : shortest_edge(model.box) / 4;
+  if (model.fluid) model.speed_limit = std::min(model.speed_limit, coupled_speed_limit);
+
+  choose_window(model, ranges);
+  add_force_field(model, settings);
+  return model;
+}
+
+}  // namespace seston

@@ -1,0 +1,63 @@
+// A resolved case in the engine's own units, as the plain data that kernels take.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/particles/motion.hpp"
+#include "src/setup/resolve.hpp"
+
+namespace seston {
+
+struct FluidModel {
+  Int3 cells;
+  double viscosity;
+  double bulk_viscosity;
+  Double3 force;
+  Double3 initial_velocity;
+  int stencil;
+  Precision precision;
+};
+
+/// Nothing here depends on the ranks or on the device.
+struct Model {
+  Units units;
+  Double3 case_origin;  ///< These two are in the case's units.
+  Double3 case_box;
+  Double3 box;
+  double kT = 0;
+  std::uint64_t seed = 0;
+  std::optional<FluidModel> fluid;
+
+  std::int64_t particle_count = 0;
+  std::int64_t bond_count = 0;
+  std::vector<TypeRule> types;
+  std::vector<PairRule> pairs;
+  std::vector<BondRule> bonds;
+
+  double pair_range = 0;  ///< The longest cutoff.
+  double bond_reach = 0;  ///< The longest that a bond is expected to get.
+  double speed_limit = 0;
+  bool clamps_speed = false;
+  float force_scale = 1;
+
+  Space space{};
+  double window = 0;  ///< Sites tell distances apart up to half of this, or of the box.
+
+  /// The length over which particles interact, or a part of the box if they do not.
+  double interaction_length() const;
+
+  bool is_coupled() const { return fluid && particle_count > 0; }
+
+  /// Between the case's coordinates and the engine's.
+  void place(ParticleState& particle, const Double3& position) const;
+  Double3 position_of(const ParticleState& particle) const;
+};
+
+Model make_model(const ResolvedCase& resolved);
+
+/// A particle in a fluid may cross this many cells in a step.
+inline constexpr double coupled_speed_limit = 0.5;
+
+}  // namespace seston

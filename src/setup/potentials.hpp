@@ -1,0 +1,39 @@
+// Turns a case's potentials into the rules that kernels take. A new potential gets an overload
+// here.
+#pragma once
+
+#include "kernels/potentials/force_field.hpp"
+#include "seston/state.hpp"
+
+namespace seston {
+
+/// Lengths that describe a potential, in the case's units.
+struct PairExtent {
+  double contact;  ///< Where two particles touch.
+  double cutoff;
+};
+PairExtent extent_of(const PairSettings& pair);
+
+struct BondExtent {
+  double reach;     ///< The longest that it gets at the temperature.
+  bool is_bounded;  ///< Whether it breaks there.
+};
+BondExtent extent_of(const BondSettings& bond, double kT);
+
+PairRule make_rule(const PairSettings& pair, const Units& units);
+
+/// A bond that has no limit of its own breaks at `longest`, in the engine's units.
+BondRule make_rule(const BondSettings& bond, const Units& units, double longest);
+
+/// The likeliest length of a bond, with its particles' pair potential. All in the engine's units.
+double likeliest_length(const BondRule& bond, const PairRule& pair, double kT, double reach);
+
+/// The second derivative of a rule's energy.
+template <class Rule>
+double stiffness(const Rule& rule, double r) {
+  const auto force = [&](double at) { return evaluate(rule, at * at).force_over_r * at; };
+  const double step = 1e-5 * r;
+  return (force(r - step) - force(r + step)) / (2 * step);
+}
+
+}  // namespace seston

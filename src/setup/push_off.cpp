@@ -1,0 +1,115 @@
+#include "src/setup/push_off.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "decomposition/id_rows.hpp"
+#include "src/engine.hpp"
+
+namespace seston {
+namespace {
+
+/// Unit masses on these springs, with this friction, come to rest in a few dozen steps.
+constexpr float spring = 0.15F;
+constexpr float friction = 0.25F;
+constexpr int steps_a_round = 20;
+constexpr int most_rounds = 150;
+
+/// Overlaps, as parts of the contact distance: the one aimed for, and the one that still does.
+constexpr double wanted_overlap = 0.04;
+constexpr double most_overlap = 0.2;
+
+struct SoftModel {
+  Model model;
+  double shortest = std::numeric_limits<double>::infinity();  ///< Contact distance or bond length.
+};
+
+/// Each type appears twice: first free to move, then held still. Each source of chains has a bond.
+SoftModel soften(const Case& settings, const Model& real) {
+  SoftModel soft{real};
+  Model& model = soft.model;
+  const std::size_t count = real.types.size();
+  model.fluid.reset();
+  model.kT = 0;
+  model.types.assign(count, {{}, 1, 1, friction, 0});
+  model.types.resize(2 * count, {{}, 0, 1, 0, 0});
+  model.pairs.assign(4 * count * count, {});
+  model.pair_range = 0;
+  for (std::size_t a = 0; a < 2 * count; ++a) {
+    for (std::size_t b = 0; b < (a < count ? 2 * count : count); ++b) {
+      const auto contact = float(contact_distance(settings, real, a % count, b % count));
+      if (contact == 0) continue;
+      model.pairs[a * 2 * count + b] = {Harmonic{spring, contact}, contact};
+      model.pair_range = std::max<double>(model.pair_range, contact);
+      soft.shortest = std::min<double>(soft.shortest, contact);
+    }
+  }
+
+  model.bonds.clear();
+  const auto longest = float(0.49 * std::min({real.box.x, real.box.y, real.box.z, real.window}));
+  for (const ParticleSource& source : settings.particles) {
+    const auto* chains = std::get_if<ChainSource>(&source.kind);
+    if (chains == nullptr && !std::holds_alternative<RandomSource>(source.kind)) continue;
+    const float length = chains != nullptr ? float(bond_length(settings, real, *chains)) : 0;
+    model.bonds.push_back({Harmonic{2 * spring, length}, longest * longest, true});
+  }
+  model.speed_limit = soft.shortest / 8;
+  model.clamps_speed = true;
+  model.force_scale =
+      std::ldexp(ForceField::largest_scaled, -std::ilogb(16 * model.interaction_length()));
+  return soft;
+}
+
+ParticleShare soften(const SourcedParticles& particles, std::size_t type_count) {
+  ParticleShare soft{particles.share.particles};
+  for (ParticleState& particle : soft.particles) {
+    particle.velocity = {};
+    particle.type +=
+        particles.is_generated(particle.id) ? 0 : static_cast<std::int32_t>(type_count);
+  }
+  for (const BondEnd& end : particles.share.bond_ends) {
+    const std::size_t source = particles.generator_of(end.particle);
+    if (source < particles.generated.size())
+      soft.bond_ends.push_back({end.particle, end.partner, std::int64_t(source)});
+  }
+  return soft;
+}
+
+}  // namespace
+
+void push_apart(SourcedParticles& particles, const Case& settings, const Model& model,
+                const Placement& placement, const Ranks& ranks) {
+  if (particles.generated.empty() || model.pair_range == 0) return;
+
+  // The engine hands particles back in these rows.
+  auto& [states, bond_ends] = particles.share;
+  if (!std::ranges::is_sorted(states, {}, &ParticleState::id))
+    std::ranges::sort(states, {}, &ParticleState::id);
+  const IdRows rows(ranks, states);
+  states = rows.deliver(std::move(states), &ParticleState::id);
+  bond_ends = rows.deliver(std::move(bond_ends), &BondEnd::particle);
+
+  const SoftModel soft = soften(settings, model);
+  Engine engine(soft.model, placement, ranks.communicator());
+  engine.start(soften(particles, model.types.size()), {});
+  const auto overlap = [&] { return engine.strongest_contact() / spring / soft.shortest; };
+  for (int round = 0; round < most_rounds && overlap() > wanted_overlap; ++round)
+    engine.advance(steps_a_round);
+  if (const double left = overlap(); left > most_overlap) {
+    throw settings.error("particles",
+                         fmt::format("there is no room for the generated particles: pushed apart, "
+                                     "some still overlap by {:.0f}% of sigma. Use fewer, or a "
+                                     "larger box or region",
+                                     100 * std::min(left, 1.0)));
+  }
+
+  const std::vector<ParticleState> moved = engine.particle_states();
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    states[i].position = moved[i].position;
+    states[i].image = moved[i].image;
+  }
+}
+
+}  // namespace seston

@@ -1,0 +1,14 @@
+// Pushes generated particles apart, on the ordinary engine with soft potentials and no fluid.
+#pragma once
+
+#include "seston/placement.hpp"
+#include "src/setup/sources.hpp"
+
+namespace seston {
+
+/// Listed and read particles stay where they are. Collective; throws InputError if there is no
+/// room.
+void push_apart(SourcedParticles& particles, const Case& settings, const Model& model,
+                const Placement& placement, const Ranks& ranks);
+
+}  // namespace seston

@@ -1,0 +1,224 @@
+#include "src/setup/resolve.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "io/case/case_file.hpp"
+#include "io/collective.hpp"
+#include "io/lammps/data_file.hpp"
+#include "kernels/coupling/stencil.hpp"
+#include "src/setup/lattice_radius.hpp"
+#include "src/setup/stability.hpp"
+
+namespace seston {
+namespace {
+
+/// Lengths that agree to this are taken to be the same.
+constexpr double length_tolerance = 1e-6;
+
+bool agree(double a, double b, double scale) { return std::abs(a - b) <= length_tolerance * scale; }
+
+std::string text(const Double3& v) {
+  return fmt::format("[{:.10g}, {:.10g}, {:.10g}]", v.x, v.y, v.z);
+}
+
+lammps::Summary summarize_data_file(const Case& settings, std::string_view name,
+                                    const LammpsSource& source) {
+  try {
+    return lammps::summarize(source);
+  } catch (const InputError& error) {
+    throw settings.error(fmt::format("particles.{}.file", name), error.what());
+  }
+}
+
+/// Takes the box, the masses and the counts from a data file.
+void adopt(ResolvedCase& resolved, const std::string& key, const lammps::Summary& file) {
+  Case& settings = resolved.settings;
+  if (!settings.box.size) {
+    settings.box.size = file.size;
+    settings.box.origin = settings.box.origin.value_or(file.origin);
+  }
+  for (std::size_t k = 0; k < file.atom_types.size(); ++k) {
+    const std::size_t type = index_of(settings.types, std::to_string(file.atom_types[k]));
+    if (type == settings.types.size()) {
+      throw settings.error(key,
+                           fmt::format("the file has atoms of type {0}; add a table [types.{0}] "
+                                       "with their friction or radius",
+                                       file.atom_types[k]));
+    }
+    if (!settings.types[type].mass) settings.types[type].mass = file.masses[k];
+  }
+  for (const int type : file.bond_types) {
+    if (index_of(settings.bonds, std::to_string(type)) == settings.bonds.size()) {
+      throw settings.error(key,
+                           fmt::format("the file has bonds of type {0}; add a table [bonds.{0}] "
+                                       "with their potential",
+                                       type));
+    }
+  }
+  resolved.particle_count += file.atom_count;
+  resolved.bond_count += file.bond_count;
+  resolved.notes.insert(resolved.notes.end(), file.notes.begin(), file.notes.end());
+}
+
+void count_particles(ResolvedCase& resolved) {
+  ParticleId unused_ids = 0;
+  for (const ParticleSource& source : resolved.settings.particles) {
+    if (const auto* data = std::get_if<LammpsSource>(&source.kind)) {
+      const lammps::Summary file = summarize_data_file(resolved.settings, source.name, *data);
+      adopt(resolved, fmt::format("particles.{}.file", source.name), file);
+      unused_ids = file.largest_id - file.atom_count;
+    } else if (const auto* chains = std::get_if<ChainSource>(&source.kind)) {
+      resolved.particle_count += chains->count * chains->length;
+      resolved.bond_count += chains->count * (chains->length - 1);
+    } else if (const auto* random = std::get_if<RandomSource>(&source.kind)) {
+      resolved.particle_count += random->count;
+    } else {
+      resolved.particle_count += std::ssize(std::get<ListSource>(source.kind).positions);
+    }
+  }
+  if (resolved.particle_count + unused_ids > max_particle_id)
+    throw resolved.settings.error("particles", fmt::format("ids would pass {}", max_particle_id));
+}
+
+Int3 count_cells(const Case& settings) {
+  const FluidSettings& fluid = *settings.fluid;
+  const Double3 box = *settings.box.size;
+  const char* const key = fluid.cells ? "fluid.cells" : "fluid.spacing";
+  const double spacing = fluid.cells ? box.x / fluid.cells->x : *fluid.spacing;
+  Int3 cells{};
+  for (int a = 0; a < 3; ++a) {
+    const double count =
+        fluid.cells ? (*fluid.cells)[a] : std::max(std::round(box[a] / spacing), 1.0);
+    if (count > LatticeMap::most_cells) {
+      throw settings.error(key,
+                           fmt::format("the box is too large: it has {:.0f} cells along {}, and "
+                                       "the limit is {}",
+                                       count, "xyz"[a], LatticeMap::most_cells));
+    }
+    cells[a] = static_cast<int>(count);
+    if (agree(count * spacing, box[a], box[a])) continue;
+    if (fluid.cells) {
+      throw settings.error(key,
+                           fmt::format("cells must be cubes, but in the box {} they are {:.8g} "
+                                       "long along x and {:.8g} along {}; change the counts or "
+                                       "box.size",
+                                       text(box), spacing, box[a] / count, "xyz"[a]));
+    }
+    throw settings.error(
+        key, fmt::format("box.size along {}, {:.10g}, is not a multiple of the "
+                         "spacing {:.10g}; make that edge {:.10g}, or the spacing {:.10g}",
+                         "xyz"[a], box[a], spacing, count * spacing, box[a] / count));
+  }
+  return cells;
+}
+
+void resolve_fluid(Case& settings) {
+  FluidSettings& fluid = *settings.fluid;
+  fluid.cells = count_cells(settings);
+  fluid.spacing.reset();
+  const double spacing = settings.box.size->x / fluid.cells->x;
+  const double diffusivity = spacing * spacing / settings.run.dt;
+  // The bulk stress then relaxes in one step, which damps sound and keeps the scheme stable.
+  fluid.bulk_viscosity = fluid.bulk_viscosity.value_or(diffusivity / 9);
+  // Noise hides the rounding of 16-bit stress, unless it is too weak for that format's range.
+  const double lattice_kT = settings.run.kT / (fluid.density * spacing * diffusivity * diffusivity);
+  fluid.precision =
+      fluid.precision.value_or(lattice_kT > 1e-12 ? Precision::mixed : Precision::single);
+}
+
+/// mobility = 1 / (6 pi eta radius) = 1 / friction + 1 / (6 pi eta lattice radius)
+void calibrate_radii(Case& settings) {
+  if (std::ranges::none_of(settings.types, [](const auto& type) { return bool(type.radius); }))
+    return;
+  const double limit = lattice_radius(settings);
+  const double largest = 0.99 * limit;
+  const double stokes =
+      6 * std::numbers::pi * settings.fluid->density * settings.fluid->kinematic_viscosity;
+  for (ParticleType& type : settings.types) {
+    if (!type.radius) continue;
+    if (*type.radius > largest) {
+      const double digit = std::pow(10, std::floor(std::log10(largest)) - 3);
+      throw settings.error(
+          fmt::format("types.{}.radius", type.name),
+          fmt::format("{} is out of reach: the largest possible with this spacing, viscosity and "
+                      "{}-point stencil is {:.4g}. Use a coarser lattice or a wider stencil",
+                      *type.radius, settings.fluid->stencil, std::floor(largest / digit) * digit));
+    }
+    type.friction = stokes / (1 / *type.radius - 1 / limit);
+    type.radius.reset();
+  }
+}
+
+void settle(ResolvedCase& resolved) {
+  Case& settings = resolved.settings;
+  settings.box.origin = settings.box.origin.value_or(Double3{});
+  validate(settings);  // regions can now be held against the box
+  for (ParticleType& type : settings.types) type.mass = type.mass.value_or(1);
+  if (settings.fluid) {
+    resolve_fluid(settings);
+    check_fluid_stability(settings);
+    calibrate_radii(settings);
+  }
+  check_particle_stability(resolved);
+}
+
+template <class Named>
+void check_still_defined(const Case& given, std::string_view group, const std::vector<Named>& now,
+                         const std::vector<Named>& before) {
+  for (const Named& item : before) {
+    if (index_of(now, item.name) < now.size()) continue;
+    throw given.error(group,
+                      fmt::format("the checkpoint has [{}.{}], which a new stage must define "
+                                  "too",
+                                  group, item.name));
+  }
+}
+
+}  // namespace
+
+ResolvedCase resolve(const Case& given, MPI_Comm ranks) {
+  ResolvedCase resolved{given};
+  collectively(ranks, [&] {
+    validate(given);
+    count_particles(resolved);
+    settle(resolved);
+  });
+  return resolved;
+}
+
+ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
+  validate(given);
+  const Case& before = earlier.settings;
+  const auto check_same = [&](const char* key, const std::optional<Double3>& now,
+                              const Double3& then) {
+    for (int a = 0; now && a < 3; ++a) {
+      if (agree((*now)[a], then[a], (*before.box.size)[a])) continue;
+      throw given.error(key, fmt::format("a new stage keeps the checkpoint's {}, not {}",
+                                         text(then), text(*now)));
+    }
+  };
+  check_same("box.size", given.box.size, *before.box.size);
+  check_same("box.origin", given.box.origin, *before.box.origin);
+  check_still_defined(given, "types", given.types, before.types);
+  check_still_defined(given, "bonds", given.bonds, before.bonds);
+
+  ResolvedCase resolved{given, earlier.particle_count, earlier.bond_count};
+  Case& settings = resolved.settings;
+  settings.box = before.box;
+  for (const ParticleType& type : before.types) {
+    auto& mass = settings.types[index_of(settings.types, type.name)].mass;
+    mass = mass ? mass : type.mass;
+  }
+  settle(resolved);
+  if (settings.fluid && before.fluid && settings.fluid->cells != before.fluid->cells) {
+    throw given.error(given.fluid->cells ? "fluid.cells" : "fluid.spacing",
+                      fmt::format("a new stage keeps the checkpoint's lattice of {} cells",
+                                  text(before.fluid->cells->as<double>())));
+  }
+  return resolved;
+}
+
+}  // namespace seston

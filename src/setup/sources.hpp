@@ -1,0 +1,35 @@
+// Reads and generates a case's particles. The result does not depend on the number of ranks.
+#pragma once
+
+#include "decomposition/ranks.hpp"
+#include "src/setup/model.hpp"
+
+namespace seston {
+
+/// Some rank's part of the particles, in the engine's units. Generated ones may still overlap.
+struct SourcedParticles {
+  ParticleShare share;
+
+  struct IdRange {
+    ParticleId first;
+    ParticleId end;
+  };
+  std::vector<IdRange> generated;  ///< Of all ranks: the ids whose positions are random.
+
+  /// The range that holds an id, or their number if none does.
+  std::size_t generator_of(ParticleId id) const {
+    const auto holds = [id](IdRange range) { return id >= range.first && id < range.end; };
+    return std::ranges::find_if(generated, holds) - generated.begin();
+  }
+  bool is_generated(ParticleId id) const { return generator_of(id) < generated.size(); }
+};
+
+/// Particles without given velocities are drawn at kT, with no momentum in total. Collective.
+SourcedParticles gather_sources(const Case& settings, const Model& model, const Ranks& ranks);
+
+/// The length of a chain's bonds when it is generated, and the distance at which two types touch.
+double bond_length(const Case& settings, const Model& model, const ChainSource& chains);
+double contact_distance(const Case& settings, const Model& model, std::size_t type,
+                        std::size_t other);
+
+}  // namespace seston

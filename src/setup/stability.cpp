@@ -1,0 +1,152 @@
+#include "src/setup/stability.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "kernels/fluid/moments.hpp"
+#include "src/setup/potentials.hpp"
+
+namespace seston {
+namespace {
+
+constexpr double least_viscosity = 1e-4;
+constexpr double most_viscosity = 10;
+/// Beyond this, thermal motion alone takes some node to the Mach limit in a long run.
+constexpr double most_kT = 1.25e-3;
+/// Velocity Verlet is stable up to 2, and a chain vibrates sqrt(2) times as fast as two beads.
+constexpr double most_frequency = 1.4;
+constexpr int least_coupled_cells = 4;
+
+void check_viscosity(const Case& settings, const char* key, double lattice_value) {
+  if (lattice_value >= least_viscosity && lattice_value <= most_viscosity) return;
+  const bool is_low = lattice_value < least_viscosity;
+  const double bound = is_low ? least_viscosity : most_viscosity;
+  throw settings.error(
+      key,
+      fmt::format("is {:.3g} in lattice units (viscosity dt / spacing^2), and the fluid is {} {} "
+                  "{}; use a dt of {} {:.3g}, or a {} spacing",
+                  lattice_value, is_low ? "unstable" : "not accurate", is_low ? "below" : "above",
+                  bound, is_low ? "at least" : "at most", settings.run.dt * bound / lattice_value,
+                  is_low ? "smaller" : "larger"));
+}
+
+void check_fits_box(const Case& settings, const std::string& key, double range) {
+  const Double3 box = *settings.box.size;
+  const double edge = std::min({box.x, box.y, box.z});
+  if (2 * range < edge) return;
+  throw settings.error(key,
+                       fmt::format("reaches {:.6g}, so a particle would meet two images of another "
+                                   "in a box only {:.6g} wide; make each edge more than {:.6g}",
+                                   range, edge, 2 * range));
+}
+
+}  // namespace
+
+void check_fluid_stability(const Case& settings) {
+  const FluidSettings& fluid = *settings.fluid;
+  const double spacing = settings.box.size->x / fluid.cells->x;
+  const double speed = spacing / settings.run.dt;
+  const bool is_dynamic = settings.origins.contains("fluid.dynamic_viscosity");
+  check_viscosity(settings, is_dynamic ? "fluid.dynamic_viscosity" : "fluid.kinematic_viscosity",
+                  fluid.kinematic_viscosity / (spacing * speed));
+  check_viscosity(settings, "fluid.bulk_viscosity", *fluid.bulk_viscosity / (spacing * speed));
+
+  const double kT = settings.run.kT / (fluid.density * std::pow(spacing, 3) * speed * speed);
+  if (!(kT <= most_kT)) {
+    throw settings.error(
+        "run.kT",
+        fmt::format("is {:.3g} in lattice units (kT dt^2 / (density spacing^5)), and the fluid "
+                    "is unstable above {}; use a dt of at most {:.3g}, or a larger spacing",
+                    kT, most_kT, settings.run.dt * std::sqrt(most_kT / kT)));
+  }
+  const auto check_speed = [&](const char* key, const Double3& velocity, const char* when) {
+    const double mach = std::sqrt(squared(velocity) / sound_speed_squared) / speed;
+    if (mach < mach_limit) return;
+    throw settings.error(key,
+                         fmt::format("gives a Mach number of {:.3g} {}, and the limit is {}; use "
+                                     "a smaller dt",
+                                     mach, when, mach_limit));
+  };
+  check_speed("fluid.initial_velocity", fluid.initial_velocity, "at the start");
+  check_speed("fluid.force_density", fluid.force_density * (settings.run.dt / fluid.density),
+              "in one step");
+}
+
+Vibration fastest_vibration(const Case& settings, const Model& model) {
+  Vibration fastest;
+  const auto consider = [&](double stiffness, double inverse_mass, const std::string& key) {
+    const double frequency = std::sqrt(std::max(stiffness, 0.0) * inverse_mass);
+    if (frequency > fastest.frequency) fastest = {frequency, key};
+  };
+  for (const PairSettings& pair : settings.pairs) {
+    const std::size_t a = index_of(settings.types, pair.types[0]);
+    const std::size_t b = index_of(settings.types, pair.types[1]);
+    const auto [contact, cutoff] = extent_of(pair);
+    const double r = std::min(1.1 * contact, cutoff) / model.units.length;
+    consider(stiffness(model.pairs[a * model.types.size() + b], r),
+             model.types[a].inverse_mass + model.types[b].inverse_mass, "pairs." + pair.name);
+  }
+  // A bond is known to join beads no heavier than the heaviest type. Lighter ones are left to the
+  // checks of the run itself, unless a source names them.
+  for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
+    double inverse_mass = std::ranges::min(model.types, {}, &TypeRule::inverse_mass).inverse_mass;
+    for (const ParticleSource& source : settings.particles) {
+      const auto* chains = std::get_if<ChainSource>(&source.kind);
+      if (chains == nullptr || chains->bond != settings.bonds[k].name) continue;
+      inverse_mass =
+          std::max(inverse_mass, model.types[index_of(settings.types, chains->type)].inverse_mass);
+    }
+    const double length =
+        likeliest_length(model.bonds[k], {}, model.kT, model.interaction_length());
+    consider(stiffness(model.bonds[k], length), 2 * inverse_mass,
+             "bonds." + settings.bonds[k].name);
+  }
+  return fastest;
+}
+
+void check_particle_stability(const ResolvedCase& resolved) {
+  if (resolved.particle_count == 0) return;
+  const Case& settings = resolved.settings;
+  if (settings.fluid) {
+    const Int3 cells = *settings.fluid->cells;
+    if (std::min({cells.x, cells.y, cells.z}) < least_coupled_cells) {
+      throw settings.error("box.size",
+                           fmt::format("particles need at least {} cells along each axis, not "
+                                       "{} x {} x {}",
+                                       least_coupled_cells, cells.x, cells.y, cells.z));
+    }
+  }
+  if (settings.bonds.size() > max_bond_types)
+    throw settings.error("bonds",
+                         fmt::format("a case can have at most {} bond types", max_bond_types));
+  for (const PairSettings& pair : settings.pairs)
+    check_fits_box(settings, "pairs." + pair.name, extent_of(pair).cutoff);
+  for (const BondSettings& bond : settings.bonds)
+    if (resolved.bond_count > 0)
+      check_fits_box(settings, "bonds." + bond.name, extent_of(bond, 0).reach);
+
+  const Model model = make_model(resolved);
+  const auto [frequency, key] = fastest_vibration(settings, model);
+  if (!(frequency <= most_frequency)) {
+    throw settings.error(
+        "run.dt",
+        fmt::format("{} is unstable for [{}], which vibrates by {:.3g} radians a step; use a dt "
+                    "well below {:.3g}",
+                    settings.run.dt, key, frequency, settings.run.dt * most_frequency / frequency));
+  }
+  for (std::size_t k = 0; k < model.types.size(); ++k) {
+    constexpr double fastest_in_thermal_speeds = 8;
+    const double ratio =
+        fastest_in_thermal_speeds * std::sqrt(model.kT / model.types[k].mass) / model.speed_limit;
+    if (ratio <= 1) continue;
+    throw settings.error(
+        "run.dt",
+        fmt::format("{} is unstable for [types.{}], whose thermal motion would pass the limit of "
+                    "{:.3g} a step; use a dt below {:.3g}, or a larger mass",
+                    settings.run.dt, settings.types[k].name, model.speed_limit * model.units.length,
+                    settings.run.dt / ratio));
+  }
+}
+
+}  // namespace seston

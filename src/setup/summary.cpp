@@ -1,0 +1,94 @@
+#include "src/setup/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "kernels/fluid/moments.hpp"
+#include "src/setup/lattice_radius.hpp"
+#include "src/setup/plan.hpp"
+#include "src/setup/stability.hpp"
+
+namespace seston {
+namespace {
+
+template <class... Values>
+void add_line(std::string& text, std::string_view label, fmt::format_string<Values...> format,
+              Values&&... values) {
+  text += fmt::format("{:<11}{}\n", label, fmt::format(format, std::forward<Values>(values)...));
+}
+
+void describe_fluid(std::string& text, const Model& model) {
+  const FluidModel& fluid = *model.fluid;
+  const char* const precision = fluid.precision == Precision::mixed    ? "mixed"
+                                : fluid.precision == Precision::single ? "single"
+                                                                       : "double";
+  add_line(text, "fluid", "{} x {} x {} nodes, spacing {:.6g}, {} precision, regularized collision",
+           fluid.cells.x, fluid.cells.y, fluid.cells.z, model.units.length, precision);
+  add_line(text, "", "lattice units: length {:.6g}, time {:.6g}, mass {:.6g}", model.units.length,
+           model.units.time, model.units.mass);
+  add_line(
+      text, "",
+      "in these: viscosity {:.4g} (tau {:.4g}), bulk viscosity {:.4g}, kT {:.4g}, force {:.4g}",
+      fluid.viscosity, 3 * fluid.viscosity + 0.5, fluid.bulk_viscosity, model.kT,
+      std::sqrt(squared(fluid.force)));
+  add_line(text, "", "speed of sound {:.6g}, thermal Mach number {:.3g}",
+           std::sqrt(sound_speed_squared) * model.units.velocity(),
+           std::sqrt(model.kT / sound_speed_squared));
+}
+
+void describe_particles(std::string& text, const ResolvedCase& resolved, const Model& model) {
+  const Case& settings = resolved.settings;
+  const std::string medium =
+      model.fluid ? fmt::format("{}-point stencil, {:.3g} a node", model.fluid->stencil,
+                                double(model.particle_count) / double(product(model.fluid->cells)))
+                  : "Langevin dynamics";
+  add_line(text, "particles", "{} with {} bonds, {}", model.particle_count, model.bond_count,
+           medium);
+
+  const double limit = model.fluid ? lattice_radius(settings) : 0;
+  for (std::size_t k = 0; k < model.types.size(); ++k) {
+    const ParticleType& type = settings.types[k];
+    std::string radius;
+    if (model.fluid && *type.friction > 0) {
+      const double stokes =
+          6 * std::numbers::pi * settings.fluid->density * settings.fluid->kinematic_viscosity;
+      radius =
+          fmt::format(", hydrodynamic radius {:.4g}", 1 / (stokes / *type.friction + 1 / limit));
+    }
+    add_line(text, "", "type {}: mass {:.6g}, friction {:.6g} (friction dt / mass {:.3g}){}",
+             type.name, *type.mass, *type.friction,
+             model.types[k].friction * model.types[k].inverse_mass, radius);
+  }
+  if (const auto [frequency, key] = fastest_vibration(settings, model); frequency > 0)
+    add_line(text, "", "fastest vibration: {:.3g} radians a step, of [{}]", frequency, key);
+}
+
+}  // namespace
+
+std::string summarize(const ResolvedCase& resolved, int rank_count, const Placement& placement) {
+  const Model model = make_model(resolved);
+  const Plan plan = make_plan(model, rank_count, placement, placement.device != DeviceChoice::cpu);
+  const Case& settings = resolved.settings;
+
+  std::string text;
+  add_line(text, "box", "{:.8g} x {:.8g} x {:.8g}, periodic", model.case_box.x, model.case_box.y,
+           model.case_box.z);
+  add_line(text, "run", "{} steps of {:.6g}, kT {:.6g}, seed {}", settings.run.steps,
+           settings.run.dt, settings.run.kT, settings.run.seed);
+  if (model.fluid) describe_fluid(text, model);
+  if (model.particle_count > 0) describe_particles(text, resolved, model);
+
+  const Int3 shape = plan.grid.shape();
+  const Double3 block = model.case_box * plan.grid.largest_block().as<double>();
+  const Int3 cells = plan.grid.cells();
+  add_line(text, "ranks", "{} as {} x {} x {}, blocks of up to {:.4g} x {:.4g} x {:.4g}",
+           rank_count, shape.x, shape.y, shape.z, block.x / cells.x, block.y / cells.y,
+           block.z / cells.z);
+  add_line(text, "memory", "about {:.3g} GB a rank", bytes_a_rank(model, plan) / 1e9);
+  for (const std::string& note : resolved.notes) add_line(text, "note", "{}", note);
+  return text;
+}
+
+}  // namespace seston
