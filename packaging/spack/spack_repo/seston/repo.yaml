@@ -1,0 +1,3 @@
+repo:
+  namespace: seston
+  api: v2.0
