@@ -18,3 +18,19 @@ seston_layer(seston_core
   setup/start.cpp
   setup/summary.cpp)
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
+
+target_sources(seston_core PRIVATE
+  run/checkpoint.cpp
+  run/field_grid.cpp
+  run/log.cpp
+  run/outputs.cpp
+  run/pacer.cpp
+  run/run.cpp
+  run/run_folder.cpp
+  run/stop_signals.cpp
+  run/system.cpp
+  run/take_up.cpp
+  run/world.cpp
+  simulation.cpp)
+
+add_subdirectory(cli)

@@ -1,4 +1,5 @@
-// A case: everything that a case file says, in the user's own units. docs/case-file.md has the keys.
+// A case: everything that a case file says, in the user's own units. docs/case-file.md has the
+// keys.
 #pragma once
 
 #include <array>
@@ -121,6 +122,8 @@ struct OutputSettings {
   std::int64_t log_every = 100;
   std::int64_t trajectory_every = 0;
   std::int64_t fields_every = 0;
+  int fields_stride = 1;
+  std::array<std::optional<double>, 3> fields_slice;  ///< Where the fields are cut, by axis.
   std::int64_t checkpoint_every = 0;
   double checkpoint_minutes = 15;
 };

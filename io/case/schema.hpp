@@ -168,6 +168,10 @@ void describe(auto& keys, OutputSettings& output) {
   keys.optional("log_every", output.log_every, non_negative);
   keys.optional("trajectory_every", output.trajectory_every, non_negative);
   keys.optional("fields_every", output.fields_every, non_negative);
+  keys.optional("fields_stride", output.fields_stride, positive);
+  keys.optional("fields_slice_x", output.fields_slice[0]);
+  keys.optional("fields_slice_y", output.fields_slice[1]);
+  keys.optional("fields_slice_z", output.fields_slice[2]);
   keys.optional("checkpoint_every", output.checkpoint_every, non_negative);
   keys.optional("checkpoint_minutes", output.checkpoint_minutes, non_negative);
 }

@@ -38,16 +38,12 @@ Handle open_file(const std::filesystem::path& path, File::Mode mode, MPI_Comm ra
   const Handle creation(H5Pcreate(H5P_FILE_CREATE));
   check(H5Pset_obj_track_times(creation, false));
 
-  const std::string name = path.string();
-  try {
-    if (mode == File::Mode::create) {
-      return Handle(H5Fcreate(name.c_str(), H5F_ACC_TRUNC, creation, access));
-    }
-    const unsigned flags = mode == File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR;
-    return Handle(H5Fopen(name.c_str(), flags, access));
-  } catch (const RunError& error) {
-    throw RunError(fmt::format("cannot open {}: {}", name, error.what()));
-  }
+  const unsigned flags = mode == File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR;
+  const hid_t file = mode == File::Mode::create
+                         ? H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access)
+                         : H5Fopen(path.c_str(), flags, access);
+  if (file < 0) fail("HDF5 cannot open " + (mode == File::Mode::read ? "it" : path.string()));
+  return Handle(file);
 }
 
 Handle space_of(const Shape& shape) {
@@ -171,21 +167,16 @@ void File::reserve(std::uint64_t bytes) {
 
 void File::start_sync() { plain_->start_sync(); }
 
-void File::sync() {
+void File::sync_after(herr_t flushed) {
   collectively(ranks_, [&] {
-    const herr_t flushed = H5Fflush(handle_, H5F_SCOPE_LOCAL);
     plain_->sync();
-    check(flushed);
+    if (flushed < 0) fail("cannot write " + path_.string());
   });
 }
 
-void File::close() {
-  collectively(ranks_, [&] {
-    const herr_t closed = H5Fclose(handle_.release());
-    plain_->sync();
-    check(closed);
-  });
-}
+void File::sync() { sync_after(H5Fflush(handle_, H5F_SCOPE_LOCAL)); }
+
+void File::close() { sync_after(H5Fclose(handle_.release())); }
 
 void record_origin(File& file, std::string_view case_text) {
   file.set_string("/", "seston_version", version());

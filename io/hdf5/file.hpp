@@ -78,6 +78,7 @@ class File {
 
  private:
   void read_scalar(const std::string& name, hid_t type, void* value) const;
+  void sync_after(herr_t flushed);
   Dataset create(const std::string& name, hid_t type, hid_t space, hid_t creation);
 
   std::filesystem::path path_;

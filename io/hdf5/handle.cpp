@@ -8,14 +8,14 @@
 
 namespace seston::hdf5 {
 
-void fail() {
+void fail(const std::string& context) {
   std::string cause = "an HDF5 call failed";
   const auto take_innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
     if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_innermost, &cause);
-  throw RunError(cause);
+  throw RunError(context.empty() ? cause : context + ": " + cause);
 }
 
 Handle float_type(std::size_t bytes) {

@@ -4,13 +4,14 @@
 #include <hdf5.h>
 
 #include <cstdint>
+#include <string>
 #include <type_traits>
 #include <utility>
 
 namespace seston::hdf5 {
 
-/// Throws a RunError with the innermost cause on HDF5's error stack.
-[[noreturn]] void fail();
+/// Throws a RunError with the innermost cause on HDF5's error stack, after any `context`.
+[[noreturn]] void fail(const std::string& context = "");
 
 /// Passes on the result of an HDF5 call that succeeded.
 template <class Result>

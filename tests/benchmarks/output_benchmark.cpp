@@ -38,10 +38,10 @@ double peak_mebibytes() {
   return static_cast<double>(reduce_over(MPI_COMM_WORLD, MPI_MAX, usage.ru_maxrss)) / 1024;
 }
 
-void time_checkpoints(const std::filesystem::path& path, int edge) {
+void time_checkpoints(const std::filesystem::path& path, int edge, int axis) {
   const Int3 cells{edge, edge, edge};
-  const FluidLayout layout{cells, Precision::mixed, block_of(cells, 2, MPI_COMM_WORLD)};
-  const double memory_before = peak_mebibytes();
+  const FluidLayout layout{cells, Precision::mixed, block_of(cells, axis, MPI_COMM_WORLD)};
+  static const double memory_before = peak_mebibytes();
   const auto remove = [&] { on_first_rank(MPI_COMM_WORLD, [&] { remove_file(path); }); };
   std::vector<double> ours;
   std::vector<double> dd;
@@ -65,7 +65,7 @@ void time_checkpoints(const std::filesystem::path& path, int edge) {
                  }));
     remove();
   }
-  report(fmt::format("checkpoint of {}^3 nodes", edge), ours, "MB/s");
+  report(fmt::format("checkpoint of {}^3 nodes, ranks along {}", edge, "xyz"[axis]), ours, "MB/s");
   report("dd conv=fsync", dd, "MB/s");
   report("extra memory of a rank", {peak_mebibytes() - memory_before}, "MiB");
 }
@@ -95,7 +95,9 @@ void time_frames(const std::filesystem::path& path, int beads) {
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   const std::filesystem::path folder = argc > 1 ? argv[1] : ".";
-  seston::time_checkpoints(folder / "output_benchmark.h5", argc > 2 ? std::stoi(argv[2]) : 384);
+  const int edge = argc > 2 ? std::stoi(argv[2]) : 384;
+  for (const int axis : {2, 0})
+    seston::time_checkpoints(folder / "output_benchmark.h5", edge, axis);
   seston::time_frames(folder / "output_benchmark.h5md", argc > 3 ? std::stoi(argv[3]) : 1'600'000);
   MPI_Finalize();
 }

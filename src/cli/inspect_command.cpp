@@ -1,0 +1,65 @@
+// seston inspect
+#include <fmt/format.h>
+
+#include "io/case/case_file.hpp"
+#include "src/cli/command.hpp"
+#include "src/run/checkpoint.hpp"
+#include "src/run/world.hpp"
+
+namespace seston::cli {
+namespace {
+
+std::string describe(const Checkpoint& checkpoint) {
+  const ArchiveReader& archive = checkpoint.archive;
+  const ResolvedCase& resolved = checkpoint.record.resolved;
+  const Double3& box = *resolved.settings.box.size;
+  std::string text = fmt::format("{} is intact: all checksums agree.\n", archive.path().string());
+  const auto add = [&](std::string_view label, const auto& value) {
+    text += fmt::format("  {:<16}{}\n", label, value);
+  };
+  add("format version", archive.integer("format_version"));
+  add("step", fmt::format("{} of {}", checkpoint.clock.step, resolved.settings.run.steps));
+  add("time", fmt::format("{:.12g}", archive.real("time")));
+  add("box", fmt::format("{:g} x {:g} x {:g}", box.x, box.y, box.z));
+  if (const auto& fluid = resolved.settings.fluid) {
+    constexpr std::array precisions{"mixed", "single", "double"};
+    add("fluid", fmt::format("{} x {} x {} nodes in {} precision", fluid->cells->x, fluid->cells->y,
+                             fluid->cells->z, precisions[static_cast<int>(*fluid->precision)]));
+  } else {
+    add("fluid", "none");
+  }
+  add("particles", resolved.particle_count);
+  add("bonds", resolved.bond_count);
+  add("fingerprint", fmt::format("{:016x}", archive.fingerprint()));
+  if (checkpoint.record.parent != 0) {
+    add("stage after", fmt::format("{:016x}", checkpoint.record.parent));
+  }
+  return text;
+}
+
+ExitStatus execute(const std::vector<std::string>& operands, const po::variables_map& values) {
+  const Checkpoint checkpoint(operands[0], world());
+  if (values.contains("case")) {
+    print(world(), to_toml(checkpoint.record.given));
+  } else {
+    checkpoint.archive.verify();
+    print(world(), describe(checkpoint));
+  }
+  return success;
+}
+
+}  // namespace
+
+extern const Command inspect_command{"inspect",
+                                     "verify a checkpoint and summarise it",
+                                     "CHECKPOINT",
+                                     "Reads all of the file CHECKPOINT, or of the checkpoint in "
+                                     "that folder, verifies its checksums\n"
+                                     "and summarises it. The exit status is 2 if it is damaged.",
+                                     [](po::options_description& options) {
+                                       options.add_options()(
+                                           "case", "only print the case file that it holds");
+                                     },
+                                     execute};
+
+}  // namespace seston::cli

@@ -1,0 +1,41 @@
+// What a checkpoint says beside its arrays. docs/checkpoint.md has the format.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "io/checkpoint/archive.hpp"
+#include "seston/state.hpp"
+#include "src/engine.hpp"
+#include "src/setup/resolve.hpp"
+
+namespace seston {
+
+/// Where a run comes from. It stays the same from checkpoint to checkpoint.
+struct RunRecord {
+  Case given;
+  ResolvedCase resolved;
+  std::map<std::string, std::uint64_t> data_checksums;  ///< By the name of the particle source.
+  std::uint64_t parent = 0;  ///< For a later stage, the fingerprint of the checkpoint before it.
+};
+
+/// Adds all of a checkpoint but the fluid and the particles. Collective.
+void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
+                  const Units& units);
+
+/// A checkpoint that is open, and whose header is verified.
+struct Checkpoint {
+  /// `path` may also be a run's folder. Collective; throws InputError, such as DamagedCheckpoint.
+  Checkpoint(const std::filesystem::path& path, MPI_Comm ranks);
+
+  ArchiveReader archive;
+  RunRecord record;
+  Engine::Clock clock;
+  Units units;
+};
+
+/// The checksums of those of a case's data files that exist. Collective.
+std::map<std::string, std::uint64_t> data_checksums(const Case& settings, MPI_Comm ranks);
+
+}  // namespace seston

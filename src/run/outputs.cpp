@@ -1,0 +1,142 @@
+// Connects the engine to each result file.
+#include "src/run/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "io/case/case_file.hpp"
+#include "io/results/fields_file.hpp"
+#include "io/results/table_file.hpp"
+#include "io/results/trajectory_file.hpp"
+#include "src/run/columns.hpp"
+#include "src/run/field_grid.hpp"
+#include "src/run/file_names.hpp"
+
+namespace seston {
+namespace {
+
+constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+
+/// The case as a file that can be run from any folder.
+std::string portable_text(Case settings) {
+  for (ParticleSource& source : settings.particles) {
+    if (auto* data = std::get_if<LammpsSource>(&source.kind)) data->file = absolute(data->file);
+  }
+  return to_toml(settings);
+}
+
+}  // namespace
+
+std::int64_t next_multiple(std::int64_t step, std::int64_t every) {
+  return every == 0 ? never : step - step % every + std::min(every, never - step);
+}
+
+Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) {
+  const std::int64_t step = system.engine().step();
+  const auto& path = folder.path();
+  SeriesFile::cut_back(path / file_names::fields, FieldsFile::layout(), step, system.ranks());
+  SeriesFile::cut_back(path / file_names::trajectory, TrajectoryFile::layout(), step,
+                       system.ranks());
+  TableFile::cut_back(path / file_names::observables, step, system.ranks());
+
+  const OutputSettings& wanted = system.settings().output;
+  const std::string case_text = to_toml(system.record().given);
+  if (wanted.fields_every > 0) {
+    if (system.settings().fluid)
+      open_fields(folder, case_text);
+    else
+      log.say("Note: there is no fluid, so output.fields_every writes nothing.");
+  }
+  if (wanted.trajectory_every > 0) {
+    if (system.record().resolved.particle_count > 0)
+      open_trajectory(folder, case_text);
+    else
+      log.say("Note: there are no particles, so output.trajectory_every writes nothing.");
+  }
+  if (wanted.log_every > 0) open_observables(folder);
+  folder.record_case(portable_text(system.record().given));
+}
+
+double Outputs::time() const {
+  return static_cast<double>(system_.engine().step()) * system_.settings().run.dt;
+}
+
+void Outputs::open_observables(const RunFolder& folder) {
+  auto file = std::make_unique<TableFile>(folder.path() / file_names::observables, row_of({}).names,
+                                          system_.ranks());
+  const auto write = [&engine = system_.engine(), &table = *file] {
+    table.append(engine.step(), row_of(engine.observe()).values);
+  };
+  outputs_.push_back({system_.settings().output.log_every, std::move(file), write});
+}
+
+void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_text) {
+  const Case& settings = system_.settings();
+  TrajectoryHeader header{case_text, *settings.box.origin, *settings.box.size};
+  for (const ParticleType& type : settings.types) {
+    header.type_names.push_back(type.name);
+    header.type_masses.push_back(*type.mass);
+  }
+  for (const BondSettings& bond : settings.bonds) header.bond_names.push_back(bond.name);
+
+  Engine& engine = system_.engine();
+  auto file = std::make_unique<TrajectoryFile>(
+      folder.path() / file_names::trajectory, header, [&] { return engine.save_particles(); },
+      system_.ranks());
+  const auto write = [this, &engine, &trajectory = *file] {
+    trajectory.append(engine.step(), time(), engine.particle_frame());
+  };
+  // First, as Open MPI refuses to sync any file while a write to another is under way.
+  outputs_.insert(outputs_.begin(), {settings.output.trajectory_every, std::move(file), write});
+}
+
+void Outputs::open_fields(const RunFolder& folder, const std::string& case_text) {
+  const auto path = folder.path() / file_names::fields;
+  const FieldGrid grid = *field_grid(system_.settings());
+  if (folder.has(file_names::fields) && !FieldsFile::holds(path, grid, system_.ranks())) {
+    throw system_.settings().error(
+        "output.fields_stride",
+        fmt::format("{} holds other nodes than this stride and these slices select. Set them as "
+                    "they were, or move that file away to go on in a new one.",
+                    path.string()));
+  }
+  auto file = std::make_unique<FieldsFile>(path, grid, case_text, system_.ranks());
+  const auto write = [this, &engine = system_.engine(), &fields = *file] {
+    fields.append(engine.step(), time(), engine.fluid_region(),
+                  [&](const Region& part) { return engine.fluid_frame(part); });
+  };
+  outputs_.push_back({system_.settings().output.fields_every, std::move(file), write});
+}
+
+void Outputs::write_due() {
+  const std::int64_t step = system_.engine().step();
+  for (const Output& output : outputs_) {
+    if (step % output.every == 0 && step > output.file->last_step()) output.write();
+  }
+}
+
+std::int64_t Outputs::next_step() const {
+  std::int64_t next = never;
+  for (const Output& output : outputs_) {
+    next = std::min(next, next_multiple(system_.engine().step(), output.every));
+  }
+  return next;
+}
+
+void Outputs::each(void (ResultFile::*action)()) {
+  for (const Output& output : outputs_) std::invoke(action, *output.file);
+}
+
+void Outputs::salvage() {
+  for (const Output& output : outputs_) {
+    try {
+      output.file->close();
+    } catch (const RunError&) {
+      // Its journal stays, and the next run repairs it. The first failure is the one to report.
+    }
+  }
+}
+
+}  // namespace seston

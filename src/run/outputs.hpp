@@ -1,0 +1,52 @@
+// The result files of a run, each written at its own interval.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "io/results/result_file.hpp"
+#include "src/run/run_folder.hpp"
+#include "src/run/system.hpp"
+
+namespace seston {
+
+/// The first multiple of `every` after `step`. For 0, which is never, it is the largest step.
+std::int64_t next_multiple(std::int64_t step, std::int64_t every);
+
+/// All calls that use files are collective.
+class Outputs {
+ public:
+  /// Cuts the folder's files back to the system's step, and opens those that the case asks for.
+  Outputs(System& system, RunFolder& folder, Log& log);
+
+  /// Adds a record to each file whose interval divides the step, unless it has that record.
+  void write_due();
+
+  /// The next step at which a record is due.
+  std::int64_t next_step() const;
+
+  /// Calls ResultFile's publish, commit or close on each file.
+  void each(void (ResultFile::*action)());
+
+  /// After a failure: closes the files that can still be closed.
+  void salvage();
+
+ private:
+  struct Output {
+    std::int64_t every;
+    std::unique_ptr<ResultFile> file;
+    std::function<void()> write;
+  };
+
+  void open_observables(const RunFolder& folder);
+  void open_trajectory(const RunFolder& folder, const std::string& case_text);
+  void open_fields(const RunFolder& folder, const std::string& case_text);
+  double time() const;
+
+  System& system_;
+  std::vector<Output> outputs_;
+};
+
+}  // namespace seston

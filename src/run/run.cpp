@@ -1,0 +1,194 @@
+// The loop of a run: steps, output, checkpoints, and stopping in time.
+#include "src/run/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+
+#include "io/ranks.hpp"
+#include "seston/version.hpp"
+#include "src/run/outputs.hpp"
+#include "src/run/pacer.hpp"
+#include "src/run/stop_signals.hpp"
+#include "src/run/take_up.hpp"
+#include "src/run/world.hpp"
+#include "src/setup/summary.hpp"
+
+namespace seston {
+namespace {
+
+/// How long frames may stay hidden from programs that read the files during the run.
+constexpr double publish_seconds = 30;
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The earlier of --time-limit and the end of the SLURM job, in seconds since the start.
+std::optional<double> deadline_of(const RunOptions& options) {
+  const char* job_end = std::getenv("SLURM_JOB_END_TIME");
+  const double left = job_end == nullptr ? 0 : std::atof(job_end) - std::time(nullptr);
+  if (left <= 0) return options.time_limit;  // A job that outlives its end time was extended.
+  const double end = seconds_since(options.started) + left;
+  return std::min(end, options.time_limit.value_or(end));
+}
+
+std::string signal_name(int signal) {
+  return signal == SIGUSR1 ? "SIGUSR1" : signal == SIGTERM ? "SIGTERM" : "SIGINT";
+}
+
+class Loop {
+ public:
+  Loop(const Beginning& beginning, RunFolder& folder, const RunOptions& options,
+       const StopSignals& signals, Log& log)
+      : system_(*beginning.system),
+        engine_(system_.engine()),
+        folder_(folder),
+        options_(options),
+        signals_(signals),
+        log_(log),
+        outputs_(system_, folder, log),
+        saved_step_(beginning.is_saved ? engine_.step() : -1),
+        pacer_(confer(), on_first_rank(system_.ranks(), [&] { return deadline_of(options); }),
+               60 * system_.settings().output.checkpoint_minutes) {}
+
+  RunReport run() {
+    try {
+      step_until_stop();
+    } catch (const RunError&) {
+      outputs_.salvage();
+      throw;
+    }
+    outputs_.each(&ResultFile::close);
+    report_.result = {engine_.step(), engine_.step() == system_.settings().run.steps};
+    say_outcome();
+    return report_;
+  }
+
+ private:
+  void step_until_stop() {
+    const std::int64_t last_step = system_.settings().run.steps;
+    const std::int64_t checkpoint_every = system_.settings().output.checkpoint_every;
+    while (true) {
+      const std::int64_t step = engine_.step();
+      write_output();
+      if (pacer_.checkpoint_is_due(now_) ||
+          (checkpoint_every > 0 && step % checkpoint_every == 0)) {
+        save();
+      }
+      if (step == last_step || signal_ != 0 || pacer_.must_stop(now_)) return save();
+      log_.progress(step, last_step, now_);
+      const std::int64_t next_event =
+          std::min({last_step, outputs_.next_step(), next_multiple(step, checkpoint_every)});
+      advance(std::min(next_event - step, pacer_.steps_at_once()));
+    }
+  }
+
+  /// The ranks agree on the time and on any signal, and so on all that follows from them.
+  double confer() {
+    std::array<double, 2> news{seconds_since(options_.started), 1.0 * signals_.received()};
+    MPI_Allreduce(MPI_IN_PLACE, news.data(), 2, MPI_DOUBLE, MPI_MAX, system_.ranks());
+    signal_ = static_cast<int>(news[1]);
+    return now_ = news[0];
+  }
+
+  /// The seconds since the ranks last conferred.
+  double lap() {
+    const double before = now_;
+    return confer() - before;
+  }
+
+  void advance(std::int64_t steps) {
+    engine_.advance(steps);
+    const double seconds = lap();
+    pacer_.stepped(steps, seconds);
+    report_.steps += steps;
+    report_.step_seconds += seconds;
+  }
+
+  void write_output() {
+    // Before the new frames, which then reach the disk while the run goes on.
+    if (now_ > published_ + publish_seconds) {
+      outputs_.each(&ResultFile::publish);
+      published_ = now_;
+    }
+    outputs_.write_due();
+    const double seconds = lap();
+    pacer_.wrote_output(seconds);
+    report_.output_seconds += seconds;
+  }
+
+  /// A checkpoint gets its name only when all output up to its step is safe.
+  void save() {
+    if (saved_step_ == engine_.step()) return;
+    system_.write_checkpoint(folder_.checkpoint_draft());
+    outputs_.each(&ResultFile::commit);
+    folder_.adopt_draft();
+    saved_step_ = engine_.step();
+    const double seconds = lap();
+    pacer_.saved(now_, seconds);
+    report_.checkpoint_seconds += seconds;
+  }
+
+  void say_outcome() {
+    const Case& settings = system_.settings();
+    if (report_.steps > 0) {
+      const double each = report_.step_seconds / static_cast<double>(report_.steps);
+      std::string speed = fmt::format("{:.4g} ms a step", 1e3 * each);
+      if (settings.fluid) {
+        speed += fmt::format(", {:.4g} GLUPS", 1e-9 * product(*settings.fluid->cells) / each);
+      }
+      log_.say(fmt::format("{} steps took {} ({}), output {} and checkpoints {}.", report_.steps,
+                           format_duration(report_.step_seconds), speed,
+                           format_duration(report_.output_seconds),
+                           format_duration(report_.checkpoint_seconds)));
+    }
+    if (report_.result.finished) {
+      return log_.say(fmt::format("Finished at step {}. The results are in {}.", engine_.step(),
+                                  folder_.path().string()));
+    }
+    log_.say(fmt::format(
+        "Stopped by {} at step {} of {}, with a checkpoint in {}. The same "
+        "command{} resumes.",
+        signal_ != 0 ? signal_name(signal_) : "the time limit", engine_.step(), settings.run.steps,
+        folder_.path().string(), options_.overwrite ? " without --overwrite" : ""));
+  }
+
+  System& system_;
+  Engine& engine_;
+  RunFolder& folder_;
+  const RunOptions& options_;
+  const StopSignals& signals_;
+  Log& log_;
+  Outputs outputs_;
+  std::int64_t saved_step_;
+  double now_ = 0;
+  double published_ = 0;
+  int signal_ = 0;
+  Pacer pacer_;
+  RunReport report_;
+};
+
+}  // namespace
+
+RunReport run_on(MPI_Comm ranks, const Case& settings, const RunOptions& options) {
+  const StopSignals signals;
+  Log log(rank_in(ranks) == 0 ? options.log : nullptr, options.progress_bar);
+  log.say(fmt::format("Seston {}", version()));
+  RunFolder folder(options.output, ranks, log);
+  const Beginning beginning = take_up(settings, options, folder, ranks, log);
+
+  System& system = *beginning.system;
+  log.say(summarize(system.record().resolved, size_of(ranks), options.placement));
+  log.say(system.engine().placement_report());
+  log.say(fmt::format("Set up in {}.", format_duration(seconds_since(options.started))));
+  return Loop(beginning, folder, options, signals, log).run();
+}
+
+RunResult run(const Case& settings, const RunOptions& options) {
+  return run_on(world(), settings, options).result;
+}
+
+}  // namespace seston

@@ -1,0 +1,45 @@
+// An engine with the record of its run: the three ways to start one, and saving it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "src/engine.hpp"
+#include "src/run/checkpoint.hpp"
+
+namespace seston {
+
+/// What seston::Simulation hides. Tests and benchmarks use it to reach the engine, or to run on
+/// another communicator. All calls that do work are collective.
+class System {
+ public:
+  static std::unique_ptr<System> fresh(const Case& given, const Placement& placement,
+                                       MPI_Comm ranks);
+
+  /// Takes run.steps and [output] from `given`, and all else from the checkpoint.
+  static std::unique_ptr<System> resume(const Case& given, const Checkpoint& checkpoint,
+                                        const Placement& placement);
+
+  static std::unique_ptr<System> new_stage(const Case& given, const Checkpoint& checkpoint,
+                                           const Placement& placement);
+
+  Engine& engine() { return engine_; }
+  MPI_Comm ranks() const { return ranks_; }
+  const RunRecord& record() const { return record_; }
+  const Case& settings() const { return record_.resolved.settings; }
+
+  /// Returns once the file is on the disk. After a failure there is no file.
+  void write_checkpoint(const std::filesystem::path& path);
+
+ private:
+  System(RunRecord record, const Placement& placement, MPI_Comm ranks);
+  static std::unique_ptr<System> create(RunRecord record, const Placement& placement,
+                                        MPI_Comm ranks);
+  void load(const Checkpoint& checkpoint, const Engine::Clock& clock);
+
+  RunRecord record_;
+  MPI_Comm ranks_;
+  Engine engine_;
+};
+
+}  // namespace seston

@@ -1,0 +1,23 @@
+// Decides from a folder's contents and the options how a run begins.
+#pragma once
+
+#include <memory>
+
+#include "seston/run.hpp"
+#include "src/run/log.hpp"
+#include "src/run/run_folder.hpp"
+#include "src/run/system.hpp"
+
+namespace seston {
+
+struct Beginning {
+  std::unique_ptr<System> system;
+  bool is_saved = false;  ///< checkpoint.h5 holds this very state.
+};
+
+/// Resumes the run in `folder`, or starts one, and claims the folder once that has succeeded.
+/// Collective; throws InputError if it would replace results without --overwrite.
+Beginning take_up(const Case& given, const RunOptions& options, RunFolder& folder, MPI_Comm ranks,
+                  Log& log);
+
+}  // namespace seston

@@ -1,0 +1,11 @@
+// The communicator that the public API works on.
+#pragma once
+
+#include <mpi.h>
+
+namespace seston {
+
+/// MPI_COMM_WORLD. If MPI is not initialised yet, it is from now until the program exits.
+MPI_Comm world();
+
+}  // namespace seston

@@ -1,0 +1,55 @@
+// The public face of a System.
+#include "seston/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include "io/plain_file.hpp"
+#include "io/ranks.hpp"
+#include "src/run/system.hpp"
+#include "src/run/world.hpp"
+
+namespace seston {
+
+Simulation::Simulation(std::unique_ptr<System> system) : system_(std::move(system)) {}
+
+Simulation::Simulation(const Case& settings, const Placement& placement)
+    : system_(System::fresh(settings, placement, world())) {}
+
+Simulation Simulation::resume(const std::filesystem::path& checkpoint, const Placement& placement) {
+  const Checkpoint stored(checkpoint, world());
+  return Simulation(System::resume(stored.record.given, stored, placement));
+}
+
+Simulation Simulation::new_stage(const Case& settings, const std::filesystem::path& checkpoint,
+                                 const Placement& placement) {
+  return Simulation(System::new_stage(settings, Checkpoint(checkpoint, world()), placement));
+}
+
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+const Case& Simulation::settings() const { return system_->settings(); }
+
+std::int64_t Simulation::step() const { return system_->engine().step(); }
+
+void Simulation::advance(std::int64_t steps) {
+  if (steps < 0) throw InputError(fmt::format("cannot advance by {} steps", steps));
+  system_->engine().advance(steps);
+}
+
+Observables Simulation::observe() { return system_->engine().observe(); }
+
+ParticleFrame Simulation::particles() { return system_->engine().particle_frame(); }
+
+FluidFrame Simulation::fluid() {
+  Engine& engine = system_->engine();
+  return settings().fluid ? engine.fluid_frame(engine.fluid_region()) : FluidFrame{};
+}
+
+void Simulation::save(const std::filesystem::path& checkpoint) {
+  system_->write_checkpoint(draft_of(checkpoint));
+  on_first_rank(system_->ranks(), [&] { rename_file(draft_of(checkpoint), checkpoint); });
+}
+
+}  // namespace seston
