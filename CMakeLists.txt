@@ -13,6 +13,7 @@ add_subdirectory(kernels)
 add_subdirectory(decomposition)
 add_subdirectory(io)
 add_subdirectory(src)
+include(Install)
 
 if(SESTON_TESTS)
   enable_testing()
