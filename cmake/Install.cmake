@@ -9,7 +9,7 @@ install(PROGRAMS tools/seston-plot TYPE BIN)
 install(DIRECTORY include/seston TYPE INCLUDE)
 install(DIRECTORY examples jobscripts DESTINATION ${CMAKE_INSTALL_DATADIR}/seston
         USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE)
-install(DIRECTORY docs README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/seston)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/seston)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Seston)
 get_property(layers GLOBAL PROPERTY SESTON_LAYERS)
