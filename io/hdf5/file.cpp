@@ -21,6 +21,7 @@ constexpr hsize_t shared_chunk_frames = 1 << 12;
 constexpr hsize_t largest_chunk_bytes = 1 << 30;
 
 Handle open_file(const std::filesystem::path& path, File::Mode mode, MPI_Comm ranks) {
+  require_short_path(path);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   // The system names the cause of a failure, where MPI would not.
   on_first_rank(ranks, [&] {
@@ -177,6 +178,15 @@ void File::sync_after(herr_t flushed) {
 void File::sync() { sync_after(H5Fflush(handle_, H5F_SCOPE_LOCAL)); }
 
 void File::close() { sync_after(H5Fclose(handle_.release())); }
+
+void require_short_path(const std::filesystem::path& path) {
+  constexpr std::size_t longest = 238;
+  if (path.string().size() <= longest) return;
+  throw InputError(
+      fmt::format("the path {} has more than the {} bytes that MPI can open. Give a "
+                  "relative path, or one through a symbolic link.",
+                  path.string(), longest));
+}
 
 void record_origin(File& file, std::string_view case_text) {
   file.set_string("/", "seston_version", version());

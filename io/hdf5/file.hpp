@@ -88,6 +88,9 @@ class File {
   std::optional<PlainFile> plain_;  ///< The same file, if it is being written.
 };
 
+/// Throws InputError for a path that would overrun a buffer in Open MPI 4 and 5.
+void require_short_path(const std::filesystem::path& path);
+
 /// Records the version of Seston and the case that made a file.
 void record_origin(File& file, std::string_view case_text);
 

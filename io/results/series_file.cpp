@@ -179,7 +179,10 @@ void SeriesFile::add_frame(std::int64_t step, double time) {
     if (frames_ % series.chunk[0] == 0)
       new_bytes += series.corners(1).size() * series.chunk_bytes();
   }
-  if (new_bytes > 0) file_.reserve(new_bytes);
+  if (new_bytes > 0) {
+    file_.reserve(new_bytes);
+    send_to_disk();
+  }
   resize(frames_ + 1);
   last_step_ = step;
   const hdf5::Slab on_one_rank = hdf5::rows(0, rank_in(file_.ranks()) == 0 ? 1 : 0);
@@ -241,6 +244,13 @@ void SeriesFile::finish_rows() {
   requests_.clear();
   request_bytes_.clear();
   failed_ = false;
+}
+
+/// Full chunks go to the disk in the background, so that the next sync has little to wait for.
+void SeriesFile::send_to_disk() {
+  using namespace std::chrono_literals;
+  if (sending_.valid() && sending_.wait_for(0s) != std::future_status::ready) return;
+  sending_ = std::async(std::launch::async, [this] { file_.start_sync(); });
 }
 
 void SeriesFile::publish() {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <map>
 #include <string>
 #include <vector>
@@ -79,6 +80,7 @@ class SeriesFile : public ResultFile {
              bool shrinking);
   void resize(hsize_t frames);
   void finish_rows();
+  void send_to_disk();
   void keep_journal(bool shrinking);
 
   std::filesystem::path path_;
@@ -93,6 +95,7 @@ class SeriesFile : public ResultFile {
   MPI_File rows_file_ = MPI_FILE_NULL;
   std::vector<MPI_Request> requests_;
   std::vector<int> request_bytes_;
+  std::future<void> sending_;
 };
 
 }  // namespace seston

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <thread>
 
+#include "io/hdf5/file.hpp"
 #include "io/ranks.hpp"
 #include "io/results/journal.hpp"
 #include "seston/error.hpp"
@@ -45,10 +46,24 @@ std::string damaged_name(int number) {
   return fmt::format("{}{}.h5", names::damaged_prefix, number);
 }
 
-void remove_drafts(const path& folder) {
-  for (const std::string_view name : {names::checkpoint, names::trajectory, names::fields}) {
-    remove_file(draft_of(folder / name));
-    remove_file(draft_of(journal_of(folder / name)));
+std::vector<path> files_named(const path& folder, std::string_view prefix) {
+  std::vector<path> found;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (entry.path().filename().string().starts_with(prefix)) found.push_back(entry);
+  }
+  return found;
+}
+
+/// Our drafts, and the files that Open MPI makes beside each one that it opens.
+void remove_leftovers(const path& folder) {
+  for (const std::string_view name : result_names) {
+    for (const path& file : files_named(folder, name)) {
+      const path ending = file.extension();
+      if (ending == ".tmp" || ending == ".lock" || file.stem().extension() == ".locktest") {
+        remove_file(file);
+      }
+    }
   }
 }
 
@@ -62,6 +77,7 @@ RunFolder::RunFolder(std::filesystem::path path, MPI_Comm ranks, Log& log)
       throw InputError(fmt::format("--output: \"{}\" is not a folder", path_.string()));
     }
   });
+  hdf5::require_short_path(path_ / names::previous_checkpoint);
   if (has(names::lock)) lock();
 }
 
@@ -83,10 +99,7 @@ std::vector<path> RunFolder::results() const {
   for (const std::string_view name : result_names) {
     if (is_present(path_ / name)) found.push_back(path_ / name);
   }
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(path_, error)) {
-    if (entry.path().filename().string().starts_with(names::damaged_prefix)) found.push_back(entry);
-  }
+  for (const auto& file : files_named(path_, names::damaged_prefix)) found.push_back(file);
   return found;
 }
 
@@ -141,14 +154,14 @@ void RunFolder::start_over() {
       remove_file(file);
       remove_file(journal_of(file));
     }
-    remove_drafts(path_);
+    remove_leftovers(path_);
   });
 }
 
 void RunFolder::tidy() {
   on_first_rank(ranks_, [&] {
     remove_file(path_ / names::starting);
-    remove_drafts(path_);
+    remove_leftovers(path_);
   });
 }
 

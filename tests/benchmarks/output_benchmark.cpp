@@ -84,9 +84,10 @@ void time_frames(const std::filesystem::path& path, int beads) {
     times.push_back(1e3 * seconds_for([&] { file.append(step, step, std::move(frame)); }));
     std::this_thread::sleep_for(std::chrono::milliseconds(800));  // the steps between two frames
   }
-  file.close();
+  const double closing = 1e3 * seconds_for([&] { file.close(); });
   on_first_rank(MPI_COMM_WORLD, [&] { remove_file(path); });
   report(fmt::format("the run waits for a frame of {} beads", beads), times, "ms");
+  report("and for all of them to be on the disk", {closing}, "ms");
 }
 
 }  // namespace

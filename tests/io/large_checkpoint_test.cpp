@@ -1,4 +1,4 @@
-// One rank writes and reads an array of more than 4 GiB. This needs 8 GB in the temporary folder.
+// One rank writes and reads an array of more than 4 GiB. This needs 9 GB in the temporary folder.
 #include <gtest/gtest.h>
 
 #include "sample_state.hpp"

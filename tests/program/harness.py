@@ -75,8 +75,8 @@ def command(arguments, ranks):
 
 
 def environment(extra=None):
-    # Open MPI would wait for seconds after a status other than 0, and start a daemon for one rank.
-    quick = {"OMPI_MCA_odls_base_sigkill_timeout": "0", "OMPI_MCA_ess_singleton_isolated": "1"}
+    # Open MPI would wait for seconds after a status other than 0.
+    quick = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}
     inherited = {name: value for name, value in os.environ.items() if name != "SLURM_JOB_END_TIME"}
     return quick | inherited | (extra or {})
 
