@@ -52,13 +52,17 @@ std::string line(std::string_view kind, std::uint64_t sum, std::string_view name
   return fmt::format("{} {:016x} {}\n", kind, sum, name);
 }
 
+DamagedCheckpoint damage(const std::filesystem::path& path, const RunError& error) {
+  return DamagedCheckpoint{fmt::format("{} is damaged: {}", path.string(), error.what())};
+}
+
 /// Runs a part of reading, in which any failure means that the file is damaged.
 template <class Work>
 auto reading(const std::filesystem::path& path, const Work& work) {
   try {
     return work();
   } catch (const RunError& error) {
-    throw DamagedCheckpoint(fmt::format("{} is damaged: {}", path.string(), error.what()));
+    throw damage(path, error);
   }
 }
 
@@ -112,8 +116,11 @@ void ArchiveWriter::finish() {
   file_.close();
 }
 
-ArchiveReader::ArchiveReader(const std::filesystem::path& path, MPI_Comm ranks)
-    : ArchiveReader(reading(path, [&] { return ArchiveReader(path, probe(path, ranks), {}); })) {}
+ArchiveReader::ArchiveReader(const std::filesystem::path& path, MPI_Comm ranks) try
+    : ArchiveReader(path, probe(path, ranks), {}) {
+} catch (const RunError& error) {
+  throw damage(path, error);
+}
 
 MPI_Comm ArchiveReader::probe(const std::filesystem::path& path, MPI_Comm ranks) {
   on_first_rank(ranks, [&] {

@@ -87,7 +87,8 @@ Dataset File::create(const std::string& name, hid_t type, hid_t space, hid_t cre
   check(H5Pset_obj_track_times(creation, false));
   check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
   check(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
-  Handle(H5Dcreate2(handle_, name.c_str(), type, space, make_groups_, creation, H5P_DEFAULT));
+  const Handle made(
+      H5Dcreate2(handle_, name.c_str(), type, space, make_groups_, creation, H5P_DEFAULT));
   return open(name);
 }
 
