@@ -60,6 +60,7 @@ foreach(file IN LISTS pytest_files)
     ${SESTON_PYTHON} -m pytest --quiet -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   set_tests_properties(${folder}.${stem} PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
+set_tests_properties(program.test_jobscripts PROPERTIES COST 1000) # mostly waits, so it goes first
 
 # Each folder with a CMakeLists.txt holds GoogleTest programs.
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
