@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "io/collective.hpp"
+#include "kernels/particles/jostle.hpp"
 #include "kernels/particles/totals.hpp"
 #include "src/engine/fluid_transfer.hpp"
 #include "src/engine/parts.hpp"
@@ -89,12 +90,12 @@ Observables Engine::observe() {
   return seen;
 }
 
-double Engine::strongest_contact() {
+double Engine::jostle(double limit) {
   Parts& parts = *parts_;
   parts.keep_lists_valid();
   const Buffer<Index> strongest(device(), std::vector<Index>{0});
   for_each(device(), parts.particles->store().own_count(),
-           FindStrongestContact{parts.particles->motion(parts.present()).forces, strongest.data()});
+           Jostle{parts.particles->motion(parts.present()), float(limit), strongest.data()});
   return parts.ranks.max(double{same_bits<float>(strongest.download_one())});
 }
 

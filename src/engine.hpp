@@ -63,8 +63,9 @@ class Engine {
   /// The same with their bond ends, sorted by particle, partner and type.
   ParticleShare save_particles();
 
-  /// The largest force of a pair or a bond, in the engine's units.
-  double strongest_contact();
+  /// Returns the largest force of a pair or a bond, and sends each particle that feels one above
+  /// `limit` off in a random direction. In the engine's units, for pushing new particles apart.
+  double jostle(double limit);
 
   /// Local, for benchmarks.
   struct Traffic {

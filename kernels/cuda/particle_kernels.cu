@@ -1,5 +1,6 @@
 // Compiles the kernels that sort, list, send and measure particles for the GPU.
 #include "kernels/cuda/launch.cuh"
+#include "kernels/particles/jostle.hpp"
 #include "kernels/particles/parcels.hpp"
 #include "kernels/particles/reorder.hpp"
 #include "kernels/particles/totals.hpp"
@@ -27,7 +28,7 @@ SESTON_FOR_EACH(PackGhostUpdates);
 SESTON_FOR_EACH(UnpackGhostUpdates);
 
 SESTON_SUM_EACH(ParticleTotals);
-SESTON_FOR_EACH(FindStrongestContact);
+SESTON_FOR_EACH(Jostle);
 SESTON_FOR_EACH(ExportStates);
 
 }  // namespace seston::cuda

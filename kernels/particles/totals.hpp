@@ -33,18 +33,6 @@ struct ParticleTotals {
   }
 };
 
-struct FindStrongestContact {
-  Forces forces;
-  Index* strongest;  ///< The bits of a float.
-
-  SESTON_HD void operator()(Index i) const {
-    forces.for_each_contact(i, [&](const auto& rule, const Contact& contact) {
-      const float force_over_r = evaluate(rule, contact.r2).force_over_r;
-      raise_to(strongest, std::abs(force_over_r) * std::sqrt(contact.r2));
-    });
-  }
-};
-
 struct ExportStates {
   Motion motion;  ///< Its kick is added to the velocities. Without one they keep their bits.
   const Index* order;

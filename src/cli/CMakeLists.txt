@@ -10,6 +10,10 @@ endforeach()
 file(CONFIGURE OUTPUT examples.inc CONTENT "@examples@" @ONLY)
 
 add_executable(seston
+  ../bench/cases.cpp
+  ../bench/measure.cpp
+  ../bench/report.cpp
+  bench_command.cpp
   check_command.cpp
   command.cpp
   example_command.cpp
@@ -17,5 +21,6 @@ add_executable(seston
   main.cpp
   run_command.cpp)
 target_include_directories(seston PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(seston PRIVATE seston_core seston_io Boost::program_options)
+target_link_libraries(seston PRIVATE seston_core seston_io Boost::program_options
+                                     tomlplusplus::tomlplusplus)
 set_target_properties(seston PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -12,11 +12,12 @@
 
 namespace seston::cli {
 
-extern const Command run_command, check_command, example_command, inspect_command;
+extern const Command run_command, check_command, example_command, inspect_command, bench_command;
 
 namespace {
 
-constexpr std::array commands{&run_command, &check_command, &example_command, &inspect_command};
+constexpr std::array commands{&run_command, &check_command, &example_command, &inspect_command,
+                              &bench_command};
 
 void print_overview() {
   std::cout << "Seston simulates particles in a fluctuating lattice-Boltzmann fluid.\n\n"

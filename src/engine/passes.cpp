@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numbers>
 
 #include "kernels/coupling/friction.hpp"
@@ -34,25 +33,26 @@ double lowest_eigenvalue(const Model& model, int passes) {
 constexpr std::array self_overlap{0.296, 0.125, 0.0527};
 constexpr std::array mutual_overlap{0.110, 0.047, 0.020};
 
-/// The part by which one pass heats the fluid around the particles. Each overlap of two stencils
-/// adds noise that friction does not take out. The fluid's viscosity and the friction do.
-double heating(const Model& model, const Crowding& crowding) {
-  return mutual_overlap[model.fluid->stencil - 2] * crowding.overshoot_squared /
-         (1.0 + crowding.overshoot);
+/// The part by which one pass gets a temperature wrong. Each overlap of two stencils adds noise to
+/// the fluid and takes some from slow particles. The factors are fits to ideal gases of 0.1 to 3
+/// beads a node, with masses of 1 to 10 nodes, at lattice viscosities from 0.001 to 0.3.
+double temperature_error(const Model& model, const Crowding& crowding) {
+  const double overlap = mutual_overlap[model.fluid->stencil - 2];
+  const double heating = overlap * crowding.overshoot_squared / (1 + crowding.overshoot);
+
+  const auto rate = [](const TypeRule& type) { return type.friction * type.inverse_mass; };
+  const double slowest = rate(std::ranges::min(model.types, {}, rate));
+  return std::max(heating, 0.35 * overlap * crowding.overshoot / (1 + 10 * slowest));
 }
 
 }  // namespace
 
 int passes_needed(const Model& model, const Crowding& crowding) {
-  if (std::getenv("PASSES")) {
-    std::printf("chi %g chi2 %g cond %g heat %g\n", crowding.overshoot, crowding.overshoot_squared,
-                crowding.condition, heating(model, crowding));
-    if (atoi(std::getenv("PASSES"))) return atoi(std::getenv("PASSES"));
-  }
   // With strong friction, a handful of particles that meet between two censuses would blow up.
   const double strongest = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
   const double meeting = strongest * self_overlap[model.fluid->stencil - 2];
-  if (meeting < 0.5 && crowding.condition < 1.8 && heating(model, crowding) < tolerance) return 1;
+  if (meeting < 0.5 && crowding.condition < 1.8 && temperature_error(model, crowding) < tolerance)
+    return 1;
 
   const double condition = 1 + 1.25 * (crowding.condition - 1);  // room for the next 500 steps
   int passes = 2;

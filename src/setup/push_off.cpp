@@ -14,11 +14,12 @@ namespace {
 /// Unit masses on these springs, with this friction, come to rest in a few dozen steps.
 constexpr float spring = 0.15F;
 constexpr float friction = 0.25F;
-constexpr int steps_a_round = 20;
-constexpr int most_rounds = 150;
+constexpr int steps_a_round = 16;
+constexpr int jostling_rounds = 60;
+constexpr int calm_rounds = 15;
 
 /// Overlaps, as parts of the contact distance: the one aimed for, and the one that still does.
-constexpr double wanted_overlap = 0.04;
+constexpr double wanted_overlap = 0.1;
 constexpr double most_overlap = 0.2;
 
 struct SoftModel {
@@ -55,7 +56,7 @@ SoftModel soften(const Case& settings, const Model& real) {
     const float length = chains != nullptr ? float(bond_length(settings, real, *chains)) : 0;
     model.bonds.push_back({Harmonic{2 * spring, length}, longest * longest, true});
   }
-  model.speed_limit = soft.shortest / 8;
+  model.speed_limit = soft.shortest / 4;
   model.clamps_speed = true;
   model.force_scale =
       std::ldexp(ForceField::largest_scaled, -std::ilogb(16 * model.interaction_length()));
@@ -77,6 +78,19 @@ ParticleShare soften(const SourcedParticles& particles, std::size_t type_count) 
   return soft;
 }
 
+/// Runs until the largest overlap is small, and returns it. A chain can get hooked through
+/// another's bond, so particles that stay stuck are jostled.
+double relax(Engine& engine, const SoftModel& soft) {
+  const double unit = spring * soft.shortest;
+  engine.advance(steps_a_round);
+  for (int round = 0;; ++round) {
+    engine.advance(steps_a_round);
+    const double overlap =
+        engine.jostle(round < jostling_rounds ? wanted_overlap * unit : INFINITY) / unit;
+    if (overlap <= wanted_overlap || round == jostling_rounds + calm_rounds) return overlap;
+  }
+}
+
 }  // namespace
 
 void push_apart(SourcedParticles& particles, const Case& settings, const Model& model,
@@ -94,15 +108,12 @@ void push_apart(SourcedParticles& particles, const Case& settings, const Model& 
   const SoftModel soft = soften(settings, model);
   Engine engine(soft.model, placement, ranks.communicator());
   engine.start(soften(particles, model.types.size()), {});
-  const auto overlap = [&] { return engine.strongest_contact() / spring / soft.shortest; };
-  for (int round = 0; round < most_rounds && overlap() > wanted_overlap; ++round)
-    engine.advance(steps_a_round);
-  if (const double left = overlap(); left > most_overlap) {
+  if (const double overlap = relax(engine, soft); overlap > most_overlap) {
     throw settings.error("particles",
                          fmt::format("there is no room for the generated particles: pushed apart, "
                                      "some still overlap by {:.0f}% of sigma. Use fewer, or a "
                                      "larger box or region",
-                                     100 * std::min(left, 1.0)));
+                                     100 * std::min(overlap, 1.0)));
   }
 
   const std::vector<ParticleState> moved = engine.particle_states();

@@ -12,8 +12,7 @@ namespace {
 
 constexpr double least_viscosity = 1e-4;
 constexpr double most_viscosity = 10;
-/// Beyond this, thermal motion alone takes some node to the Mach limit in a long run.
-constexpr double most_kT = 1.25e-3;
+constexpr double most_heating = 0.005;
 /// Velocity Verlet is stable up to 2, and a chain vibrates sqrt(2) times as fast as two beads.
 constexpr double most_frequency = 1.4;
 constexpr int least_coupled_cells = 4;
@@ -47,18 +46,25 @@ void check_fluid_stability(const Case& settings) {
   const FluidSettings& fluid = *settings.fluid;
   const double spacing = settings.box.size->x / fluid.cells->x;
   const double speed = spacing / settings.run.dt;
-  const bool is_dynamic = settings.origins.contains("fluid.dynamic_viscosity");
-  check_viscosity(settings, is_dynamic ? "fluid.dynamic_viscosity" : "fluid.kinematic_viscosity",
+  check_viscosity(settings, "fluid.kinematic_viscosity",
                   fluid.kinematic_viscosity / (spacing * speed));
   check_viscosity(settings, "fluid.bulk_viscosity", *fluid.bulk_viscosity / (spacing * speed));
 
   const double kT = settings.run.kT / (fluid.density * std::pow(spacing, 3) * speed * speed);
-  if (!(kT <= most_kT)) {
+  // The fluid's nonlinear terms heat it, by a part that is fitted to runs. Both shares grow with
+  // dt.
+  const std::array shares{3 * kT, 0.04 * kT * spacing * speed / fluid.kinematic_viscosity};
+  if (!(shares[0] + shares[1] <= most_heating)) {
+    const double factor =
+        2 * most_heating /
+        (shares[1] + std::sqrt(shares[1] * shares[1] + 4 * shares[0] * most_heating));
     throw settings.error(
         "run.kT",
-        fmt::format("is {:.3g} in lattice units (kT dt^2 / (density spacing^5)), and the fluid "
-                    "is unstable above {}; use a dt of at most {:.3g}, or a larger spacing",
-                    kT, most_kT, settings.run.dt * std::sqrt(most_kT / kT)));
+        fmt::format(
+            "is {:.3g} in lattice units (kT dt^2 / (density spacing^5)), at which a fluid of "
+            "this viscosity runs hot or is unstable; use a dt of at most {:.3g}, or a larger "
+            "spacing",
+            kT, 0.995 * factor * settings.run.dt));
   }
   const auto check_speed = [&](const char* key, const Double3& velocity, const char* when) {
     const double mach = std::sqrt(squared(velocity) / sound_speed_squared) / speed;

@@ -1,0 +1,30 @@
+// Frees particles that are stuck while new ones are pushed apart.
+#pragma once
+
+#include "kernels/particles/motion.hpp"
+
+namespace seston {
+
+struct Jostle {
+  Motion motion;
+  float limit;       ///< A particle with a stronger contact than this is stuck.
+  Index* strongest;  ///< The bits of a float.
+
+  SESTON_HD void operator()(Index i) const {
+    float own = 0;
+    motion.forces.for_each_contact(i, [&](const auto& rule, const Contact& contact) {
+      own =
+          std::max(own, std::abs(evaluate(rule, contact.r2).force_over_r) * std::sqrt(contact.r2));
+    });
+    raise_to(strongest, own);
+
+    InFlight particle = motion.load(i);
+    if (own <= limit || motion.types[particle.type].inverse_mass == 0) return;
+    const RandomBits bits = motion.random(particle.id);
+    const Double3 way{uniform(bits[0]) - 0.5, uniform(bits[1]) - 0.5, uniform(bits[2]) - 0.5};
+    particle.velocity = way * (motion.speed_limit / root(squared(way)));
+    motion.store(i, particle);
+  }
+};
+
+}  // namespace seston

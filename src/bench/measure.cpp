@@ -1,0 +1,129 @@
+#include "src/bench/measure.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "decomposition/ranks.hpp"
+#include "kernels/buffer.hpp"
+#include "kernels/fluid/node_store.hpp"
+#include "kernels/timeline.hpp"
+#include "src/setup/model.hpp"
+#include "src/setup/start.hpp"
+
+namespace seston::bench {
+namespace {
+
+/// The slowest rank's time for some work.
+template <class Work>
+double timed(const Ranks& ranks, const Work& work) {
+  MPI_Barrier(ranks.communicator());
+  const double start = MPI_Wtime();
+  work();
+  return ranks.max(MPI_Wtime() - start);
+}
+
+template <class Measure>
+double median_of_five(const Measure& measure) {
+  std::array<double, 5> values{};
+  std::ranges::generate(values, measure);
+  std::ranges::sort(values);
+  return values[2];
+}
+
+/// Counts the bytes read and those written.
+double copy_rate(Device& device, const Ranks& ranks) {
+  const std::size_t bytes = std::size_t{device.is_gpu() ? 1024U : 256U} << 20;
+  Buffer<std::byte> memory(device, 2 * bytes);
+  memory.fill_bytes(1, 2 * bytes);
+  constexpr int copies = 4;
+  return 2.0 * copies * double(bytes) / median_of_five([&] {
+           return timed(ranks, [&] {
+             for (int k = 0; k < copies; ++k)
+               device.copy(memory.data() + bytes, memory.data(), bytes, Lane::compute);
+             device.wait();
+           });
+         });
+}
+
+void advance(Engine& engine, std::int64_t steps, std::int64_t log_every) {
+  for (const std::int64_t end = engine.step() + steps; engine.step() < end;) {
+    const std::int64_t left = end - engine.step();
+    engine.advance(log_every > 0 ? std::min(left, log_every - engine.step() % log_every) : left);
+    if (log_every > 0 && engine.step() % log_every == 0) engine.observe();
+  }
+}
+
+std::vector<Event> record(Engine& engine, std::int64_t steps) {
+  Timeline timeline(engine.device());
+  const auto origin = engine.device().make_marker(true);
+  origin->place(Lane::compute);
+  engine.advance(steps);
+  std::vector<Event> events;
+  for (const auto& [phase, lane, begin, end] : timeline.entries) {
+    end->wait();
+    events.push_back({std::string(phase), lane == Lane::transfer, begin->seconds_since(*origin),
+                      end->seconds_since(*origin)});
+  }
+  return events;
+}
+
+void profile(Engine& engine, std::int64_t steps, Result& result) {
+  for (const Event& event : record(engine, steps)) {
+    auto& phases = result.phase_seconds;
+    auto known =
+        std::ranges::find(phases, event.phase, [](const auto& entry) { return entry.first; });
+    if (known == phases.end()) known = phases.insert(known, {event.phase, 0});
+    known->second += (event.end - event.begin) / double(steps);
+  }
+  // Two steps show a halo from its start in one to its end in the next.
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    const std::int64_t rebuilds = engine.traffic().rebuilds;
+    result.timeline = record(engine, 2);
+    if (engine.traffic().rebuilds == rebuilds) break;
+  }
+}
+
+}  // namespace
+
+Result measure(const std::string& name, const Case& given, const Settings& settings,
+               MPI_Comm communicator) {
+  const Ranks ranks(communicator);
+  Result result{.name = name, .ranks = ranks.count()};
+  std::optional<Engine> built;
+  result.set_up_seconds = timed(ranks, [&] {
+    const ResolvedCase resolved = resolve(given, communicator);
+    built.emplace(resolved, settings.placement, communicator);
+    result.fluid_memory = built->device().usage.bytes;
+    start_fresh(*built, resolved, settings.placement, communicator);
+  });
+  Engine& engine = *built;
+  const Model& model = engine.model();
+  result.placement = engine.placement_report();
+  result.nodes = model.fluid ? product(model.fluid->cells) : 0;
+  result.particles = model.particle_count;
+
+  // Doubling the steps until they fill a stretch also warms up the device and the particles.
+  const auto run = [&](std::int64_t steps) {
+    return timed(ranks, [&] { advance(engine, steps, settings.log_every); });
+  };
+  std::int64_t steps = std::max<std::int64_t>(settings.log_every, 1);
+  while (run(steps) < settings.seconds / 7) steps *= 2;
+  const std::int64_t rebuilds = engine.traffic().rebuilds;
+  result.step_seconds = median_of_five([&] { return run(steps); }) / double(steps);
+  if (const std::int64_t count = engine.traffic().rebuilds - rebuilds; count > 0)
+    result.steps_a_rebuild = 5 * double(steps) / double(count);
+  result.coupling_passes = engine.clock().coupling_passes;
+  profile(engine, std::min<std::int64_t>(steps, 200), result);
+
+  result.traffic = engine.traffic();
+  result.particle_memory = engine.device().usage.peak_bytes - result.fluid_memory;
+  const double node_bytes =
+      model.fluid ? double(NodeStore::bytes_a_node(model.fluid->precision)) : 0;
+  result.least_bytes =
+      2 * (double(engine.fluid_region().volume()) * node_bytes +
+           double(result.particles) / ranks.count() * (sizeof(Ticks) + sizeof(Double3)));
+  result.copy_bytes_a_second = copy_rate(engine.device(), ranks);
+  return result;
+}
+
+}  // namespace seston::bench

@@ -1,0 +1,52 @@
+// Times the steps of a case, through the same engine calls that a run makes.
+#pragma once
+
+#include <mpi.h>
+
+#include <string>
+#include <vector>
+
+#include "src/engine.hpp"
+
+namespace seston::bench {
+
+struct Settings {
+  Placement placement;
+  double seconds = 1;          ///< Of timed steps, roughly.
+  std::int64_t log_every = 0;  ///< How often the observables are measured on the way.
+};
+
+/// A phase of one step on rank 0, in seconds since the step's first.
+struct Event {
+  std::string phase;
+  bool is_message;
+  double begin;
+  double end;
+};
+
+struct Result {
+  std::string name;
+  std::string placement;
+  int ranks = 0;
+  std::int64_t nodes = 0;
+  std::int64_t particles = 0;
+  double set_up_seconds = 0;
+  double step_seconds = 0;  ///< The median of five stretches.
+  double steps_a_rebuild = 0;
+  int coupling_passes = 0;
+
+  // The rest are rank 0's.
+  double least_bytes = 0;  ///< That a step must move: its state, once in and once out.
+  double copy_bytes_a_second = 0;
+  std::size_t fluid_memory = 0;
+  std::size_t particle_memory = 0;  ///< At its highest.
+  Engine::Traffic traffic;
+  std::vector<std::pair<std::string, double>> phase_seconds;  ///< In a mean step.
+  std::vector<Event> timeline;                                ///< Of a step without a rebuild.
+};
+
+/// Collective. Throws InputError and RunError.
+Result measure(const std::string& name, const Case& given, const Settings& settings,
+               MPI_Comm communicator);
+
+}  // namespace seston::bench

@@ -1,0 +1,1 @@
+seston_add_test(kernel_tests SOURCES fluid_update_test.cpp numbers_test.cpp LIBRARIES seston_kernels)

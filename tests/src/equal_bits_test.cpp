@@ -1,0 +1,174 @@
+// The state has the same bits however the run is laid out. Trial this on 8 ranks.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <fstream>
+#include <random>
+
+#include "io/collective.hpp"
+#include "io/ranks.hpp"
+#include "io/scratch_folder.hpp"
+#include "support/cases.hpp"
+#include "support/rig.hpp"
+
+namespace seston::test {
+namespace {
+
+struct Trial {
+  std::string text;
+  Overrides overrides;
+  int steps = 61;
+
+  std::uint64_t digest(int ranks, const Placement& placement = test_placement()) const {
+    return on_ranks(ranks, [&](MPI_Comm some) {
+      const Rig rig(text, overrides, placement, some);
+      rig->advance(steps);
+      return rig.digest();
+    });
+  }
+
+  /// The reference is one rank of the CPU, so on a GPU this also holds the two against each other.
+  std::uint64_t reference() const { return digest(1, {DeviceChoice::cpu}); }
+
+  void expect_equal_on(std::initializer_list<int> rank_counts) const {
+    const std::uint64_t expected = reference();
+    for (const int ranks : rank_counts) EXPECT_EQ(digest(ranks), expected) << ranks << " ranks";
+  }
+};
+
+const Trial solution{fluid_text + chains_text,
+                     {box_of({13, 17, 37}), "fluid.force_density=[0.4,0,-0.2]"}};
+
+Trial with(Trial run, const Overrides& more) {
+  run.overrides = run.overrides + more;
+  return run;
+}
+
+TEST(EqualBits, DigestNoticesAChange) {
+  EXPECT_NE(solution.reference(), with(solution, {"run.seed=12"}).reference());
+}
+
+TEST(EqualBits, SolutionOnAnyRankCount) { solution.expect_equal_on({1, 2, 3, 5, 7, 8}); }
+
+TEST(EqualBits, EachStencilAndPrecision) {
+  with(solution, {"fluid.stencil=2", "fluid.precision=single"}).expect_equal_on({1, 6});
+  with(solution, {"fluid.stencil=4", "fluid.precision=double"}).expect_equal_on({1, 7});
+  with(solution, {"fluid.stencil=4", "run.kT=0"}).expect_equal_on({1, 4});
+  with(solution, {"run.kT=0", "fluid.precision=mixed"}).expect_equal_on({1, 3});
+}
+
+TEST(EqualBits, Langevin) {
+  Trial{clock_text + chains_text, {box_of({9, 11, 17})}, 301}.expect_equal_on({1, 2, 3, 5, 8});
+}
+
+TEST(EqualBits, CrowdedFriction) {
+  const Trial crowded = with(solution, {box_of({10, 11, 12}), "types.bead.friction=900"});
+  EXPECT_GT(Rig(crowded.text, crowded.overrides)->clock().coupling_passes, 1);
+  crowded.expect_equal_on({1, 2, 8});
+}
+
+TEST(EqualBits, FluidInWideAndInFlatBoxes) {
+  Trial{fluid_text, {box_of({149, 35, 6})}, 5}.expect_equal_on({1, 2, 3});
+  Trial{fluid_text, {box_of({1, 2, 9})}, 5}.expect_equal_on({1, 2, 8});
+}
+
+TEST(EqualBits, ParticlesInABoxOfSeveralTiles) {
+  const Trial wide{
+      fluid_text + chains_text, {box_of({67, 52, 50}), "particles.free.count=9000"}, 15};
+  const std::uint64_t expected = wide.reference();
+  for (const Int3 grid : {Int3{1, 1, 1}, Int3{1, 1, 2}, Int3{2, 1, 1}}) {
+    Placement placement = test_placement();
+    placement.grid = grid;
+    placement.self_exchange = {true, true, true};
+    EXPECT_EQ(wide.digest(int(product(grid)), placement), expected);
+  }
+}
+
+TEST(EqualBits, RandomBoxesGridsAndSkins) {
+  std::mt19937 random(5);
+  const auto pick = [&](int low, int high) {
+    return std::uniform_int_distribution(low, high)(random);
+  };
+  for (int trial = 0; trial < 8; ++trial) {
+    Placement placement = test_placement();
+    Int3 grid{};
+    do grid = {pick(1, 4), pick(1, 4), pick(1, 4)};
+    while (product(grid) > 8);
+    Int3 cells{};
+    for (int a = 0; a < 3; ++a) {
+      cells[a] = std::max(5 * grid[a], 10) + pick(0, 3);  // blocks as thin as 5 cells
+      placement.self_exchange[a] = pick(0, 3) == 0;
+    }
+    placement.grid = grid;
+    placement.skin = 0.1 * pick(1, 12);
+    const Trial run{fluid_text + chains_text,
+                    {box_of(cells), set("fluid.stencil", pick(2, 4)), set("run.seed", trial),
+                     set("fluid.initial_velocity", Double3{9, -11, 13})},
+                    41};
+    EXPECT_EQ(run.digest(int(product(grid)), placement), run.reference()) << "trial " << trial;
+  }
+}
+
+TEST(EqualBits, LookingAtTheStateChangesNothing) {
+  const std::uint64_t watched = on_ranks(3, [](MPI_Comm some) {
+    const Rig rig(solution.text, solution.overrides, test_placement(), some);
+    for (const int steps : {1, 7, 13, 40}) {
+      rig->particle_frame();
+      rig.digest();
+      rig->advance(steps);
+    }
+    return rig.digest();
+  });
+  EXPECT_EQ(watched, solution.reference());
+}
+
+TEST(EqualBits, BeadsOnFacesEdgesAndCorners) {
+  // A bead on, and a hair to either side of, each corner of the eight blocks and points between.
+  std::string positions;
+  for (const double hair : {-1e-13, 0.0, 1e-13}) {
+    for (Index n = 0; n < 27; ++n) {
+      const Int3 which = Region{{}, {3, 3, 3}}.node(n);
+      const auto at = [&](int a) { return std::array{0.0, 6.0, 3.3}[which[a]] * spacing + hair; };
+      positions += fmt::format("[{},{},{}],", at(0), at(1), at(2));
+    }
+  }
+  const Trial run{fluid_text + bead_text +
+                      "particles.p = {kind = 'list', type = 'bead', positions = [" + positions +
+                      "]}",
+                  {box_of({12, 12, 12}), "run.kT=0", "types.bead.force=[1e-3,2e-3,-3e-3]"},
+                  20};
+  run.expect_equal_on({1, 8});
+
+  const Rig rig(run.text, run.overrides);
+  rig->advance(20);
+  EXPECT_NEAR(rig->observe().momentum.z / (81 * -3e-3 * 20 * dt), 1, 1e-6);
+}
+
+TEST(EqualBits, StretchedBondsAndAStar) {
+  // Forty arms, far longer than their springs' rest length, reach into every block.
+  const ScratchFolder folder;
+  std::string atoms = "1 1 1 9.9 10.1 9.8\n";
+  std::string bonds;
+  for (int arm = 1; arm <= 40; ++arm) {
+    atoms += fmt::format("{} 1 1 {} {} {}\n", 7 * arm, 10 + 4 * std::sin(arm),
+                         10 + 4 * std::cos(3 * arm), 6 + 0.2 * arm);
+    bonds += fmt::format("{} 1 1 {}\n", arm, 7 * arm);
+  }
+  const auto file = folder / "star.data";
+  collectively(MPI_COMM_WORLD, [&] {
+    if (rank_in(MPI_COMM_WORLD) != 0) return;
+    std::ofstream(file) << "star\n\n41 atoms\n40 bonds\n1 atom types\n1 bond types\n"
+                        << "0 20 xlo xhi\n0 20 ylo yhi\n0 20 zlo zhi\n\nAtoms # bond\n\n"
+                        << atoms << "\nBonds\n\n"
+                        << bonds;
+  });
+  const std::string text = clock_text + R"(
+types.1.friction = 3
+bonds.1 = {potential = "harmonic", k = 40, length = 0.3}
+particles.star.kind = "lammps"
+)";
+  Trial{text, {"particles.star.file='" + file.string() + "'"}, 200}.expect_equal_on({1, 3, 8});
+}
+
+}  // namespace
+}  // namespace seston::test

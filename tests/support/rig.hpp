@@ -1,0 +1,68 @@
+// Runs the engine on a case given as text. SESTON_TEST_DEVICE=gpu and SESTON_TEST_TRANSPORT choose
+// where; the default is the CPU.
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kernels/portable.hpp"
+#include "src/engine.hpp"
+
+namespace seston::test {
+
+Placement test_placement();
+
+using Overrides = std::vector<std::string>;
+Overrides operator+(Overrides first, const Overrides& second);
+
+class Rig {
+ public:
+  explicit Rig(const std::string& text, const Overrides& overrides = {},
+               const Placement& placement = test_placement(), MPI_Comm ranks = MPI_COMM_WORLD);
+
+  Engine* operator->() const { return engine_.get(); }
+  const Case& settings() const { return resolved_.settings; }
+
+  /// Depends on every bit of the state, and not on how it is spread over the ranks.
+  std::uint64_t digest() const;
+
+  /// The whole box, and all particles with unwrapped positions. For runs on one rank.
+  FluidFrame fluid() const { return engine_->fluid_frame(engine_->fluid_region()); }
+  ParticleFrame particles() const;
+
+  /// Sets the fluid to rest density and this velocity, in the case's units. For one rank.
+  void set_flow(const std::function<Double3(const Double3& position)>& velocity) const;
+
+ private:
+  MPI_Comm ranks_;
+  ResolvedCase resolved_;
+  std::unique_ptr<Engine> engine_;
+};
+
+/// Runs `work` on the first `count` ranks of the world, and gives its result to all.
+std::uint64_t on_ranks(int count, const std::function<std::uint64_t(MPI_Comm)>& work);
+
+/// The message of the error of this kind that `work` throws, or "no error".
+template <class Error, class Work>
+std::string message_of(const Work& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+/// The mean of a series, with a standard error from 16 blocks.
+struct Estimate {
+  double mean;
+  double error;
+};
+Estimate estimate(const std::vector<double>& series);
+
+}  // namespace seston::test
