@@ -119,11 +119,14 @@ ExitStatus report(const std::exception& error, ExitStatus status) {
 int main(int argc, char** argv) {
   using namespace seston;
   std::set_terminate(cli::abort_all_ranks);
+  cli::ExitStatus status = cli::failure;
   try {
-    return cli::dispatch({argv + 1, argv + argc});
+    status = cli::dispatch({argv + 1, argv + argc});
   } catch (const InputError& error) {
-    return cli::report(error, cli::bad_input);
+    status = cli::report(error, cli::bad_input);
   } catch (const RunError& error) {
-    return cli::report(error, cli::failure);
+    status = cli::report(error, cli::failure);
   }
+  end_world();
+  return status;
 }

@@ -1,12 +1,20 @@
 // Initialising and finalising MPI.
 #include "src/run/world.hpp"
 
-#include <cstdlib>
+#include <optional>
 
 #include "io/ranks.hpp"
 #include "seston/mpi_session.hpp"
 
 namespace seston {
+namespace {
+
+std::optional<MpiSession>& implicit_session() {
+  static std::optional<MpiSession> session;
+  return session;
+}
+
+}  // namespace
 
 MpiSession::MpiSession() {
   int initialised = 0;
@@ -26,8 +34,10 @@ int MpiSession::rank() const { return rank_in(MPI_COMM_WORLD); }
 int MpiSession::size() const { return size_of(MPI_COMM_WORLD); }
 
 MPI_Comm world() {
-  static const MpiSession session;
+  if (!implicit_session()) implicit_session().emplace();
   return MPI_COMM_WORLD;
 }
+
+void end_world() { implicit_session().reset(); }
 
 }  // namespace seston

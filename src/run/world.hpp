@@ -8,4 +8,7 @@ namespace seston {
 /// MPI_COMM_WORLD. If MPI is not initialised yet, it is from now until the program exits.
 MPI_Comm world();
 
+/// Finalises MPI now, if world() initialised it. At exit, CUDA would have shut down before it.
+void end_world();
+
 }  // namespace seston
