@@ -4,7 +4,12 @@ seston_layer(seston_io
   case/read.cpp
   case/suggest.cpp
   case/validate.cpp
+  case/validate_walls.cpp
   case/write.cpp
+  geometry/mapped_file.cpp
+  geometry/stl_file.cpp
+  geometry/triangle_mesh.cpp
+  geometry/voxel_file.cpp
   lammps/atom_style.cpp
   lammps/data_file.cpp
   lammps/header.cpp

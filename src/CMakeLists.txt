@@ -7,6 +7,17 @@ seston_layer(seston_core
   engine/passes.cpp
   engine/time_step.cpp
   engine/watch.cpp
+  geometry/bounds_tree.cpp
+  geometry/mesh.cpp
+  geometry/mesh_surface.cpp
+  geometry/near_cells.cpp
+  geometry/solid_parts.cpp
+  geometry/solids.cpp
+  geometry/sphere_pack.cpp
+  geometry/survey.cpp
+  geometry/wall_index.cpp
+  geometry/wall_map.cpp
+  geometry/wall_motion.cpp
   setup/lattice_radius.cpp
   setup/model.cpp
   setup/plan.cpp

@@ -27,7 +27,10 @@ struct RunSettings {
 struct BoxSettings {
   std::optional<Double3> size;    ///< Default: the data file's.
   std::optional<Double3> origin;  ///< Default: the data file's if its size is used, else zero.
+  Vec3<bool> periodic{true, true, true};
 };
+
+enum class CollisionKind { regularized, trt };
 
 enum class Precision { mixed, single, full };  // `full` is "double" in a case file
 
@@ -40,7 +43,8 @@ struct FluidSettings {
   Double3 force_density{};
   Double3 initial_velocity{};
   int stencil = 3;
-  std::optional<Precision> precision;  ///< Empty for "auto".
+  std::optional<Precision> precision;      ///< Empty for "auto".
+  std::optional<CollisionKind> collision;  ///< Likewise.
 };
 
 struct ParticleType {
@@ -49,6 +53,8 @@ struct ParticleType {
   std::optional<double> friction;  ///< A case gives this or `radius`.
   std::optional<double> radius;
   Double3 force{};
+  std::optional<double> wall_distance;  ///< These two shape the repulsion from walls.
+  std::optional<double> wall_epsilon;
 };
 
 /// Shifted to zero at the cutoff. WCA is this with a cutoff of 2^(1/6) sigma.
@@ -118,6 +124,72 @@ struct ParticleSource {
   std::variant<ListSource, RandomSource, ChainSource, LammpsSource> kind;
 };
 
+/// The fluid is on the side that the normal points to.
+struct PlaneShape {
+  Double3 point{};
+  Double3 normal{};
+};
+
+struct SphereShape {
+  Double3 center{};
+  double radius = 0;
+};
+
+/// Spheres that may overlap, at given centres or else at random.
+struct SpheresShape {
+  std::optional<std::vector<Double3>> centers;  ///< A case gives this or `porosity`.
+  std::optional<double> porosity;
+  double radius = 0;
+  std::uint64_t seed = 0;
+};
+
+struct CylinderShape {
+  Double3 center{};
+  Double3 axis{};
+  double radius = 0;
+  std::optional<double> length;  ///< Default: endless.
+};
+
+struct BoxShape {
+  Double3 low{};
+  Double3 high{};
+};
+
+/// A vertex v of the file lies at scale * v + translate.
+struct StlShape {
+  std::filesystem::path file;  ///< As it can be opened from the working directory.
+  double scale = 1;
+  Double3 translate{};
+};
+
+struct VoxelShape {
+  std::filesystem::path file;  ///< As it can be opened from the working directory.
+  Int3 dimensions{};
+  int solid_value = 1;
+  std::optional<double> voxel_size;  ///< Default: the image is as large as the box.
+  std::optional<Double3> origin;     ///< The image's low corner. Default: the box's.
+};
+
+struct SolidSettings {
+  std::string name;
+  std::variant<PlaneShape, SphereShape, SpheresShape, CylinderShape, BoxShape, StlShape, VoxelShape>
+      shape;
+  bool invert = false;
+  Double3 velocity{};
+  Double3 angular_velocity{};
+  std::optional<Double3> pivot;  ///< For turning and for torques. Default: the shape's centre.
+};
+
+/// Face number f lies across axis f / 2.
+inline constexpr std::array<std::string_view, 6> face_names{"x_low",  "x_high", "y_low",
+                                                            "y_high", "z_low",  "z_high"};
+
+struct FaceSettings {
+  std::string name;                 ///< One of `face_names`.
+  std::optional<Double3> velocity;  ///< A case gives this or `pressure`.
+  std::optional<double> pressure;   ///< Above that of the fluid at rest.
+};
+
 struct OutputSettings {
   std::int64_t log_every = 100;
   std::int64_t trajectory_every = 0;
@@ -132,10 +204,12 @@ struct Case {
   RunSettings run;
   BoxSettings box;
   std::optional<FluidSettings> fluid;
-  std::vector<ParticleType> types;  ///< These four lists keep the order of the file.
+  std::vector<ParticleType> types;  ///< These lists keep the order of the file.
   std::vector<PairSettings> pairs;
   std::vector<BondSettings> bonds;
   std::vector<ParticleSource> particles;
+  std::vector<SolidSettings> solids;
+  std::vector<FaceSettings> faces;
   OutputSettings output;
 
   /// Where each dotted key and table was given, such as "melt.toml:12" or "--set". The empty key

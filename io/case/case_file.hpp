@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "seston/case.hpp"
 
@@ -14,14 +15,22 @@ void validate(const Case& settings);
 /// A case file from which `parse_case(text)` gives back exactly `settings`, but for its origins.
 std::string to_toml(const Case& settings);
 
+struct InputFile {
+  std::string key;  ///< Dotted, such as "solids.vessel.file".
+  std::filesystem::path path;
+};
+
+/// The data file and the geometry files that a case names.
+std::vector<InputFile> input_files(const Case& settings);
+
 struct Difference {
   std::string key;     ///< Dotted, such as "fluid.density".
   std::string stored;  ///< The value as a case file would give it, or "not given".
   std::string given;
 };
 
-/// The first difference other than in run.steps, [output] or the path of a data file. The order of
-/// types, bonds and sources counts, because it numbers them and the particles.
+/// The first difference other than in run.steps, [output] or the path of an input file. The order
+/// of types, bonds, sources and solids counts, because it numbers them and the particles.
 std::optional<Difference> physics_difference(const Case& stored, const Case& given);
 
 }  // namespace seston

@@ -167,11 +167,8 @@ Case parse_case(std::string_view text, const std::filesystem::path& file,
   settings.origins[""] = file.string();
   schema::Reader reader(settings, document, "", "");
   schema::describe(reader, settings);
-  for (ParticleSource& source : settings.particles) {
-    if (auto* lammps = std::get_if<LammpsSource>(&source.kind)) {
-      lammps->file = file.parent_path() / lammps->file;
-    }
-  }
+  schema::for_each_file(
+      settings, [&](const std::string& /*key*/, auto& path) { path = file.parent_path() / path; });
   validate(settings);
   return settings;
 }

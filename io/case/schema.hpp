@@ -17,6 +17,7 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "io/case/range.hpp"
 #include "seston/case.hpp"
@@ -29,11 +30,16 @@ struct Option {
   std::string_view word;
 };
 
-inline constexpr std::array<std::pair<std::string_view, std::optional<Precision>>, 4> precisions{
-    {{"auto", std::nullopt},
-     {"mixed", Precision::mixed},
-     {"single", Precision::single},
-     {"double", Precision::full}}};
+/// The words for an enumeration's values, in its order. A case may also leave it to "auto".
+inline std::vector<std::string> words_for(Precision /*any*/) {
+  return {"mixed", "single", "double"};
+}
+inline std::vector<std::string> words_for(CollisionKind /*any*/) { return {"regularized", "trt"}; }
+
+template <class T>
+concept Worded = requires(T value) {
+  words_for(value);
+};
 
 /// Only read: a case holds it, and is written, as the Lennard-Jones potential that it is.
 struct WcaSettings : LennardJonesSettings {};
@@ -65,7 +71,7 @@ void describe(auto& keys, RunSettings& run) {
 void describe(auto& keys, BoxSettings& box) {
   keys.optional("size", box.size, positive);
   keys.optional("origin", box.origin);
-  keys.unsupported("periodic", {"[true, true, true]"});
+  keys.optional("periodic", box.periodic);
 }
 
 void describe(auto& keys, FluidSettings& fluid) {
@@ -80,7 +86,7 @@ void describe(auto& keys, FluidSettings& fluid) {
   keys.optional("initial_velocity", fluid.initial_velocity);
   keys.optional("stencil", fluid.stencil, {"2, 3 or 4", 2, 4});
   keys.optional("precision", fluid.precision);
-  keys.unsupported("collision", {"\"auto\"", "\"regularized\""});
+  keys.optional("collision", fluid.collision);
   keys.unsupported("substeps", {"1"});
 }
 
@@ -88,6 +94,8 @@ void describe(auto& keys, ParticleType& type) {
   keys.optional("mass", type.mass, positive);
   keys.either("friction", type.friction, "radius", type.radius, non_negative);
   keys.optional("force", type.force);
+  keys.optional("wall_distance", type.wall_distance, positive);
+  keys.optional("wall_epsilon", type.wall_epsilon, positive);
   keys.unsupported("thrust", {});
   keys.unsupported("dipole_length", {});
 }
@@ -164,6 +172,62 @@ void describe(auto& keys, ParticleSource& source) {
               Option<ChainSource>{"chains"}, Option<LammpsSource>{"lammps"});
 }
 
+void describe(auto& keys, PlaneShape& plane) {
+  keys.required("point", plane.point);
+  keys.required("normal", plane.normal);
+}
+
+void describe(auto& keys, SphereShape& sphere) {
+  keys.required("center", sphere.center);
+  keys.required("radius", sphere.radius, positive);
+}
+
+void describe(auto& keys, SpheresShape& spheres) {
+  keys.either("centers", spheres.centers, "porosity", spheres.porosity, Range{});
+  keys.required("radius", spheres.radius, positive);
+  keys.optional("seed", spheres.seed);
+}
+
+void describe(auto& keys, CylinderShape& cylinder) {
+  keys.required("center", cylinder.center);
+  keys.required("axis", cylinder.axis);
+  keys.required("radius", cylinder.radius, positive);
+  keys.optional("length", cylinder.length, positive);
+}
+
+void describe(auto& keys, BoxShape& box) {
+  keys.required("low", box.low);
+  keys.required("high", box.high);
+}
+
+void describe(auto& keys, StlShape& stl) {
+  keys.required("file", stl.file);
+  keys.optional("scale", stl.scale, positive);
+  keys.optional("translate", stl.translate);
+}
+
+void describe(auto& keys, VoxelShape& voxels) {
+  keys.required("file", voxels.file);
+  keys.required("dimensions", voxels.dimensions, {"from 1 to 1000000", 1, 1e6});
+  keys.optional("solid_value", voxels.solid_value, {"from 0 to 255", 0, 255});
+  keys.optional("voxel_size", voxels.voxel_size, positive);
+  keys.optional("origin", voxels.origin);
+}
+
+void describe(auto& keys, SolidSettings& solid) {
+  keys.choice("shape", solid.shape, Option<PlaneShape>{"plane"}, Option<SphereShape>{"sphere"},
+              Option<SpheresShape>{"spheres"}, Option<CylinderShape>{"cylinder"},
+              Option<BoxShape>{"box"}, Option<StlShape>{"stl"}, Option<VoxelShape>{"voxels"});
+  keys.optional("invert", solid.invert);
+  keys.optional("velocity", solid.velocity);
+  keys.optional("angular_velocity", solid.angular_velocity);
+  keys.optional("pivot", solid.pivot);
+}
+
+void describe(auto& keys, FaceSettings& face) {
+  keys.either("velocity", face.velocity, "pressure", face.pressure, Range{});
+}
+
 void describe(auto& keys, OutputSettings& output) {
   keys.optional("log_every", output.log_every, non_negative);
   keys.optional("trajectory_every", output.trajectory_every, non_negative);
@@ -177,7 +241,7 @@ void describe(auto& keys, OutputSettings& output) {
 }
 
 void describe(auto& keys, Case& settings) {
-  for (const auto* key : {"solids", "faces", "shear"}) keys.unsupported(key, {});
+  keys.unsupported("shear", {});
   keys.table("run", settings.run);
   keys.table("box", settings.box);
   keys.table("fluid", settings.fluid);
@@ -185,6 +249,8 @@ void describe(auto& keys, Case& settings) {
   keys.tables("pairs", settings.pairs);
   keys.tables("bonds", settings.bonds);
   keys.tables("particles", settings.particles);
+  keys.tables("solids", settings.solids);
+  keys.tables("faces", settings.faces);
   keys.table("output", settings.output);
 }
 

@@ -9,6 +9,7 @@
 #include "io/case/case_file.hpp"
 #include "io/case/document.hpp"
 #include "io/case/suggest.hpp"
+#include "io/case/validate_walls.hpp"
 #include "io/case/walker.hpp"
 #include "io/lammps/atom_style.hpp"
 #include "seston/state.hpp"
@@ -195,6 +196,7 @@ void validate(const Case& settings) {
   check_types(settings);
   check_pairs(settings);
   check_bonds(settings);
+  validate_walls(settings);
   const SourceChecker sources(settings);
   if (!settings.box.size && !sources.has_data_file()) {
     throw settings.error("box.size", "is missing, and there is no data file to take it from");

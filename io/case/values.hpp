@@ -38,6 +38,11 @@ inline void convert(const Node& node, double& number) {
   }
 }
 
+inline void convert(const Node& node, bool& flag) {
+  if (!std::holds_alternative<bool>(node.value)) throw BadValue("true or false", node);
+  flag = std::get<bool>(node.value);
+}
+
 template <std::integral Integer>
 void convert(const Node& node, Integer& number) {
   const auto* integer = std::get_if<std::int64_t>(&node.value);
@@ -83,16 +88,22 @@ inline std::size_t choose(const Node& node, const std::vector<std::string>& word
                              fmt::join(words, ", "), did_you_mean(word, words)));
 }
 
-inline void convert(const Node& node, std::optional<Precision>& precision) {
-  std::vector<std::string> words(precisions.size());
-  std::ranges::transform(precisions, words.begin(), [](const auto& named) { return named.first; });
-  precision = precisions.at(choose(node, words)).second;
+template <Worded Enumeration>
+void convert(const Node& node, std::optional<Enumeration>& value) {
+  std::vector<std::string> words = words_for(Enumeration{});
+  words.insert(words.begin(), "auto");
+  const std::size_t chosen = choose(node, words);
+  value = chosen == 0 ? std::nullopt : std::optional(static_cast<Enumeration>(chosen - 1));
 }
 
 template <class T>
 void convert(const Node& node, Vec3<T>& vector) {
   const auto* list = std::get_if<List>(&node.value);
-  if (list == nullptr || list->size() != 3) throw BadValue("three numbers, [x, y, z]", node);
+  if (list == nullptr || list->size() != 3) {
+    constexpr bool is_flags = std::is_same_v<T, bool>;
+    throw BadValue(is_flags ? "true or false for each axis, [x, y, z]" : "three numbers, [x, y, z]",
+                   node);
+  }
   for (int axis = 0; axis < 3; ++axis) convert((*list)[axis], vector[axis]);
 }
 

@@ -78,6 +78,20 @@ void walk(Case settings, Listener& listener) {
   describe(walker, settings);
 }
 
+/// Calls `action(key, path)` for each file that a case names.
+void for_each_file(auto& settings, auto action) {
+  const auto visit = [&](std::string_view group, const std::string& name, auto& variant) {
+    std::visit(
+        [&](auto& held) {
+          if constexpr (requires { held.file; })
+            action(dotted(dotted(group, name), "file"), held.file);
+        },
+        variant);
+  };
+  for (auto& source : settings.particles) visit("particles", source.name, source.kind);
+  for (auto& solid : settings.solids) visit("solids", solid.name, solid.shape);
+}
+
 /// The problem with a table that gives both of two keys that exclude each other, or neither.
 inline InputError either_error(const Case& settings, std::string_view table, std::string_view key,
                                std::string_view other_key, bool has_both) {

@@ -23,8 +23,8 @@ std::string text_of(std::integral auto number) { return fmt::to_string(number); 
 std::string text_of(const std::string& text) { return quote(text); }
 std::string text_of(const std::filesystem::path& path) { return quote(path.string()); }
 
-std::string text_of(Precision precision) {
-  return quote(std::ranges::find(precisions, precision, [](auto& p) { return p.second; })->first);
+std::string text_of(Worded auto value) {
+  return quote(words_for(value).at(static_cast<std::size_t>(value)));
 }
 
 template <class T>
@@ -83,9 +83,8 @@ void normalize(Case& settings) {
   settings.output = {};
   if (settings.box.size && !settings.box.origin) settings.box.origin = Double3{};
   for (PairSettings& pair : settings.pairs) std::ranges::sort(pair.types);
-  if (LammpsSource* lammps = data_file_of(settings)) {
-    lammps->file.clear();
-  } else {
+  for_each_file(settings, [](const std::string& /*key*/, auto& path) { path.clear(); });
+  if (data_file_of(settings) == nullptr) {
     for (ParticleType& type : settings.types) type.mass = type.mass.value_or(1);
   }
 }
@@ -106,6 +105,7 @@ Values physics_of(const Case& settings) {
   add_order("types", settings.types);
   add_order("bonds", settings.bonds);
   add_order("particles", settings.particles);
+  add_order("solids", settings.solids);
   return values;
 }
 
@@ -153,6 +153,14 @@ std::string to_toml(const Case& settings) {
     for (const auto& [key, value] : values) text += fmt::format("{} = {}\n", key, value);
   }
   return text;
+}
+
+std::vector<InputFile> input_files(const Case& settings) {
+  std::vector<InputFile> files;
+  schema::for_each_file(settings, [&](const std::string& key, const auto& path) {
+    files.push_back({key, path});
+  });
+  return files;
 }
 
 std::optional<Difference> physics_difference(const Case& stored, const Case& given) {

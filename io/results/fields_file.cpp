@@ -37,19 +37,23 @@ std::string describe(const FieldGrid& grid) {
                      grid.stride);
 }
 
-void build(File& file, const FieldGrid& grid) {
-  const Int3& count = grid.count;
+void declare_image(File& file, const ImagePoints& points) {
+  const auto& [count, origin, spacing] = points;
   const std::string root = "/VTKHDF";
   file.set_numbers<std::int64_t>(root, "Version", {2, 0});
   file.set_string(root, "Type", "ImageData");
   file.set_numbers<std::int64_t>(root, "WholeExtent",
                                  {0, count.x - 1, 0, count.y - 1, 0, count.z - 1});
-  file.set_numbers<double>(root, "Origin", {grid.origin.x, grid.origin.y, grid.origin.z});
-  file.set_numbers(root, "Spacing", std::vector(3, grid.spacing));
+  file.set_numbers<double>(root, "Origin", {origin.x, origin.y, origin.z});
+  file.set_numbers<double>(root, "Spacing", {spacing.x, spacing.y, spacing.z});
   file.set_numbers<double>(root, "Direction", {1, 0, 0, 0, 1, 0, 0, 0, 1});
+}
+
+void build(File& file, const FieldGrid& grid) {
+  declare_image(file, {grid.count, grid.origin, {grid.spacing, grid.spacing, grid.spacing}});
   file.write_text("grid", describe(grid));
 
-  Shape frame = without_flat_axes(hdf5::shape_of(count), grid);
+  Shape frame = without_flat_axes(hdf5::shape_of(grid.count), grid);
   file.create_series(density, type_of<double>(), frame);
   file.create_series(solid, type_of<std::uint8_t>(), frame);
   frame.push_back(3);
@@ -123,6 +127,28 @@ void FieldsFile::append(std::int64_t step, double time, const Region& block,
   const hsize_t stride = grid_.stride;
   hdf5::for_each_piece(ranks(), hdf5::slab_of(points_in(block, grid_)),
                        fetched_nodes / stride / stride / stride, write_piece);
+}
+
+void write_solid_image(const std::filesystem::path& path, const ImagePoints& points,
+                       std::string_view case_text, const Region& block,
+                       const std::function<std::vector<std::int32_t>(const Region&)>& fetch,
+                       MPI_Comm ranks) {
+  const FieldGrid grid{.count = points.count};
+  File file(draft_of(path), File::Mode::create, ranks);
+  hdf5::record_origin(file, case_text);
+  declare_image(file, points);
+  {
+    hdf5::Dataset numbers = file.create_array(solid, type_of<std::int32_t>(),
+                                              without_flat_axes(hdf5::shape_of(grid.count), grid));
+    hdf5::for_each_piece(ranks, hdf5::slab_of(block), fetched_nodes, [&](const Slab& piece) {
+      const Region part = hdf5::region_of(piece);
+      Slab slab{without_flat_axes(piece.first, grid), without_flat_axes(piece.size, grid)};
+      if (part.volume() == 0) std::ranges::fill(slab.size, 0);
+      numbers.write(slab, fetch(part).data());
+    });
+  }
+  file.close();
+  on_first_rank(ranks, [&] { rename_file(draft_of(path), path); });
 }
 
 }  // namespace seston

@@ -36,4 +36,17 @@ class FieldsFile : public SeriesFile {
   FieldGrid grid_;
 };
 
+struct ImagePoints {
+  Int3 count;
+  Double3 origin;
+  Double3 spacing;
+};
+
+/// Writes one image, with the array "solid" alone, atomically. `fetch` is asked for parts of this
+/// rank's `block`. Collective.
+void write_solid_image(const std::filesystem::path& path, const ImagePoints& points,
+                       std::string_view case_text, const Region& block,
+                       const std::function<std::vector<std::int32_t>(const Region&)>& fetch,
+                       MPI_Comm ranks);
+
 }  // namespace seston

@@ -3,8 +3,10 @@
 
 #include "io/ranks.hpp"
 #include "src/cli/command.hpp"
+#include "src/geometry/survey.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/run/world.hpp"
+#include "src/setup/model.hpp"
 #include "src/setup/summary.hpp"
 
 namespace seston::cli {
@@ -13,7 +15,24 @@ namespace {
 void add_options(po::options_description& options) {
   options.add_options()("ranks", po::value<int>()->value_name("N"),
                         "the number of ranks to plan for; by default, that of --grid or 1");
+  options.add_options()("geometry", po::value<std::string>()->value_name("FILE.vtkhdf"),
+                        "write the solids to this file, for ParaView");
   add_case_options(options);
+}
+
+/// The file comes first, as it helps most when the geometry is refused.
+std::string inspect_geometry(const ResolvedCase& resolved, const po::variables_map& values) {
+  std::optional<Solids> solids;
+  collectively(world(), [&] { solids.emplace(resolved.settings, make_model(resolved).units); });
+  if (values.contains("geometry")) {
+    const std::filesystem::path file = values["geometry"].as<std::string>();
+    if (file.extension() != ".vtkhdf") {
+      throw InputError(fmt::format("--geometry: {} must end in .vtkhdf, by which ParaView knows it",
+                                   file.string()));
+    }
+    write_geometry(file, resolved.settings, *solids, world());
+  }
+  return survey_geometry(resolved.settings, *solids, world());
 }
 
 ExitStatus execute(const std::vector<std::string>& operands, const po::variables_map& values) {
@@ -27,7 +46,9 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   }
   const ResolvedCase resolved = resolve(case_from(operands[0], values, world()), world());
   field_grid(resolved.settings);
-  print(world(), summarize(resolved, static_cast<int>(ranks), placement));
+  const std::string summary = summarize(resolved, static_cast<int>(ranks), placement);
+  const std::string geometry = inspect_geometry(resolved, values);
+  print(world(), summary + geometry);
   return success;
 }
 
@@ -37,8 +58,8 @@ extern const Command check_command{
     "check",
     "check a case and summarise it, without running it",
     "CASE",
-    "Prints the lattice units, stability numbers, bead radii, blocks and memory of the case file\n"
-    "CASE, or says what is wrong with it. It runs and writes nothing.",
+    "Prints the lattice units, stability numbers, bead radii, blocks, memory and porosity of the\n"
+    "case file CASE, or says what is wrong with it. It runs nothing.",
     add_options,
     execute};
 

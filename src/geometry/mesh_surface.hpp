@@ -1,0 +1,15 @@
+// The surface that a mesh has once it is cut to the box and repeated with it.
+#pragma once
+
+#include <vector>
+
+#include "src/geometry/mesh.hpp"
+
+namespace seston {
+
+/// The mesh's triangles as far as they lie in its window. Caps on the window's sides are left out,
+/// which opens a pipe; where the inside meets the outside across a periodic cut, there are new
+/// ones.
+std::vector<Triangle> surface_in_box(const Mesh& mesh, const Domain& domain);
+
+}  // namespace seston

@@ -1,0 +1,79 @@
+#include "src/geometry/sphere_pack.hpp"
+
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "kernels/random.hpp"
+#include "seston/error.hpp"
+
+namespace seston {
+namespace {
+
+constexpr double most_spheres = 1e7;
+
+/// The porosity is measured on a grid of so many points along each axis.
+constexpr int probes = 128;
+
+/// Particles are placed by the streams of far lower steps.
+constexpr std::uint64_t pack_step = std::uint64_t{1} << 55;
+
+/// Marks the probes in a sphere, and returns how many were not marked before.
+int cover(std::vector<bool>& covered, const Domain& domain, const Ball& ball) {
+  const Double3 spacing = domain.box / probes;
+  Region near;
+  for (int a = 0; a < 3; ++a) {
+    const double half = domain.periodic[a] ? std::min(ball.radius, domain.box[a] / 2) : ball.radius;
+    double first = std::ceil((ball.center[a] - half) / spacing[a] - 0.5);
+    double end = std::ceil((ball.center[a] + half) / spacing[a] - 0.5);
+    if (!domain.periodic[a]) {
+      first = std::clamp<double>(first, 0, probes);
+      end = std::clamp<double>(end, 0, probes);
+    }
+    near.first[a] = int(first);
+    near.size[a] = int(end - first);
+  }
+  int added = 0;
+  for_each_node(near, [&](const Int3& probe) {
+    const Double3 arm = (probe.as<double>() + all_axes(0.5)) * spacing - ball.center;
+    if (dot(arm, arm) > ball.radius * ball.radius) return;
+    const auto fold = [&](int a) { return (probe[a] + probes) % probes; };
+    auto mark = covered[(fold(2) * probes + fold(1)) * probes + fold(0)];
+    added += int(!mark);
+    mark = true;
+  });
+  return added;
+}
+
+}  // namespace
+
+std::vector<Double3> random_centers(const Domain& domain, double radius, double porosity,
+                                    std::uint64_t seed) {
+  Double3 margin{};
+  for (int a = 0; a < 3; ++a) margin[a] = domain.periodic[a] ? 0 : radius;
+  const Double3 room = domain.box + margin * 2;
+  const double expected = -std::log(porosity) * room.x * room.y * room.z /
+                          (4 * std::numbers::pi / 3 * std::pow(radius, 3));
+  if (!(expected <= most_spheres)) {
+    throw InputError(
+        fmt::format("this takes about {:.2g} spheres, and the most is {:.0e}; raise "
+                    "the radius",
+                    expected, most_spheres));
+  }
+  if (2 * radius > std::max({domain.box.x, domain.box.y, domain.box.z})) {
+    throw InputError("the spheres of a random pack cannot be wider than the box; lower the radius");
+  }
+
+  const RandomStream stream(seed, Purpose::start_position, pack_step);
+  std::vector<bool> covered(probes * probes * probes);
+  std::vector<Double3> centers;
+  for (double left = (1 - porosity) * double(covered.size()); left > 0;) {
+    const RandomBits bits = stream(centers.size());
+    centers.push_back(Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])} * room -
+                      margin);
+    left -= cover(covered, domain, {centers.back(), radius});
+  }
+  return centers;
+}
+
+}  // namespace seston
