@@ -26,7 +26,7 @@ set(CPACK_PACKAGE_NAME seston)
 set(CPACK_PACKAGE_CONTACT "The Seston project")
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(DPKG_SHLIBDEPS)
+if(DPKG_SHLIBDEPS AND HDF5_INCLUDE_DIRS MATCHES "^/usr/include") # no conda or module libraries
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_STRIP_FILES ON)

@@ -13,6 +13,9 @@ dependencies:
   - libboost-devel
   - fmt
   - tomlplusplus
+  # for the tests
+  - gtest
+  - gmock
   # for seston-plot
   - h5py
   - matplotlib-base

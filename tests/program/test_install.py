@@ -60,8 +60,9 @@ def test_the_archive(tmp_path):
     assert_runs_its_example(tmp_path / "prefix", tmp_path)
 
 
-@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-dev is not installed")
 def test_the_debian_package(tmp_path):
+    if '"TGZ;DEB"' not in (BUILD / "CPackConfig.cmake").read_text():
+        pytest.skip("needs dpkg-dev, and a build with Debian's libraries")
     call("cpack", "-G", "DEB", "-B", tmp_path, folder=BUILD)
     [package] = tmp_path.glob("seston_*.deb")
     depends = call("dpkg-deb", "--field", package, "Depends")
