@@ -12,7 +12,13 @@ struct BucketsView {
   const Index* items;
 };
 
-// A `Keys` object calls visit(key) for each bucket that an item belongs in.
+// A `Keys` object calls visit(key) for each bucket that an item belongs in. It says whether many
+// items have the same key.
+
+template <class Keys>
+SESTON_HD Index count_key(Index* count, int step) {
+  return Keys::are_shared ? count_on(count, step) : fetch_add(count, step);
+}
 
 template <class Keys>
 struct CountKeys {
@@ -20,7 +26,7 @@ struct CountKeys {
   Index* counts;
 
   SESTON_HD void operator()(Index item) const {
-    keys(item, [&](Index key) { fetch_add(counts + key, 1); });
+    keys(item, [&](Index key) { count_key<Keys>(counts + key, 1); });
   }
 };
 
@@ -32,7 +38,7 @@ struct FileByKey {
   Index* items;
 
   SESTON_HD void operator()(Index item) const {
-    keys(item, [&](Index key) { items[fetch_add(ends + key, ~Index{0}) - 1] = item; });
+    keys(item, [&](Index key) { items[count_key<Keys>(ends + key, -1) - 1] = item; });
   }
 };
 

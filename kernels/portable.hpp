@@ -34,6 +34,13 @@ using Index = std::uint32_t;
 
 using std::fma;
 
+/// For the few loops whose best shape differs.
+#ifdef __CUDA_ARCH__
+inline constexpr bool compiled_for_gpu = true;
+#else
+inline constexpr bool compiled_for_gpu = false;
+#endif
+
 template <class Real>
 SESTON_HD Vec3<Real> fma(const Vec3<Real>& a, Real b, const Vec3<Real>& c) {
   return {fma(a.x, b, c.x), fma(a.y, b, c.y), fma(a.z, b, c.z)};
@@ -90,21 +97,45 @@ SESTON_HD std::int32_t nearest_int(float x) {
 #endif
 }
 
-/// Stores a value that is needed only under a condition. A CPU would often guess the branch wrong,
-/// so it stores regardless.
-SESTON_HD void put_if([[maybe_unused]] bool needed, Index& place, Index value) {
-#ifdef __CUDA_ARCH__
-  if (!needed) return;
-#endif
-  place = value;
-}
-
 /// Adds atomically, and returns the value before.
 SESTON_HD Index fetch_add(Index* word, Index amount) {
 #ifdef __CUDA_ARCH__
   return atomicAdd(word, amount);
 #else
   return std::atomic_ref(*word).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+/// Adds 1 or -1 atomically, and returns the value before. Where many threads count on few words,
+/// those of a warp that share a word add once.
+SESTON_HD Index count_on(Index* word, int step) {
+#ifdef __CUDA_ARCH__
+  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(word));
+  const unsigned below = __popc(peers & ((1U << threadIdx.x % 32) - 1));
+  const Index first = below == 0 ? atomicAdd(word, step * __popc(peers)) : 0;
+  return __shfl_sync(peers, first, __ffs(peers) - 1) + step * below;
+#else
+  return fetch_add(word, step);
+#endif
+}
+
+/// The threads of a warp that are here now. After a loop of uneven length they would run on in
+/// separate groups, unless they rejoin.
+struct Together {
+#ifdef __CUDA_ARCH__
+  unsigned threads = __activemask();
+  __device__ void rejoin() const { __syncwarp(threads); }
+#else
+  SESTON_HD void rejoin() const {}
+#endif
+};
+
+/// Starts to fetch what will be loaded soon.
+SESTON_HD void prefetch(const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#else
+  __builtin_prefetch(address);
 #endif
 }
 

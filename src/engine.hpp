@@ -76,8 +76,11 @@ class Engine {
   Traffic traffic() const;
   Device& device() const;
 
- private:
+  /// For measurements that run kernels of their own: see engine/parts.hpp.
   struct Parts;
+  Parts& parts() const { return *parts_; }
+
+ private:
   std::unique_ptr<Parts> parts_;
 };
 

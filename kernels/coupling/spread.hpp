@@ -45,6 +45,8 @@ struct Tiles {
 
 /// Lists a particle with each tile that it may push until the next rebuild.
 struct TileKeys {
+  static constexpr bool are_shared = true;
+
   Striped<Ticks> position;
   Tiles tiles;
   int width;
@@ -86,6 +88,7 @@ struct TileKeys {
 template <class Real, int Width, int Limbs>
 struct Spread {
   static constexpr int sum_count = Limbs * 3 * Tiles::volume;  ///< As [limb][axis][node].
+  static constexpr bool has_one_limb = Limbs == 1;
   static constexpr float scale = 0x1p30F;
   static constexpr float limb_scale = 0x1p18F;
   using Node = Conserved<Real>;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "kernels/cuda/check.cuh"
+#include "kernels/cuda/enqueue.cuh"
 #include "kernels/fluid/update.hpp"
 
 #ifndef FLUID_THREADS
@@ -59,6 +59,7 @@ __global__ __launch_bounds__(block_threads<Update>, FLUID_BLOCKS) void update_ke
   const int last = column.end().z;  // the rim above
   const Index top_place = foot_place + lattice.plane * lattice.fold(2, last);
   int global_z = lattice.global(2, first - 1);
+  await_earlier_kernels();
   auto words = update.source.fetch(foot_place + lattice.plane * lattice.fold(2, first - 1));
   Layer<Real> below{};
   Arrived<Real> arrived{};
@@ -103,10 +104,8 @@ std::vector<Columns> fluid_columns(const Region& region) {
   int device = 0;
   int multiprocessors = 0;
   int resident = 0;
-  for (const auto kernel : {update_kernel<Update, false>, update_kernel<Update, true>}) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               shared_bytes<Update>));
-  }
+  allow_shared<update_kernel<Update, false>>(shared_bytes<Update>);
+  allow_shared<update_kernel<Update, true>>(shared_bytes<Update>);
   check(cudaGetDevice(&device));
   check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, update_kernel<Update, false>,
@@ -141,11 +140,9 @@ template <class Update>
 void update_fluid(Device& device, const Columns& columns, const Update& update) {
   const Vec3<unsigned> blocks = columns.counts().as<unsigned>();
   const int threads = divide_up((columns.size.x + 2) * (columns.size.y + 2), 32) * 32;
-  const auto kernel =
-      update.is_forced() ? update_kernel<Update, true> : update_kernel<Update, false>;
-  kernel<<<dim3(blocks.x, blocks.y, blocks.z), threads, shared_bytes<Update>, device.stream()>>>(
-      columns, update);
-  check(cudaGetLastError());
+  const auto launch = update.is_forced() ? enqueue<update_kernel<Update, true>, Columns, Update>
+                                         : enqueue<update_kernel<Update, false>, Columns, Update>;
+  launch(device, {blocks.x, blocks.y, blocks.z}, threads, shared_bytes<Update>, columns, update);
 }
 
 #define SESTON_INSTANTIATE(...)                                            \

@@ -3,25 +3,29 @@
 
 #include <cub/block/block_reduce.cuh>
 
-#include "kernels/cuda/check.cuh"
+#include "kernels/cuda/enqueue.cuh"
 #include "kernels/launch.hpp"
 
+#ifndef MINB
+#define MINB 1
+#endif
 namespace seston::cuda {
 
 inline constexpr Index block_threads = 128;
 
 template <class Kernel>
-__global__ __launch_bounds__(block_threads) void for_each_kernel(
-    Index count, const __grid_constant__ Kernel kernel) {
+__global__ __launch_bounds__(block_threads,
+                             MINB) void for_each_kernel(Index count,
+                                                        const __grid_constant__ Kernel kernel) {
   const Index i = blockIdx.x * block_threads + threadIdx.x;
+  await_earlier_kernels();
   if (i < count) kernel(i);
 }
 
 template <class Kernel>
 void for_each(Device& device, Index count, const Kernel& kernel) {
   const Index blocks = (count - 1) / block_threads + 1;
-  for_each_kernel<<<blocks, block_threads, 0, device.stream()>>>(count, kernel);
-  check(cudaGetLastError());
+  enqueue<for_each_kernel<Kernel>>(device, blocks, block_threads, 0, count, kernel);
 }
 
 template <class Kernel>

@@ -76,7 +76,26 @@ struct NodeArrays {
     return {first, second, reinterpret_cast<Pair*>(second + count)};
   }
 
-  SESTON_HD Words fetch(std::size_t i) const { return {conserved[i], leading[i], trailing[i]}; }
+  SESTON_HD Words fetch(std::size_t i) const {
+#if defined(__CUDA_ARCH__) && defined(LDNC)
+    if constexpr (sizeof(Pair) == 4) {
+      float4 a;
+      uint2 b;
+      unsigned c;
+      asm volatile("ld.global.nc.L1::no_allocate" LDNC ".v4.f32 {%0,%1,%2,%3}, [%4];"
+                   : "=f"(a.x), "=f"(a.y), "=f"(a.z), "=f"(a.w)
+                   : "l"(conserved + i));
+      asm volatile("ld.global.nc.L1::no_allocate" LDNC ".v2.u32 {%0,%1}, [%2];"
+                   : "=r"(b.x), "=r"(b.y)
+                   : "l"(leading + i));
+      asm volatile("ld.global.nc.L1::no_allocate" LDNC ".u32 %0, [%1];"
+                   : "=r"(c)
+                   : "l"(trailing + i));
+      return {{a.x, {a.y, a.z, a.w}}, {b.x, b.y}, c};
+    }
+#endif
+    return {conserved[i], leading[i], trailing[i]};
+  }
 
   /// Leaves the stress multiplied by the format's scale.
   SESTON_HD static Moments<Real> unpack(const Words& words) {
@@ -92,6 +111,14 @@ struct NodeArrays {
       return Format::pack(node.stress[mode] * Format::scale, node.stress[mode + 1] * Format::scale);
     };
     const auto& [excess, j] = node.conserved;
+#if defined(__CUDA_ARCH__) && defined(STCS)
+    if constexpr (sizeof(Pair) == 4) {
+      __stcs((float4*)(conserved + i), float4{excess, j.x, j.y, j.z});
+      __stcs((uint2*)(leading + i), uint2{pair(0), pair(2)});
+      __stcs(trailing + i, pair(4));
+      return;
+    }
+#endif
     conserved[i] = {excess, {j.x, j.y, j.z}};
     leading[i] = {pair(0), pair(2)};
     trailing[i] = pair(4);

@@ -66,6 +66,8 @@ struct CellGrid {
 };
 
 struct OwnCellKeys {
+  static constexpr bool are_shared = false;
+
   Striped<Ticks> position;
   CellGrid grid;
 
@@ -77,6 +79,8 @@ struct OwnCellKeys {
 };
 
 struct GhostCellKeys {
+  static constexpr bool are_shared = false;
+
   Striped<Ticks> position;
   CellGrid grid;
   Index first_ghost;

@@ -20,56 +20,50 @@ struct Forces {
   bool has_bonds;
   Alarm alarm;
 
-  /// Calls visit(rule, contact) for each bond, and for each pair within its cutoff.
+  /// Calls visit(rule, contact, force over r times the field's scale) for each bond, and for each
+  /// pair within its cutoff. A broken bond or a force that does not fit raises the alarm instead.
   template <class Visit>
   SESTON_HD void for_each_contact(Index i, const Visit& visit) const {
+    const Together warp;
     const Site own = particles.sites[i];
     const Span bonds = has_bonds ? particles.bonds[i] : Span{};
     const Span neighbours = particles.listing[i].neighbours;
+
+    FaultKind fault = FaultKind::none;
+    Index culprit = 0;
+    const auto meet = [&](const auto& rule, const Contact& contact, bool is_whole) {
+      constexpr float largest = ForceField::largest_scaled;
+      const float scaled = evaluate(rule, contact.r2).force_over_r * field.scale;
+      if (is_whole && scaled * contact.r2 * scaled < largest * largest)
+        return visit(rule, contact, scaled);
+      fault = is_whole ? FaultKind::force_overflow : FaultKind::broken_bond;
+      culprit = contact.other;
+    };
 
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_places[k];
       const Contact contact = touch(own, partner.other, particles.sites[partner.other]);
       const BondRule& rule = field.bonds[partner.type];
-      if (contact.r2 < rule.longest_squared) {
-        visit(rule, contact);
-      } else {
-        report(FaultKind::broken_bond, i, contact);
-      }
+      meet(rule, contact, contact.r2 < rule.longest_squared);
     }
-
-    for (Index g = neighbours.first; g < neighbours.first + neighbours.count; ++g) {
-      const NeighbourGroup group = groups[g];
-      std::array<Site, NeighbourGroup::size> sites;
-      SESTON_UNROLL
-      for (Index k = 0; k < NeighbourGroup::size; ++k) sites[k] = particles.sites[group.places[k]];
-      SESTON_UNROLL
-      for (Index k = 0; k < NeighbourGroup::size; ++k) {
-        const Contact contact = touch(own, group.places[k], sites[k]);
-        if (contact.r2 > field.range_squared || contact.other == i) continue;
-        const PairRule& rule = field.pair(own.type, sites[k].type);
-        if (contact.r2 < rule.cutoff * rule.cutoff) visit(rule, contact);
-      }
+    warp.rejoin();
+    for_each_in_range(i, own, neighbours, [&](Index j, const Site& site) {
+      const Contact contact = touch(own, j, site);
+      const PairRule& rule = field.pair(own.type, site.type);
+      if (contact.r2 < rule.cutoff * rule.cutoff) meet(rule, contact, true);
+    });
+    if (fault != FaultKind::none) {
+      alarm.raise(fault, touch(own, culprit, particles.sites[culprit]).r2, particles.identity[i].id,
+                  particles.identity[culprit].id);
     }
-  }
-
-  /// The force of one contact over its distance, times the field's scale. It is zero, and the alarm
-  /// is raised, if the force does not fit.
-  template <class Rule>
-  SESTON_HD float scaled_force_over_r(Index i, const Rule& rule, const Contact& contact) const {
-    const float scaled = evaluate(rule, contact.r2).force_over_r * field.scale;
-    constexpr float largest = ForceField::largest_scaled;
-    if (scaled * contact.r2 * scaled < largest * largest) return scaled;
-    report(FaultKind::force_overflow, i, contact);
-    return 0;
+    warp.rejoin();
   }
 
   /// The force of the other particles. Each term is the exact opposite of the other's.
   SESTON_HD Double3 on(Index i) const {
     Vec3<std::int64_t> sum{};
-    for_each_contact(i, [&](const auto& rule, const Contact& contact) {
-      sum +=
-          (contact.separation * scaled_force_over_r(i, rule, contact)).template as<std::int64_t>();
+    for_each_contact(i, [&](const auto& /*rule*/, const Contact& contact, float scaled) {
+      sum += (contact.separation * scaled).as<std::int64_t>();
     });
     return sum.as<double>() * double{reciprocal(field.scale)};
   }
@@ -80,8 +74,38 @@ struct Forces {
     return {other, separation, squared(separation)};
   }
 
-  SESTON_HD void report(FaultKind kind, Index i, const Contact& contact) const {
-    alarm.raise(kind, contact.r2, particles.identity[i].id, particles.identity[contact.other].id);
+  /// Calls visit(place, site) for the listed neighbours that are within the longest cutoff.
+  template <class Visit>
+  SESTON_HD void for_each_in_range(Index i, const Site& own, const Span& listed,
+                                   const Visit& visit) const {
+    const auto is_in_range = [&](Index j, const Site& site) {
+      return (touch(own, j, site).r2 <= field.range_squared) & (j != i);
+    };
+    // A GPU loads a group's sites together. A CPU first picks those in range, without a branch.
+    constexpr Index groups_at_once = compiled_for_gpu ? 1 : 16;
+    const Index end = listed.first + listed.count;
+    for (Index first = listed.first; first < end; first += groups_at_once) {
+      if constexpr (compiled_for_gpu) {
+        const NeighbourGroup group = groups[first];
+        std::array<Site, NeighbourGroup::size> sites;
+        SESTON_UNROLL
+        for (Index k = 0; k < NeighbourGroup::size; ++k)
+          sites[k] = particles.sites[group.places[k]];
+        SESTON_UNROLL
+        for (Index k = 0; k < NeighbourGroup::size; ++k)
+          if (is_in_range(group.places[k], sites[k])) visit(group.places[k], sites[k]);
+      } else {
+        std::array<Index, groups_at_once * NeighbourGroup::size> picked;
+        Index count = 0;
+        for (Index g = first; g < std::min(first + groups_at_once, end); ++g) {
+          for (const Index j : groups[g].places) {
+            picked[count] = j;
+            count += is_in_range(j, particles.sites[j]) ? 1 : 0;
+          }
+        }
+        for (Index k = 0; k < count; ++k) visit(picked[k], particles.sites[picked[k]]);
+      }
+    }
   }
 };
 

@@ -12,10 +12,10 @@ struct Jostle {
 
   SESTON_HD void operator()(Index i) const {
     float own = 0;
-    motion.forces.for_each_contact(i, [&](const auto& rule, const Contact& contact) {
-      own =
-          std::max(own, std::abs(evaluate(rule, contact.r2).force_over_r) * std::sqrt(contact.r2));
-    });
+    motion.forces.for_each_contact(
+        i, [&](const auto& /*rule*/, const Contact& contact, float scaled) {
+          own = std::max(own, std::abs(scaled) / motion.forces.field.scale * std::sqrt(contact.r2));
+        });
     raise_to(strongest, own);
 
     InFlight particle = motion.load(i);

@@ -25,6 +25,8 @@ struct Bounds {
 };
 
 struct MigrantKeys {
+  static constexpr bool are_shared = true;
+
   Striped<Ticks> position;
   Bounds block;
 
@@ -90,6 +92,7 @@ struct UnpackMigrants {
 /// A particle outside `core` is a ghost in each direction in which it is outside. It is listed
 /// once more in a last bucket, of all such particles.
 struct GhostKeys {
+  static constexpr bool are_shared = true;
   static constexpr int ghosted = direction_count;
 
   Striped<Ticks> position;

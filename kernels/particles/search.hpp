@@ -93,7 +93,8 @@ struct FindNeighbours {
     std::array<Index, held_most + 1> held;
     Index near_count = 0;
     search(i, listing, [&](Index j, bool is_near) {
-      put_if(is_near, held[std::min(near_count, held_most)], j);
+      // A CPU would often guess the branch wrong, so it stores regardless.
+      if (is_near || !compiled_for_gpu) held[std::min(near_count, held_most)] = j;
       near_count += is_near ? 1 : 0;
     });
     const bool fits = near_count <= held_most;

@@ -17,11 +17,11 @@ struct ParticleTotals {
   /// The kinetic energy is that just after friction, which stiff bonds do not make read cold.
   SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
     std::array<ExactSum, term_count> sums{};
-    motion.forces.for_each_contact(i, [&]<class Rule>(const Rule& rule, const Contact& contact) {
-      motion.forces.scaled_force_over_r(i, rule, contact);
-      constexpr Term term = std::is_same_v<Rule, BondRule> ? bond_energy : pair_energy;
-      sums[term].add(evaluate(rule, double{contact.r2}).energy / 2);
-    });
+    motion.forces.for_each_contact(
+        i, [&]<class Rule>(const Rule& rule, const Contact& contact, float) {
+          constexpr Term term = std::is_same_v<Rule, BondRule> ? bond_energy : pair_energy;
+          sums[term].add(evaluate(rule, double{contact.r2}).energy / 2);
+        });
     const InFlight particle = motion.load(i);
     const TypeRule& type = motion.types[particle.type];
     sums[twice_kinetic].add(type.mass * squared(particle.velocity));

@@ -95,7 +95,7 @@ double relax(Engine& engine, const SoftModel& soft) {
 
 void push_apart(SourcedParticles& particles, const Case& settings, const Model& model,
                 const Placement& placement, const Ranks& ranks) {
-  if (particles.generated.empty() || model.pair_range == 0) return;
+  if (model.particle_count == 0 || particles.generated.empty() || model.pair_range == 0) return;
 
   // The engine hands particles back in these rows.
   auto& [states, bond_ends] = particles.share;
