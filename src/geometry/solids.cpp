@@ -56,6 +56,13 @@ struct Row {
     }
   }
 
+  /// Whether the row's whole line passes a triangle by, as it does most whose bounds it meets.
+  bool misses(const Triangle& triangle, const Double3& moved_by) const {
+    const Double3 flat{0, 1, 1};
+    const Triangle shadow{triangle.a * flat, triangle.b * flat, triangle.c * flat};
+    return gap(shadow, (first - moved_by) * flat).distance > 2 * touching;
+  }
+
   void mark_voxels(const VoxelImage& image, std::span<std::uint8_t> marks) const {
     const auto place = [&](int a, double x) {
       const VoxelAxis& axis = image.axes[a];
@@ -156,7 +163,8 @@ std::vector<PieceCopy> Solids::copies_in(const Block& block) const {
     return std::tuple(copy.piece, copy.turns.z, copy.turns.y, copy.turns.x);
   };
   std::ranges::sort(found, {}, key);
-  found.erase(std::ranges::unique(found, {}, key).begin(), found.end());
+  const auto is_same = [&](const PieceCopy& a, const PieceCopy& b) { return key(a) == key(b); };
+  found.erase(std::unique(found.begin(), found.end(), is_same), found.end());
   return found;
 }
 
@@ -185,6 +193,9 @@ void Solids::fill_row(const Double3& first, double step, std::span<WallNumber> w
   for (Index copy = 0; copy < near.count; ++copy) {
     const Piece& piece = near.piece(copy);
     if (piece.is_hollow || std::holds_alternative<const VoxelImage*>(piece.shape)) continue;
+    const auto* triangle = std::get_if<Triangle>(&piece.shape);
+    if (triangle != nullptr && row.misses(*triangle, copies[copy].turns.as<double>() * domain_.box))
+      continue;
     const bool is_face = walls_[piece.wall].face.has_value();
     row.for_each_run(near, copy, touching, [&](std::size_t from, std::size_t end) {
       if (is_face) std::fill(walls.begin() + from, walls.begin() + end, no_wall);

@@ -1,5 +1,5 @@
 // Times the set-up of geometries, and queries about them: geometry_benchmark [EDGE [NAME]]
-#include <chrono>
+#include <ctime>
 #include <fstream>
 #include <random>
 
@@ -10,10 +10,11 @@
 namespace seston {
 namespace {
 
+/// Processor time, summed over the threads.
 double seconds_for(const auto& work) {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return double(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 Case case_with(int edge, const std::string& tables) {
@@ -79,6 +80,15 @@ void measure_all(int edge, const std::string& only) {
   }
   run("mesh", [&] {
     return from_file(binary_stl(globe({all_axes(edge / 2.0), 0.45 * edge}, 500)), "shape = 'stl'");
+  });
+  run("mesh-grains", [&] {
+    Facets grains;
+    for_each_node({{}, {20, 20, 20}}, [&](const Int3& n) {
+      const Facets grain =
+          globe({(n.as<double>() + all_axes(0.5)) * (edge / 20.0), edge / 45.0}, 6);
+      grains.insert(grains.end(), grain.begin(), grain.end());
+    });
+    return from_file(binary_stl(grains), "shape = 'stl'");
   });
   run("voxels", [&] {
     return from_file(voxels_of_pack(edge),

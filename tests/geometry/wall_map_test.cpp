@@ -23,10 +23,9 @@ std::uint32_t word_at(const WallMap& map, const Int3& node) {
 std::map<std::uint32_t, std::uint32_t> patches_at(const WallMap& map, const Int3& node) {
   std::map<std::uint32_t, std::uint32_t> links;
   const auto place = Index(place_in(map.region, node));
-  for (const WallPatch& patch :
-       std::ranges::equal_range(map.patches, place, {}, &WallPatch::node)) {
-    links[patch.wall] = patch.links;
-  }
+  auto patch = std::ranges::lower_bound(map.patches, place, {}, &WallPatch::node);
+  for (; patch != map.patches.end() && patch->node == place; ++patch)
+    links[patch->wall] = patch->links;
   return links;
 }
 
