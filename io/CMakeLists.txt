@@ -22,6 +22,7 @@ target_link_libraries(seston_io PUBLIC MPI::MPI_CXX HDF5::HDF5 fmt::fmt
 
 target_sources(seston_io PRIVATE
   checkpoint/archive.cpp
+  checkpoint/plane_group.cpp
   checkpoint/state_arrays.cpp
   checksum.cpp
   hdf5/dataset.cpp

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "io/checkpoint/plane_group.hpp"
 #include "io/ranks.hpp"
 
 namespace seston {
@@ -12,7 +13,6 @@ namespace {
 using hdf5::Shape;
 using hdf5::Slab;
 
-constexpr hsize_t slab_nodes = 1 << 20;
 constexpr hsize_t batch_rows = 1 << 20;
 
 /// Begins the arrays of the conserved moments and of the stress, in a writer or a reader.
@@ -70,29 +70,29 @@ static_assert(sizeof(BondEnd) == 3 * sizeof(std::int64_t));
 void write_fluid(ArchiveWriter& archive, const FluidLayout& layout,
                  const std::function<void(const Region&, FluidSlab&)>& fetch) {
   auto arrays = begin_fluid(archive, layout);
-  FluidSlab slab;
-  const auto write = [&](const Slab& piece) {
-    if (hdf5::volume(piece.size) > 0) fetch(hdf5::region_of(piece), slab);
-    archive.write(arrays[0], piece, slab.conserved.data());
-    archive.write(arrays[1], piece, slab.stress.data());
-  };
-  hdf5::for_each_piece(archive.ranks(), hdf5::slab_of(layout.block), slab_nodes, write);
+  PlaneGroup group(layout.cells, layout.block, layout.precision, archive.ranks());
+  FluidSlab piece;
+  for (std::size_t round = 0; round < group.rounds(); ++round) {
+    group.prepare(round, piece);
+    const Slab slab = hdf5::slab_of(piece.region);
+    group.gather(round, fetch, piece);
+    archive.write(arrays[0], slab, piece.conserved.data());
+    archive.write(arrays[1], slab, piece.stress.data());
+  }
   for (const ArchiveArray& array : arrays) archive.end_array(array);
 }
 
 void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
                 const std::function<void(const FluidSlab&)>& take) {
   auto arrays = begin_fluid(archive, layout);
-  FluidSlab slab{.precision = layout.precision};
-  const auto read = [&](const Slab& piece) {
-    slab.region = hdf5::region_of(piece);
-    slab.conserved.resize(slab.region.volume() * arrays[0].dataset.item_bytes(3));
-    slab.stress.resize(slab.region.volume() * arrays[1].dataset.item_bytes(3));
-    archive.read(arrays[0], piece, slab.conserved.data());
-    archive.read(arrays[1], piece, slab.stress.data());
-    if (slab.region.volume() > 0) take(slab);
-  };
-  hdf5::for_each_piece(archive.ranks(), hdf5::slab_of(layout.block), slab_nodes, read);
+  PlaneGroup group(layout.cells, layout.block, layout.precision, archive.ranks());
+  FluidSlab piece;
+  for (std::size_t round = 0; round < group.rounds(); ++round) {
+    group.prepare(round, piece);
+    archive.read(arrays[0], hdf5::slab_of(piece.region), piece.conserved.data());
+    archive.read(arrays[1], hdf5::slab_of(piece.region), piece.stress.data());
+    group.scatter(round, piece, take);
+  }
   for (const ArchiveArray& array : arrays) archive.end_array(array);
 }
 

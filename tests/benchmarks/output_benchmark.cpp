@@ -97,7 +97,7 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   const std::filesystem::path folder = argc > 1 ? argv[1] : ".";
   const int edge = argc > 2 ? std::stoi(argv[2]) : 384;
-  for (const int axis : {2, 0})
+  for (const int axis : {2, 1, 0})
     seston::time_checkpoints(folder / "output_benchmark.h5", edge, axis);
   seston::time_frames(folder / "output_benchmark.h5md", argc > 3 ? std::stoi(argv[3]) : 1'600'000);
   MPI_Finalize();

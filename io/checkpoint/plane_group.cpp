@@ -1,0 +1,120 @@
+#include "io/checkpoint/plane_group.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "io/hdf5/slab.hpp"
+#include "io/ranks.hpp"
+
+namespace seston {
+namespace {
+
+constexpr hsize_t piece_nodes = 1 << 20;
+constexpr std::array arrays{&FluidSlab::conserved, &FluidSlab::stress};
+
+Region overlap(const Region& a, const Region& b) {
+  Region both;
+  for (int axis = 0; axis < 3; ++axis) {
+    both.first[axis] = std::max(a.first[axis], b.first[axis]);
+    both.size[axis] = std::max(std::min(a.end()[axis], b.end()[axis]) - both.first[axis], 0);
+  }
+  return both;
+}
+
+/// Copies the nodes that two slabs share.
+void copy_overlap(const FluidSlab& from, FluidSlab& to) {
+  const Region both = overlap(from.region, to.region);
+  for (const auto array : arrays) {
+    for (std::int64_t n = 0; n < both.volume(); n += both.size.x) {
+      const std::size_t node_bytes = (to.*array).size() / to.region.volume();
+      const auto offset = [&](const Region& region) {
+        const Int3 at = both.node(static_cast<std::uint32_t>(n)) - region.first;
+        return node_bytes * (at.x + region.size.x * (at.y + std::size_t(region.size.y) * at.z));
+      };
+      std::memcpy(&(to.*array)[offset(to.region)], &(from.*array)[offset(from.region)],
+                  both.size.x * node_bytes);
+    }
+  }
+}
+
+}  // namespace
+
+PlaneGroup::PlaneGroup(const Int3& cells, const Region& block, Precision precision, MPI_Comm ranks)
+    : precision_(precision) {
+  MPI_Comm_split(ranks, block.size.z > 0 ? block.first.z : cells.z, 0, &group_);
+  own_ = rank_in(group_);
+  size_ = size_of(group_);
+  blocks_.resize(size_);
+  MPI_Allgather(&block, sizeof block, MPI_BYTE, blocks_.data(), sizeof block, MPI_BYTE, group_);
+
+  const Region planes{{0, 0, block.first.z}, {cells.x, cells.y, block.size.z}};
+  for (const hdf5::Slab& piece : hdf5::split(hdf5::slab_of(planes), piece_nodes))
+    pieces_.push_back(hdf5::region_of(piece));
+  rounds_ = reduce_over(ranks, MPI_MAX, (pieces_.size() + size_ - 1) / size_);
+}
+
+PlaneGroup::~PlaneGroup() { MPI_Comm_free(&group_); }
+
+Region PlaneGroup::piece_of(std::size_t round, int member) const {
+  const std::size_t place = round * size_ + member;
+  return place < pieces_.size() ? pieces_[place] : Region{};
+}
+
+void PlaneGroup::shape(FluidSlab& slab, const Region& region) const {
+  slab.precision = precision_;
+  slab.region = region;
+  slab.conserved.resize(region.volume() * 4 * conserved_bytes(precision_));
+  slab.stress.resize(region.volume() * 6 * stress_bytes(precision_));
+}
+
+void PlaneGroup::prepare(std::size_t round, FluidSlab& piece) const {
+  shape(piece, piece_of(round, own_));
+}
+
+void PlaneGroup::swap_parts(int to, int from) {
+  if (to == own_) return std::swap(outgoing_, incoming_);
+  for (const auto array : arrays) {
+    MPI_Sendrecv((outgoing_.*array).data(), static_cast<int>((outgoing_.*array).size()), MPI_BYTE,
+                 to, 0, (incoming_.*array).data(), static_cast<int>((incoming_.*array).size()),
+                 MPI_BYTE, from, 0, group_, MPI_STATUS_IGNORE);
+  }
+}
+
+void PlaneGroup::gather(std::size_t round,
+                        const std::function<void(const Region&, FluidSlab&)>& fetch,
+                        FluidSlab& piece) {
+  if (size_ == 1) {
+    if (piece.region.volume() > 0) fetch(piece_of(round, own_), piece);
+    return;
+  }
+  for (int turn = 0; turn < size_; ++turn) {
+    const int to = (own_ + turn) % size_;
+    const int from = (own_ + size_ - turn) % size_;
+    const Region part = overlap(blocks_[own_], piece_of(round, to));
+    shape(outgoing_, part);
+    if (part.volume() > 0) fetch(part, outgoing_);
+    shape(incoming_, overlap(blocks_[from], piece.region));
+    swap_parts(to, from);
+    copy_overlap(incoming_, piece);
+  }
+}
+
+void PlaneGroup::scatter(std::size_t round, const FluidSlab& piece,
+                         const std::function<void(const FluidSlab&)>& take) {
+  if (size_ == 1) {
+    if (piece.region.volume() > 0) take(piece);
+    return;
+  }
+  for (int turn = 0; turn < size_; ++turn) {
+    const int to = (own_ + turn) % size_;
+    const int from = (own_ + size_ - turn) % size_;
+    shape(outgoing_, overlap(blocks_[to], piece.region));
+    copy_overlap(piece, outgoing_);
+    shape(incoming_, overlap(blocks_[own_], piece_of(round, from)));
+    swap_parts(to, from);
+    if (incoming_.region.volume() > 0) take(incoming_);
+  }
+}
+
+}  // namespace seston
