@@ -16,6 +16,7 @@ if(SESTON_CUDA)
     cuda/device.cu
     cuda/fluid_kernels.cu
     cuda/fluid_update.cu
+    cuda/measure_kernels.cu
     cuda/particle_kernels.cu
     cuda/spread.cu)
   target_link_libraries(seston_kernels PRIVATE CUDA::cudart_static)

@@ -31,6 +31,15 @@ seston_layer(seston_core
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
 
 target_sources(seston_core PRIVATE
+  measure/bead_rows.cpp
+  measure/chains.cpp
+  measure/correlations.cpp
+  measure/correlator.cpp
+  measure/measurements.cpp
+  measure/molecules.cpp
+  measure/pressure.cpp
+  measure/profile.cpp
+  run/average_files.cpp
   run/checkpoint.cpp
   run/field_grid.cpp
   run/log.cpp

@@ -35,10 +35,16 @@ std::int64_t Simulation::step() const { return system_->engine().step(); }
 
 void Simulation::advance(std::int64_t steps) {
   if (steps < 0) throw InputError(fmt::format("cannot advance by {} steps", steps));
-  system_->engine().advance(steps);
+  system_->measurements().advance(steps);
 }
 
-Observables Simulation::observe() { return system_->engine().observe(); }
+Observables Simulation::observe() { return system_->measurements().observe(); }
+
+std::vector<CorrelationsAtLag> Simulation::correlations() const {
+  return system_->measurements().correlations();
+}
+
+std::vector<ProfileBin> Simulation::profile() const { return system_->measurements().profile(); }
 
 ParticleFrame Simulation::particles() { return system_->engine().particle_frame(); }
 

@@ -190,6 +190,8 @@ struct FaceSettings {
   std::optional<double> pressure;   ///< Above that of the fluid at rest.
 };
 
+enum class Axis { x, y, z };
+
 struct OutputSettings {
   std::int64_t log_every = 100;
   std::int64_t trajectory_every = 0;
@@ -198,6 +200,13 @@ struct OutputSettings {
   std::array<std::optional<double>, 3> fields_slice;  ///< Where the fields are cut, by axis.
   std::int64_t checkpoint_every = 0;
   double checkpoint_minutes = 15;
+  bool pressure = false;
+  bool chain_sizes = false;
+  std::int64_t correlations_every = 0;
+  std::int64_t profile_every = 0;
+  std::optional<Axis> profile_axis;
+  std::optional<int> profile_bins;  ///< Default: one for each layer of cells, or else 50.
+  std::int64_t averages_from = 0;   ///< The step before which those two take no samples.
 };
 
 struct Case {

@@ -2,12 +2,27 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "seston/state.hpp"
 #include "seston/vec3.hpp"
 
 namespace seston {
+
+struct SymmetricTensor {
+  Double3 diagonal{};  ///< xx, yy and zz.
+  Double3 shear{};     ///< xy, yz and zx.
+
+  double mean_diagonal() const { return (diagonal.x + diagonal.y + diagonal.z) / 3; }
+};
+
+/// Means over all chains. A chain is a set of beads that bonds connect.
+struct ChainSizes {
+  double rg2 = 0;             ///< The squared radius of gyration, weighted by mass.
+  std::optional<double> re2;  ///< The squared end-to-end distance, if some chains are linear.
+  double rh = 0;              ///< The hydrodynamic radius: the inverse of the mean of 1 / Rh.
+};
 
 /// Totals over the whole box. They are the same on every rank, and for any number of ranks.
 struct Observables {
@@ -20,6 +35,11 @@ struct Observables {
   double mass = 0;     ///< Of the fluid.
   Double3 momentum{};  ///< Of the fluid and the particles.
   Double3 flow{};      ///< The fluid's mean velocity.
+
+  /// Each of these is there if [output] asks for it, and the case has what it measures.
+  std::optional<SymmetricTensor> pressure;        ///< Of the particles.
+  std::optional<SymmetricTensor> fluid_pressure;  ///< The traceless part of its momentum flux.
+  std::optional<ChainSizes> chain_sizes;
 };
 
 /// This rank's run of rows in the table of all particles, which is in id order.

@@ -7,7 +7,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <vector>
 
+#include "seston/averages.hpp"
 #include "seston/case.hpp"
 #include "seston/error.hpp"
 #include "seston/mpi_session.hpp"
@@ -47,6 +49,10 @@ class Simulation {
   void advance(std::int64_t steps);
 
   Observables observe();
+
+  /// The averages so far, which advance() samples as Case::output asks. Local.
+  std::vector<CorrelationsAtLag> correlations() const;
+  std::vector<ProfileBin> profile() const;
 
   /// This rank's rows of the table of all particles.
   ParticleFrame particles();

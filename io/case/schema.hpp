@@ -35,6 +35,7 @@ inline std::vector<std::string> words_for(Precision /*any*/) {
   return {"mixed", "single", "double"};
 }
 inline std::vector<std::string> words_for(CollisionKind /*any*/) { return {"regularized", "trt"}; }
+inline std::vector<std::string> words_for(Axis /*any*/) { return {"x", "y", "z"}; }
 
 template <class T>
 concept Worded = requires(T value) {
@@ -238,6 +239,13 @@ void describe(auto& keys, OutputSettings& output) {
   keys.optional("fields_slice_z", output.fields_slice[2]);
   keys.optional("checkpoint_every", output.checkpoint_every, non_negative);
   keys.optional("checkpoint_minutes", output.checkpoint_minutes, non_negative);
+  keys.optional("pressure", output.pressure);
+  keys.optional("chain_sizes", output.chain_sizes);
+  keys.optional("correlations_every", output.correlations_every, non_negative);
+  keys.optional("profile_every", output.profile_every, non_negative);
+  keys.optional("profile_axis", output.profile_axis);
+  keys.optional("profile_bins", output.profile_bins, Range{"from 1 to 100000", 1, 1e5});
+  keys.optional("averages_from", output.averages_from, non_negative);
 }
 
 void describe(auto& keys, Case& settings) {

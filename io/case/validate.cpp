@@ -197,6 +197,9 @@ void validate(const Case& settings) {
   check_pairs(settings);
   check_bonds(settings);
   validate_walls(settings);
+  if (settings.output.profile_every > 0 && !settings.output.profile_axis) {
+    throw settings.error("output.profile_every", R"(needs output.profile_axis: "x", "y" or "z")");
+  }
   const SourceChecker sources(settings);
   if (!settings.box.size && !sources.has_data_file()) {
     throw settings.error("box.size", "is missing, and there is no data file to take it from");

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
 #include <fstream>
 #include <limits>
@@ -43,13 +44,19 @@ Prefix scan(const std::filesystem::path& path, std::int64_t until) {
 }
 
 std::string as_field(const std::string& name) {
-  if (name.find_first_of(",\"") == std::string::npos) return name;
+  if (name.find_first_of(",\"\r\n") == std::string::npos) return name;
   std::string text = "\"";
   for (const char letter : name) text.append(letter == '"' ? 2 : 1, letter);
   return text + '"';
 }
 
 }  // namespace
+
+std::string csv_header(const std::vector<std::string>& columns) {
+  std::vector<std::string> fields(columns.size());
+  std::ranges::transform(columns, fields.begin(), as_field);
+  return fmt::format("{}", fmt::join(fields, ","));
+}
 
 void TableFile::cut_back(const std::filesystem::path& path, std::int64_t step, MPI_Comm ranks) {
   on_first_rank(ranks, [&] {
@@ -60,14 +67,13 @@ void TableFile::cut_back(const std::filesystem::path& path, std::int64_t step, M
 TableFile::TableFile(const std::filesystem::path& path, const std::vector<std::string>& columns,
                      MPI_Comm ranks)
     : ranks_(ranks) {
-  std::string header = "step";
-  for (const std::string& column : columns) header += ',' + as_field(column);
+  const std::string header = "step," + csv_header(columns);
   last_step_ = on_first_rank(ranks, [&] {
     size_ = file_.emplace(path, PlainFile::Mode::update).size();
     if (size_ == 0) append_line(header);
     const Prefix prefix = scan(path, std::numeric_limits<std::int64_t>::max());
     if (prefix.header != header) {
-      throw RunError(
+      throw InputError(
           fmt::format("{} has the columns\n  {}\nand this run writes\n  {}\nMove it away "
                       "to go on in a new file.",
                       path.string(), prefix.header, header));

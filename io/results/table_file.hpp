@@ -13,6 +13,9 @@
 
 namespace seston {
 
+/// The names, quoted where need be, between commas.
+std::string csv_header(const std::vector<std::string>& columns);
+
 /// The first column is `step`. Rank 0 writes.
 class TableFile : public ResultFile {
  public:

@@ -8,6 +8,8 @@ namespace seston::file_names {
 inline constexpr std::string_view observables = "observables.csv";
 inline constexpr std::string_view trajectory = "trajectory.h5md";
 inline constexpr std::string_view fields = "fields.vtkhdf";
+inline constexpr std::string_view correlations = "correlations.csv";
+inline constexpr std::string_view profile = "profile.csv";
 inline constexpr std::string_view checkpoint = "checkpoint.h5";
 inline constexpr std::string_view previous_checkpoint = "checkpoint.previous.h5";
 inline constexpr std::string_view damaged_prefix = "checkpoint.damaged-";

@@ -29,10 +29,6 @@ std::string portable_text(Case settings) {
 
 }  // namespace
 
-std::int64_t next_multiple(std::int64_t step, std::int64_t every) {
-  return every == 0 ? never : step - step % every + std::min(every, never - step);
-}
-
 Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) {
   const std::int64_t step = system.engine().step();
   const auto& path = folder.path();
@@ -55,6 +51,10 @@ Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) 
     else
       log.say("Note: there are no particles, so output.trajectory_every writes nothing.");
   }
+  if (wanted.correlations_every > 0 && system.record().resolved.particle_count == 0)
+    log.say("Note: there are no particles, so output.correlations_every writes nothing.");
+  if (wanted.chain_sizes && system.record().resolved.bond_count == 0)
+    log.say("Note: there are no bonds, so output.chain_sizes writes nothing.");
   if (wanted.log_every > 0) open_observables(folder);
   folder.record_case(portable_text(system.record().given));
 }
@@ -64,10 +64,12 @@ double Outputs::time() const {
 }
 
 void Outputs::open_observables(const RunFolder& folder) {
-  auto file = std::make_unique<TableFile>(folder.path() / file_names::observables, row_of({}).names,
-                                          system_.ranks());
-  const auto write = [&engine = system_.engine(), &table = *file] {
-    table.append(engine.step(), row_of(engine.observe()).values);
+  Measurements& measured = system_.measurements();
+  auto file = std::make_unique<TableFile>(folder.path() / file_names::observables,
+                                          row_of(measured.observe()).names, system_.ranks());
+  const auto write = [&measured, &table = *file] {
+    const Observables observed = measured.observe();
+    table.append(observed.step, row_of(observed).values);
   };
   outputs_.push_back({system_.settings().output.log_every, std::move(file), write});
 }

@@ -12,9 +12,6 @@
 
 namespace seston {
 
-/// The first multiple of `every` after `step`. For 0, which is never, it is the largest step.
-std::int64_t next_multiple(std::int64_t step, std::int64_t every);
-
 /// All calls that use files are collective.
 class Outputs {
  public:

@@ -9,6 +9,7 @@
 
 #include "io/ranks.hpp"
 #include "seston/version.hpp"
+#include "src/run/average_files.hpp"
 #include "src/run/outputs.hpp"
 #include "src/run/pacer.hpp"
 #include "src/run/stop_signals.hpp"
@@ -56,6 +57,8 @@ class Loop {
 
   RunReport run() {
     try {
+      // The last run may have been killed between its checkpoint and these files.
+      if (saved_step_ >= 0) write_averages(system_, folder_);
       step_until_stop();
     } catch (const RunError&) {
       outputs_.salvage();
@@ -101,7 +104,7 @@ class Loop {
   }
 
   void advance(std::int64_t steps) {
-    engine_.advance(steps);
+    system_.measurements().advance(steps);
     const double seconds = lap();
     pacer_.stepped(steps, seconds);
     report_.steps += steps;
@@ -126,6 +129,7 @@ class Loop {
     system_.write_checkpoint(folder_.checkpoint_draft());
     outputs_.each(&ResultFile::commit);
     folder_.adopt_draft();
+    write_averages(system_, folder_);
     saved_step_ = engine_.step();
     const double seconds = lap();
     pacer_.saved(now_, seconds);

@@ -38,6 +38,7 @@ std::unique_ptr<System> System::fresh(const Case& given, const Placement& placem
   auto system =
       create({given, resolve(given, ranks), data_checksums(given, ranks)}, placement, ranks);
   start_fresh(system->engine_, system->record_.resolved, placement, ranks);
+  system->measurements_.emplace(system->engine_, system->settings(), std::nullopt);
   return system;
 }
 
@@ -50,6 +51,9 @@ std::unique_ptr<System> System::resume(const Case& given, const Checkpoint& chec
   record.resolved.settings.origins = given.origins;
   auto system = create(std::move(record), placement, checkpoint.archive.ranks());
   system->load(checkpoint, checkpoint.clock);
+  system->measurements_.emplace(
+      system->engine_, system->settings(),
+      Measurements::Earlier{checkpoint.archive, checkpoint.record.given.output});
   return system;
 }
 
@@ -64,6 +68,7 @@ std::unique_ptr<System> System::new_stage(const Case& given, const Checkpoint& c
   Engine::Clock clock;
   clock.noise_offset = checkpoint.clock.noise_offset + checkpoint.clock.step;
   system->load(checkpoint, clock);
+  system->measurements_.emplace(system->engine_, system->settings(), std::nullopt);
   return system;
 }
 
@@ -97,6 +102,7 @@ void System::write_checkpoint(const std::filesystem::path& path) {
                   [&](const Region& part, FluidSlab& slab) { engine_.save_fluid(part, slab); });
     }
     write_particles(archive, engine_.save_particles());
+    measurements_->write(archive);
     archive.finish();
   } catch (const RunError&) {
     std::error_code ignored;

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "src/engine.hpp"
+#include "src/measure/measurements.hpp"
 #include "src/run/checkpoint.hpp"
 
 namespace seston {
@@ -24,6 +25,10 @@ class System {
                                            const Placement& placement);
 
   Engine& engine() { return engine_; }
+
+  /// Step and observe through these, or no averages are taken.
+  Measurements& measurements() { return *measurements_; }
+
   MPI_Comm ranks() const { return ranks_; }
   const RunRecord& record() const { return record_; }
   const Case& settings() const { return record_.resolved.settings; }
@@ -40,6 +45,7 @@ class System {
   RunRecord record_;
   MPI_Comm ranks_;
   Engine engine_;
+  std::optional<Measurements> measurements_;
 };
 
 }  // namespace seston

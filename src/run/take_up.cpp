@@ -5,6 +5,7 @@
 
 #include "io/case/case_file.hpp"
 #include "io/ranks.hpp"
+#include "src/run/average_files.hpp"
 #include "src/run/file_names.hpp"
 
 namespace seston {
@@ -45,7 +46,8 @@ void require_same_parent(const std::filesystem::path& from, const Checkpoint& ch
 }
 
 std::unique_ptr<System> resume_from(const std::filesystem::path& path, const Case& given,
-                                    const RunOptions& options, MPI_Comm ranks) {
+                                    const RunOptions& options, const RunFolder& folder,
+                                    MPI_Comm ranks) {
   const Checkpoint checkpoint(path, ranks);
   if (options.from) require_same_parent(*options.from, checkpoint);
   require_same_physics(given, checkpoint);
@@ -55,6 +57,7 @@ std::unique_ptr<System> resume_from(const std::filesystem::path& path, const Cas
                                   "--output, or replace these results with --overwrite.",
                                   given.run.steps, path.string(), checkpoint.clock.step));
   }
+  require_averages_kept(given, checkpoint.record.given.output, folder);
   return System::resume(given, checkpoint, options.placement);
 }
 
@@ -64,7 +67,7 @@ Beginning resume(const Case& given, const RunOptions& options, RunFolder& folder
   std::optional<std::filesystem::path> damaged;
   for (const std::filesystem::path& path : folder.checkpoints()) {
     try {
-      auto system = resume_from(path, given, options, ranks);
+      auto system = resume_from(path, given, options, folder, ranks);
       folder.claim();
       if (damaged) {
         log.say(

@@ -210,7 +210,7 @@ TEST(Table, TakesUpAResavedFileButNotOtherColumns) {
   TableFile::cut_back(path, 5, MPI_COMM_WORLD);
   EXPECT_EQ(TableFile(path, {"time"}, MPI_COMM_WORLD).last_step(), 5);
   EXPECT_THAT([&] { TableFile(path, {"mass"}, MPI_COMM_WORLD); },
-              ThrowsMessage<RunError>(HasSubstr("step,mass")));
+              ThrowsMessage<InputError>(HasSubstr("step,mass")));
 }
 
 }  // namespace

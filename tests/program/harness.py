@@ -175,7 +175,11 @@ class Running:
 
 
 def observables(folder):
-    with (Path(folder) / "observables.csv").open() as file:
+    return table(Path(folder) / "observables.csv")
+
+
+def table(path):
+    with Path(path).open() as file:
         rows = list(csv.DictReader(file))
     return {name: np.array([float(row[name]) for row in rows]) for name in rows[0]}
 
@@ -218,7 +222,11 @@ def assert_same_results(folder, reference):
         assert (folder / name).exists() == (reference / name).exists()
         if (reference / name).exists():
             assert_same_arrays(folder / name, reference / name)
-    assert (folder / "observables.csv").read_text() == (reference / "observables.csv").read_text()
+    tables = [
+        {path.name: path.read_text() for path in f.glob("*.csv")} for f in (folder, reference)
+    ]
+    assert "observables.csv" in tables[1]
+    assert tables[0] == tables[1]
 
 
 def snapshot(folder):
@@ -226,6 +234,6 @@ def snapshot(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
-def without_table(case, table):
+def without_table(case, name):
     """A case file's text without one of its tables."""
-    return "\n\n".join(part for part in case.split("\n\n") if not part.startswith(f"[{table}]"))
+    return "\n\n".join(part for part in case.split("\n\n") if not part.startswith(f"[{name}]"))

@@ -67,8 +67,9 @@ def test_threads_and_output_intervals(chains, whole):
         (CHAINS, {"fluid.precision": "double", "fluid.force_density": [1e-3, 0, 0]}),
         (without_table(CHAINS, "fluid"), {}),
         (without_table(CHAINS, "particles.polymer"), {}),
+        (CHAINS, {"particles.polymer.count": 0}),
     ],
-    ids=["single", "double", "no fluid", "no particles"],
+    ids=["single", "double", "no fluid", "no particles", "no chains"],
 )
 def test_other_kinds_of_run(chains, case, changes):
     Path(chains).write_text(case)

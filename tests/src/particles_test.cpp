@@ -174,15 +174,8 @@ particles.drawn = {kind = "random", type = "bead", count = 40, region = [[0, 0, 
 TEST(Sources, LammpsMeltHasLammpsEnergies) {
   const std::filesystem::path file = SESTON_SOURCE_DIR "/../shared/inputs/data.chain";
   if (!std::filesystem::exists(file)) GTEST_SKIP() << "needs " << file;
-  const Observables seen = Rig(R"(
-run = {dt = 0.01, steps = 0, kT = 1}
-types.1.friction = 20
-pairs.p = {types = ["1", "1"], potential = "lj", epsilon = 1, sigma = 1, cutoff = 1.12}
-bonds.1 = {potential = "kremer-grest", k = 30, r_max = 1.5, epsilon = 1, sigma = 1}
-particles.melt = {kind = "lammps", atom_style = "bond"}
-)",
-                               {"particles.melt.file='" + file.string() + "'"})
-                               ->observe();
+  const Observables seen =
+      Rig(lammps_melt_text, {"particles.melt.file='" + file.string() + "'"})->observe();
   EXPECT_NEAR(seen.pair_energy / 32000, 0.44484087, 1e-6);
   EXPECT_NEAR(seen.bond_energy / 32000, 20.494523, 2e-6);
   EXPECT_NEAR(seen.particle_kT * 32000 / 31999, 0.97029772, 1e-7);

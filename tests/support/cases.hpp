@@ -53,4 +53,13 @@ particles.short = {kind = "chains", type = "ion", bond = "spring", count = 10, l
 particles.free = {kind = "random", type = "ion", count = 60}
 )";
 
+/// LAMMPS's benchmark of chains, without the name of its data file.
+inline const std::string lammps_melt_text = R"(
+run = {dt = 0.01, steps = 0, kT = 1}
+types.1.friction = 20
+pairs.p = {types = ["1", "1"], potential = "lj", epsilon = 1, sigma = 1, cutoff = 1.12}
+bonds.1 = {potential = "kremer-grest", k = 30, r_max = 1.5, epsilon = 1, sigma = 1}
+particles.melt = {kind = "lammps", atom_style = "bond"}
+)";
+
 }  // namespace seston::test

@@ -1,0 +1,24 @@
+// Compiles the kernels of the measurements for the GPU.
+#include "kernels/cuda/launch.cuh"
+#include "kernels/measure/chains.hpp"
+#include "kernels/measure/correlation.hpp"
+#include "kernels/measure/pressure.hpp"
+#include "kernels/measure/profile.hpp"
+
+namespace seston::cuda {
+
+SESTON_SUM_EACH(ParticlePressure);
+SESTON_SUM_EACH(FluidPressure<MixedFormat>);
+SESTON_SUM_EACH(FluidPressure<SingleFormat>);
+SESTON_SUM_EACH(FluidPressure<DoubleFormat>);
+SESTON_FOR_EACH(BeadPoints);
+SESTON_SUM_EACH(Correlate);
+SESTON_FOR_EACH(UnwrapChains);
+SESTON_FOR_EACH(ChainPoints);
+SESTON_SUM_EACH(ChainExtents);
+SESTON_SUM_EACH(InverseDistances);
+SESTON_FOR_EACH(FluidLayers<float>);
+SESTON_FOR_EACH(FluidLayers<double>);
+SESTON_FOR_EACH(BeadLayers);
+
+}  // namespace seston::cuda

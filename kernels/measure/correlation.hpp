@@ -1,0 +1,59 @@
+// Compares where beads or chains are, and how they move, with earlier samples.
+#pragma once
+
+#include <array>
+
+#include "kernels/portable.hpp"
+#include "seston/state.hpp"
+
+namespace seston {
+
+struct PhasePoint {
+  Double3 position;  ///< Unwrapped.
+  Double3 velocity;
+};
+
+SESTON_HD Double3 length_of(const Ticks& ticks, const Int3& boxes, const Double3& box) {
+  return (ticks.as<double>() / double{box_ticks} + boxes.as<double>()) * box;
+}
+
+struct BeadPoints {
+  const ParticleState* states;
+  Double3 box;
+  PhasePoint* points;
+
+  SESTON_HD void operator()(Index i) const {
+    points[i] = {length_of(states[i].position, states[i].image, box), states[i].velocity};
+  }
+};
+
+/// For each of a few earlier samples: the squared displacement, then the product of the velocities.
+struct Correlate {
+  static constexpr std::size_t lags_at_once = 4;
+  static constexpr std::size_t terms_a_lag = 6;
+  static constexpr std::size_t term_count = lags_at_once * terms_a_lag;
+
+  const Index* members;
+  const PhasePoint* now;
+  std::array<const PhasePoint*, lags_at_once> earlier;  ///< Those not in use are null.
+
+  SESTON_HD std::array<double, term_count> operator()(Index k) const {
+    const Index i = members[k];
+    const PhasePoint point = now[i];
+    std::array<double, term_count> terms{};
+    SESTON_UNROLL
+    for (std::size_t lag = 0; lag < lags_at_once; ++lag) {
+      if (earlier[lag] == nullptr) continue;
+      const PhasePoint before = earlier[lag][i];
+      const Double3 moved = point.position - before.position;
+      SESTON_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        terms[terms_a_lag * lag + a] = moved[a] * moved[a];
+        terms[terms_a_lag * lag + 3 + a] = point.velocity[a] * before.velocity[a];
+      }
+    }
+    return terms;
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,62 @@
+// The terms of the pressure tensor times the volume, in the order xx, yy, zz, xy, yz, zx.
+#pragma once
+
+#include "kernels/exact_sum.hpp"
+#include "kernels/fluid/format.hpp"
+#include "kernels/fluid/lattice.hpp"
+#include "kernels/particles/motion.hpp"
+
+namespace seston {
+
+SESTON_HD std::array<double, 6> outer_square(const Double3& v, double factor) {
+  const Double3 w = v * factor;
+  return {v.x * w.x, v.y * w.y, v.z * w.z, v.x * w.y, v.y * w.z, v.z * w.x};
+}
+
+/// m v v with the velocity just after friction, and half of r f for each contact.
+struct ParticlePressure {
+  static constexpr std::size_t term_count = 6;
+
+  Motion motion;
+
+  SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
+    std::array<ExactSum, term_count> sums{};
+    const double half_unit = 0.5 / double{motion.forces.field.scale};
+    motion.forces.for_each_contact(i, [&](const auto&, const Contact& contact, float scaled) {
+      add_each(sums, outer_square(contact.separation.as<double>(), scaled * half_unit));
+    });
+    const InFlight particle = motion.load(i);
+    add_each(sums, outer_square(particle.velocity, motion.types[particle.type].mass));
+    return sums;
+  }
+};
+
+/// Density u u, and the traceless viscous stress: the mean of that before and after the collision.
+template <class Format>
+struct FluidPressure {
+  static constexpr std::size_t term_count = 6;
+
+  NodeArrays<Format> nodes;
+  Lattice lattice;
+  Double3 half_force;
+  double shear_eigenvalue;
+
+  SESTON_HD std::array<double, term_count> operator()(Index n) const {
+    const Index place = lattice.place(Region{{}, lattice.block.size}.node(n));
+    const auto node = NodeArrays<Format>::unpack(nodes.fetch(place));
+    std::array<double, term_count> flux =
+        outer_square(node.conserved.momentum.template as<double>() + half_force,
+                     1 / (1 + double{node.conserved.excess}));
+    const double share = (1 + shear_eigenvalue) / (2 * double{Format::scale});
+    const double along_x = share * node.stress[xx_yy_zz] / 3;
+    const double y_over_z = share * node.stress[yy_zz];
+    flux[0] += along_x;
+    flux[1] += (y_over_z - along_x) / 2;
+    flux[2] -= (y_over_z + along_x) / 2;
+    SESTON_UNROLL
+    for (int mode = xy; mode <= zx; ++mode) flux[mode] += share * node.stress[mode];
+    return flux;
+  }
+};
+
+}  // namespace seston

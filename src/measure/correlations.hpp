@@ -1,0 +1,42 @@
+// Mean-square displacements and velocity autocorrelations, of beads by type and of chain centres.
+#pragma once
+
+#include <optional>
+
+#include "src/measure/chains.hpp"
+#include "src/measure/correlator.hpp"
+
+namespace seston {
+
+/// Calls that do work are collective. Those that would run out of memory throw InputError.
+class Correlations {
+ public:
+  /// `chains` may be null. `beads` are this rank's rows.
+  Correlations(Engine& engine, const Case& settings, BeadRows& rows, Chains* chains,
+               const std::vector<ParticleState>& beads);
+
+  /// Refuses now what would not fit by run.steps.
+  void require_room_for_run();
+
+  void sample();
+
+  /// Empty before the first sample. Local.
+  std::vector<CorrelationsAtLag> means() const;
+
+  void write(ArchiveWriter& archive) const;
+  void read(const ArchiveReader& archive);
+
+ private:
+  void require_room(std::int64_t samples);
+
+  Engine::Parts& parts_;
+  const Case& settings_;
+  BeadRows& rows_;
+  Chains* chains_;
+  std::size_t row_count_;
+  Correlator of_beads_;
+  std::optional<Correlator> of_chains_;
+  std::int64_t room_for_ = 0;  ///< So many samples are known to fit.
+};
+
+}  // namespace seston

@@ -1,0 +1,154 @@
+#include "src/measure/profile.hpp"
+
+#include <limits>
+
+#include "kernels/launch.hpp"
+#include "kernels/measure/profile.hpp"
+#include "src/engine/parts.hpp"
+#include "src/measure/stored_sums.hpp"
+
+namespace seston {
+namespace {
+
+using FluidTerm = FluidLayerTerms::Term;
+using BeadTerm = BeadLayers::Term;
+
+constexpr int bins_without_fluid = 50;
+constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+
+Double3 vector_at(const double* numbers) { return {numbers[0], numbers[1], numbers[2]}; }
+
+void accumulate(std::vector<double>& sums, const std::vector<double>& terms) {
+  std::ranges::transform(sums, terms, sums.begin(), std::plus{});
+}
+
+}  // namespace
+
+Profile::Profile(Engine& engine, const OutputSettings& settings)
+    : parts_(engine.parts()),
+      axis_(static_cast<int>(*settings.profile_axis)),
+      layer_count_(parts_.fluid ? parts_.model.fluid->cells[axis_] : 0),
+      bin_count_(settings.profile_bins.value_or(parts_.fluid ? layer_count_ : bins_without_fluid)),
+      fluid_sums_(std::size_t(layer_count_) * FluidTerm::count),
+      bead_sums_(bin_count_ * parts_.model.types.size() * BeadTerm::count),
+      bins_(engine.device()) {}
+
+template <class Launch>
+std::vector<double> Profile::sum_in_bins(std::size_t size, const Launch& launch) {
+  const std::size_t copies =
+      parts_.around.device.is_gpu() ? std::clamp<std::size_t>((1 << 15) / size, 1, 32) : 1;
+  std::vector<ExactSum> sums(copies * size);
+  bins_.make_room(sums.size());
+  bins_.fill_bytes(0, sums.size());
+  launch(Bins{bins_.data(), static_cast<Index>(copies), static_cast<Index>(size)});
+  bins_.download(sums);
+  for (std::size_t k = size; k < sums.size(); ++k) sums[k % size].add(sums[k]);
+  sums.resize(size);
+  parts_.ranks.sum_in_place(sums);
+  std::vector<double> values(size);
+  std::ranges::transform(sums, values.begin(), &ExactSum::value);
+  return values;
+}
+
+void Profile::sample() {
+  if (parts_.fluid) sample_fluid();
+  if (parts_.particles) sample_beads();
+  ++samples_;
+}
+
+double Profile::nodes_a_layer() const {
+  return double(product(parts_.model.fluid->cells)) / layer_count_;
+}
+
+void Profile::sample_fluid() {
+  const NodeStore& nodes = parts_.fluid->nodes();
+  std::vector<double> terms = sum_in_bins(fluid_sums_.size(), [&](const Bins& bins) {
+    with_format(nodes.precision(), [&]<class Format>(Format) {
+      const FluidLayers<typename Format::Real> kernel{{},
+                                                      nodes.arrays<Format>().conserved,
+                                                      nodes.lattice(),
+                                                      parts_.model.fluid->force / 2,
+                                                      axis_,
+                                                      bins};
+      for_each(nodes.device(), kernel.line_starts().volume(), kernel);
+    });
+  });
+  for (std::size_t first = 0; first < terms.size(); first += FluidTerm::count) {
+    double* const layer = &terms[first];
+    const double mass = nodes_a_layer() + layer[FluidTerm::excess];
+    const double of_flow = squared(vector_at(layer + FluidTerm::momentum)) / mass;
+    layer[FluidTerm::twice_kinetic] = std::max(layer[FluidTerm::twice_kinetic] - of_flow, 0.0);
+  }
+  accumulate(fluid_sums_, terms);
+}
+
+void Profile::sample_beads() {
+  parts_.keep_lists_valid();
+  const auto launch = [&](const Bins& bins) {
+    for_each(parts_.around.device, parts_.particles->store().own_count(),
+             BeadLayers{parts_.particles->motion(parts_.present()), axis_,
+                        static_cast<Index>(bin_count_), bins});
+  };
+  accumulate(bead_sums_, sum_in_bins(bead_sums_.size(), launch));
+}
+
+LayerMeans Profile::fluid_means(int bin) const {
+  // In these units a bin is `layer_count_` wide, and a layer `bin_count_`.
+  const std::int64_t low = std::int64_t{bin} * layer_count_;
+  const std::int64_t high = low + layer_count_;
+  std::array<double, FluidTerm::count> layer{};
+  for (std::int64_t k = low / bin_count_; k * bin_count_ < high; ++k) {
+    const auto overlap = std::min(high, (k + 1) * bin_count_) - std::max(low, k * bin_count_);
+    const double weight = double(overlap) / layer_count_ / double(samples_);
+    for (std::size_t term = 0; term < layer.size(); ++term)
+      layer[term] += weight * fluid_sums_[k * FluidTerm::count + term];
+  }
+  const Units& unit = parts_.model.units;
+  const double nodes = nodes_a_layer();
+  const double mass = nodes + layer[FluidTerm::excess];
+  return {mass / nodes * unit.mass / (unit.length * unit.length * unit.length),
+          vector_at(&layer[FluidTerm::momentum]) * (unit.velocity() / mass),
+          layer[FluidTerm::twice_kinetic] * unit.energy() / (3 * std::max(nodes - 1, 1.0))};
+}
+
+LayerMeans Profile::bead_means(int bin, std::size_t type) const {
+  const Model& model = parts_.model;
+  const double* const sums = &bead_sums_[(bin * model.types.size() + type) * BeadTerm::count];
+  const double beads = sums[BeadTerm::beads];
+  if (beads == 0) return {0, {undefined, undefined, undefined}, undefined};
+  const double volume = model.case_box.x * model.case_box.y * model.case_box.z / bin_count_;
+  const double scatter = std::max(
+      sums[BeadTerm::stored_squared] - squared(vector_at(sums + BeadTerm::stored)) / beads, 0.0);
+  const double twice_heat = model.types[type].mass * scatter * model.units.energy();
+  return {beads / double(samples_) / volume,
+          vector_at(sums + BeadTerm::velocity) * (model.units.velocity() / beads),
+          beads > 1 ? twice_heat / (3 * (beads - 1)) : undefined};
+}
+
+std::vector<ProfileBin> Profile::means() const {
+  const Model& model = parts_.model;
+  std::vector<ProfileBin> bins;
+  for (int k = 0; k < bin_count_ && samples_ > 0; ++k) {
+    ProfileBin& bin = bins.emplace_back();
+    bin.position = model.case_origin[axis_] + (k + 0.5) * model.case_box[axis_] / bin_count_;
+    bin.samples = samples_;
+    if (parts_.fluid) bin.fluid = fluid_means(k);
+    for (std::size_t type = 0; type < model.types.size(); ++type)
+      bin.types.push_back(bead_means(k, type));
+  }
+  return bins;
+}
+
+void Profile::write(ArchiveWriter& archive) const {
+  archive.add_integer("profile_samples", samples_);
+  write_sums(archive, "profile/fluid", fluid_sums_);
+  write_sums(archive, "profile/beads", bead_sums_);
+}
+
+void Profile::read(const ArchiveReader& archive) {
+  samples_ = archive.integer("profile_samples");
+  read_sums(archive, "profile/fluid", fluid_sums_);
+  read_sums(archive, "profile/beads", bead_sums_);
+}
+
+}  // namespace seston

@@ -1,0 +1,46 @@
+// Time averages of the fluid and the beads in layers along an axis.
+#pragma once
+
+#include <vector>
+
+#include "io/checkpoint/archive.hpp"
+#include "kernels/buffer.hpp"
+#include "kernels/exact_sum.hpp"
+#include "seston/averages.hpp"
+#include "src/engine.hpp"
+
+namespace seston {
+
+/// Calls that do work are collective.
+class Profile {
+ public:
+  Profile(Engine& engine, const OutputSettings& settings);
+
+  void sample();
+
+  /// Empty before the first sample. Local.
+  std::vector<ProfileBin> means() const;
+
+  void write(ArchiveWriter& archive) const;
+  void read(const ArchiveReader& archive);
+
+ private:
+  template <class Launch>
+  std::vector<double> sum_in_bins(std::size_t size, const Launch& launch);
+  void sample_fluid();
+  void sample_beads();
+  double nodes_a_layer() const;
+  LayerMeans fluid_means(int bin) const;
+  LayerMeans bead_means(int bin, std::size_t type) const;
+
+  Engine::Parts& parts_;
+  int axis_;
+  int layer_count_;  ///< The fluid is summed by layer of cells, whatever the bins.
+  int bin_count_;
+  std::int64_t samples_ = 0;
+  std::vector<double> fluid_sums_;  ///< Their kinetic energy is that about each sample's own flow.
+  std::vector<double> bead_sums_;
+  Buffer<ExactSum> bins_;
+};
+
+}  // namespace seston
