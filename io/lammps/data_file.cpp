@@ -137,6 +137,15 @@ Summary summarize(const LammpsSource& source) {
   return summary;
 }
 
+void check_ids(const LammpsSource& source, const Summary& summary, int index, int count,
+               std::int64_t rows_at_once) {
+  const std::int64_t rows =
+      2 * (summary.atom_count + summary.bond_count) / product(source.replicate);
+  const auto passes = static_cast<int>(rows / count / rows_at_once + 1);
+  for (int pass = 0; pass < passes; ++pass)
+    read_rows(source, index * passes + pass, count * passes);
+}
+
 Share read_share(const LammpsSource& source, const Summary& summary, int index, int count) {
   const std::int64_t copies = product(source.replicate);
   auto [share, header] = copies == 1 ? read_rows(source, index, count) : read_rows(source, 0, 1);

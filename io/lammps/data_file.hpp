@@ -39,8 +39,13 @@ struct Share {
 };
 
 /// Reads the whole file once, in bounded memory. Throws InputError. An id that is used twice, and a
-/// bond or velocity of an atom that is not there, are left for `read_share` to find.
+/// bond or velocity of an atom that is not there, are left for `check_ids` or `read_share` to find.
 Summary summarize(const LammpsSource& source);
+
+/// Throws InputError for what `summarize` leaves open, in part `index` of `count` of the ids. To
+/// bound its memory it reads the file once for each `rows_at_once` of that part's rows.
+void check_ids(const LammpsSource& source, const Summary& summary, int index, int count,
+               std::int64_t rows_at_once = 1 << 23);
 
 /// Reads share `index` of `count`. The shares are disjoint, of about equal size, and together the
 /// whole system. Each is sorted by id. To replicate, it holds one copy besides, and mends the image

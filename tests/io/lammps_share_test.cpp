@@ -56,6 +56,20 @@ std::string random_chains(int chains, Flags flags, unsigned seed) {
                      fmt::join(atoms, ""), velocities, bonds);
 }
 
+TEST(LammpsShare, CheckFindsAnyMissingAtomInPassesOfFewRows) {
+  const auto check = [](const std::string& text) {
+    const DataFile file(text);
+    for (const int part : {0, 1}) check_ids(file.source, summarize(file.source), part, 2, 20);
+  };
+  const std::string chain = random_chains(1, Flags::absent, 1);
+  check(chain);
+  for (int id = 1000; id < 1020; ++id) {
+    const std::string text = chain.substr(0, chain.rfind(' ')) + fmt::format(" {}\n", id);
+    EXPECT_THAT([&] { check(text); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("no atom with id")));
+  }
+}
+
 TEST(LammpsShare, SharesAreEvenAndAddUpForAnyCount) {
   for (const Int3 copies : {Int3{1, 1, 1}, Int3{2, 1, 3}}) {
     const DataFile file(random_chains(10, Flags::absent, 1), {}, copies);

@@ -30,7 +30,7 @@ averages_from = 10
 
 
 def write_molecules(bonds_too=""):
-    """Rods longer than the box, a ring, a star and free beads, with shuffled ids and wrong flags."""
+    """Rods longer than the box, a ring, a star and free beads; shuffled ids and wrong flags."""
     random = np.random.default_rng(5)
     angles = np.arange(10) * 2 * np.pi / 10
     rod = np.outer(np.arange(40), [0.64, 0.48, 0])
