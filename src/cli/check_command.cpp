@@ -1,9 +1,11 @@
 // seston check
 #include <fmt/format.h>
 
+#include "io/lammps/data_file.hpp"
 #include "io/ranks.hpp"
 #include "src/cli/command.hpp"
 #include "src/geometry/survey.hpp"
+#include "src/measure/correlator.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/run/world.hpp"
 #include "src/setup/model.hpp"
@@ -18,6 +20,27 @@ void add_options(po::options_description& options) {
   options.add_options()("geometry", po::value<std::string>()->value_name("FILE.vtkhdf"),
                         "write the solids to this file, for ParaView");
   add_case_options(options);
+}
+
+/// Finds what a run would find only when it loads the particles.
+void check_data_files(const Case& settings) {
+  for (const ParticleSource& source : settings.particles) {
+    const auto* data = std::get_if<LammpsSource>(&source.kind);
+    if (data == nullptr) continue;
+    collectively(world(), [&] {
+      lammps::check_ids(*data, lammps::summarize(*data), rank_in(world()), size_of(world()));
+    });
+  }
+}
+
+std::string describe_correlations(const ResolvedCase& resolved, std::int64_t ranks) {
+  const OutputSettings& output = resolved.settings.output;
+  const std::int64_t steps = resolved.settings.run.steps - output.averages_from;
+  if (output.correlations_every == 0 || steps < 0) return "";
+  const double bytes = Correlator::bytes_a_point(steps / output.correlations_every + 1) *
+                       static_cast<double>(resolved.particle_count);
+  return fmt::format("history    about {:.3g} GB more a rank, for the beads' correlations\n",
+                     bytes / 1e9 / static_cast<double>(ranks));
 }
 
 /// The file comes first, as it helps most when the geometry is refused.
@@ -46,9 +69,10 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   }
   const ResolvedCase resolved = resolve(case_from(operands[0], values, world()), world());
   field_grid(resolved.settings);
+  check_data_files(resolved.settings);
   const std::string summary = summarize(resolved, static_cast<int>(ranks), placement);
   const std::string geometry = inspect_geometry(resolved, values);
-  print(world(), summary + geometry);
+  print(world(), summary + describe_correlations(resolved, ranks) + geometry);
   return success;
 }
 

@@ -76,6 +76,20 @@ TEST(Checkpoint, GivesBackTheStateOnAnotherDecomposition) {
   }
 }
 
+TEST(Checkpoint, RegroupsPlanesThatAreLargerThanAPiece) {
+  const ScratchFolder folder;
+  const Int3 wide{1100, 1000, 2};
+  const auto layout = [&](int axis) {
+    return FluidLayout{wide, Precision::mixed, block_of(wide, axis, MPI_COMM_WORLD)};
+  };
+  ArchiveWriter writer(folder / "state.h5", MPI_COMM_WORLD);
+  write_sample_fluid(writer, layout(0));
+  writer.finish();
+  const ArchiveReader reader(folder / "state.h5", MPI_COMM_WORLD);
+  for (const int axis : {1, 2})
+    EXPECT_EQ(count_right_nodes(reader, layout(axis)), layout(axis).block.volume());
+}
+
 TEST(Checkpoint, IsTheSameFromAnyNumberOfRanks) {
   const ScratchFolder folder;
   write_sample(folder / "all.h5", Precision::mixed, 0, 11, MPI_COMM_WORLD);

@@ -1,5 +1,6 @@
 // Shares add up to the system, and copies of a system keep every bond's vector.
 #include <fmt/ranges.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>

@@ -172,6 +172,6 @@ def test_changed_keys_never_replace_an_average(molecules):
 
 
 def test_check_finds_a_bond_to_a_missing_atom(molecules):
-    seston("check", "case.toml")
+    assert "correlations" in seston("check", "case.toml")
     write_molecules(f"1 {molecules[0][0][0]} 999")
     assert "no atom with id 999" in seston("check", "case.toml", status=2, ranks=2)
