@@ -19,18 +19,18 @@ Region layers(const Lattice& lattice, const Int3& side, const Int3& depth, bool 
 
 }  // namespace
 
-FluidHalo::FluidHalo(const Neighbourhood& around, const Lattice& lattice, Precision precision)
+FluidHalo::FluidHalo(const Neighbourhood& around, const Lattice& lattice, const NodeLayout& layout)
     : exchange_(around, Channel::fluid_halo, "fluid halo in flight"),
-      outgoing_(around.device, precision),
-      incoming_(around.device, precision) {
+      outgoing_(around.device, layout.precision),
+      incoming_(around.device, layout.precision) {
   Exchange::Counts bytes{};
   for (int n = 0; n < direction_count; ++n) {
     const Int3 way = direction(n);
     if (!around.grid.is_route(way)) continue;
-    for (const bool is_stress : {false, true}) {
-      const Int3 depth = is_stress ? Int3{1, 1, 1} : lattice.halo;
-      bytes[n] += outgoing_.add(layers(lattice, way, depth, false), is_stress);
-      incoming_.add(layers(lattice, -way, depth, true), is_stress);
+    for (int group = 0; group < layout.groups(); ++group) {
+      const Int3 depth = group == conserved_group ? lattice.halo : Int3{1, 1, 1};
+      bytes[n] += outgoing_.add(layers(lattice, way, depth, false), group);
+      incoming_.add(layers(lattice, -way, depth, true), group);
     }
   }
   exchange_.plan(bytes, bytes, 1);
@@ -71,7 +71,7 @@ ShellAndCore split_block(const Lattice& lattice) {
     rest.first[a] = thickness;
     rest.size[a] = inner;
   }
-  parts.core.push_back(rest);
+  parts.core = rest;
   return parts;
 }
 

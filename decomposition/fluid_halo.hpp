@@ -10,7 +10,7 @@ namespace seston {
 /// at, get density and momentum.
 class FluidHalo {
  public:
-  FluidHalo(const Neighbourhood& around, const Lattice& lattice, Precision precision);
+  FluidHalo(const Neighbourhood& around, const Lattice& lattice, const NodeLayout& layout);
 
   /// Sends the block's outer layers. The rest of it may change until finish().
   void start(const NodeStore& nodes);
@@ -22,15 +22,15 @@ class FluidHalo {
 
  private:
   Exchange exchange_;
-  PieceList outgoing_;
-  PieceList incoming_;
+  NodePieces outgoing_;
+  NodePieces incoming_;
   bool is_under_way_ = false;
 };
 
-/// A block, split into the outer layers that are sent and the rest. Empty parts are left out.
+/// A block, split into the outer layers that are sent and the rest, which may be empty.
 struct ShellAndCore {
   std::vector<Region> shell;
-  std::vector<Region> core;
+  Region core;
 };
 ShellAndCore split_block(const Lattice& lattice);
 

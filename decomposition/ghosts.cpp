@@ -34,7 +34,8 @@ void Ghosts::choose(ParticleStore& store, const Ticks& width) {
   for_each(device, store.ghost_count(),
            UnpackNewGhosts{store.arrays(), store.space(), store.own_count(),
                            reinterpret_cast<const NewGhost*>(exchange_.inbox())});
-  exchange_.plan(outgoing, incoming, GhostUpdates::bytes(box_in_cells_.has_value()));
+  exchange_.plan(outgoing, incoming,
+                 GhostUpdates{store.arrays(), nullptr, box_in_cells_.has_value()}.bytes());
 }
 
 void Ghosts::start_update(const ParticleStore& store) {

@@ -8,8 +8,9 @@ namespace {
 using Wide = __int128_t;
 }
 
-RankGrid::RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 3>& self_exchange)
-    : cells_(cells), shape_(shape) {
+RankGrid::RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 3>& self_exchange,
+                   const Vec3<bool>& periodic)
+    : cells_(cells), shape_(shape), periodic_(periodic) {
   for (int a = 0; a < 3; ++a) exchanged_[a] = shape[a] > 1 || self_exchange[a];
 }
 
@@ -45,8 +46,9 @@ Bounds RankGrid::bounds(int rank) const {
   const Int3 at = coordinates(rank);
   Bounds bounds{};
   for (int a = 0; a < 3; ++a) {
-    bounds.low[a] = exchanged_[a] ? first_tick(a, at[a]) : -far;
-    bounds.high[a] = exchanged_[a] ? first_tick(a, at[a] + 1) : far;
+    bounds.low[a] = exchanged_[a] && (periodic_[a] || at[a] > 0) ? first_tick(a, at[a]) : -far;
+    bounds.high[a] =
+        exchanged_[a] && (periodic_[a] || at[a] + 1 < shape_[a]) ? first_tick(a, at[a] + 1) : far;
   }
   return bounds;
 }

@@ -15,7 +15,8 @@ class RankGrid {
   /// Without a fluid, the box is split as if it had this many cells an axis.
   static constexpr int notional_cells = 1 << 20;
 
-  RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 3>& self_exchange = {});
+  RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 3>& self_exchange = {},
+           const Vec3<bool>& periodic = {true, true, true});
 
   const Int3& cells() const { return cells_; }
   const Int3& shape() const { return shape_; }
@@ -29,7 +30,8 @@ class RankGrid {
   Int3 smallest_block() const;
   Int3 largest_block() const { return block(0).size; }
 
-  /// The block in ticks. It reaches far beyond the box along an axis that is not exchanged.
+  /// The block in ticks. It reaches far beyond the box where no particle can cross its face to
+  /// another rank.
   Bounds bounds(int rank) const;
 
   /// The rank whose block holds a position inside the box.
@@ -48,6 +50,7 @@ class RankGrid {
 
   Int3 cells_;
   Int3 shape_;
+  Vec3<bool> periodic_;
   std::array<bool, 3> exchanged_{};
 };
 

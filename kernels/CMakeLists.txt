@@ -18,7 +18,8 @@ if(SESTON_CUDA)
     cuda/fluid_update.cu
     cuda/measure_kernels.cu
     cuda/particle_kernels.cu
-    cuda/spread.cu)
+    cuda/spread.cu
+    cuda/wall_kernels.cu)
   target_link_libraries(seston_kernels PRIVATE CUDA::cudart_static)
 else()
   target_sources(seston_kernels PRIVATE cpu/no_gpu.cpp)

@@ -14,6 +14,7 @@ enum class FaultKind : std::int32_t {
   force_overflow,     ///< subject: particle; other: partner; value: distance squared
   particle_too_fast,  ///< subject: particle; value: speed squared
   impulse_overflow,   ///< subject: particle; value: impulse squared
+  too_close_to_wall,  ///< subject: particle; other: wall; value: distance squared
 };
 
 struct Fault {

@@ -20,6 +20,14 @@ class ExactSum {
 
   SESTON_HD void add(const ExactSum& other) { value_ += other.value_; }
 
+  /// Many threads may add to one sum at once.
+  SESTON_HD void add_to_shared(ExactSum& shared) const {
+    auto* const words = reinterpret_cast<std::uint64_t*>(&shared.value_);  // the low one first
+    const auto low = static_cast<std::uint64_t>(value_);
+    const std::uint64_t carry = fetch_add(words, low) + low < low ? 1 : 0;
+    fetch_add(words + 1, static_cast<std::uint64_t>(value_ >> 64) + carry);
+  }
+
   double value() const { return static_cast<double>(value_) * 0x1p-72; }
 
  private:

@@ -15,8 +15,10 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/scan.h>
 #define SESTON_HD __host__ __device__ __forceinline__
+#define SESTON_HD_RARE __host__ __device__ __noinline__
 #else
 #define SESTON_HD [[gnu::always_inline]] inline
+#define SESTON_HD_RARE [[gnu::noinline]]
 #endif
 
 #ifdef __CUDA_ARCH__
@@ -106,6 +108,14 @@ SESTON_HD Index fetch_add(Index* word, Index amount) {
 #endif
 }
 
+SESTON_HD std::uint64_t fetch_add(std::uint64_t* word, std::uint64_t amount) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(reinterpret_cast<unsigned long long*>(word), amount);
+#else
+  return std::atomic_ref(*word).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
 /// Adds 1 or -1 atomically, and returns the value before. Where many threads count on few words,
 /// those of a warp that share a word add once.
 SESTON_HD Index count_on(Index* word, int step) {
@@ -130,15 +140,6 @@ struct Together {
 #endif
 };
 
-/// Starts to fetch what will be loaded soon.
-SESTON_HD void prefetch(const void* address) {
-#ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-#else
-  __builtin_prefetch(address);
-#endif
-}
-
 /// Stores `desired` if the word holds `expected`, atomically, and returns the value before.
 SESTON_HD Index compare_and_swap(Index* word, Index expected, Index desired) {
 #ifdef __CUDA_ARCH__
@@ -162,12 +163,10 @@ SESTON_HD std::uint64_t reserve(std::uint64_t* used, Index count) {
   const auto warp = cooperative_groups::coalesced_threads();
   const Index before = cooperative_groups::exclusive_scan(warp, count);
   const unsigned last = warp.size() - 1;
-  unsigned long long first = 0;
-  if (warp.thread_rank() == last)
-    first = atomicAdd(reinterpret_cast<unsigned long long*>(used), before + count);
+  const std::uint64_t first = warp.thread_rank() == last ? fetch_add(used, before + count) : 0;
   return warp.shfl(first, last) + before;
 #else
-  return std::atomic_ref(*used).fetch_add(count, std::memory_order_relaxed);
+  return fetch_add(used, count);
 #endif
 }
 

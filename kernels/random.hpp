@@ -25,6 +25,7 @@ enum class Purpose : std::uint8_t {
   start_velocity = 3,
   start_position = 4,
   chain_walk = 5,
+  sphere_pack = 6,
 };
 
 using RandomBits = std::array<std::uint32_t, 4>;

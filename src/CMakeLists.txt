@@ -3,9 +3,12 @@ seston_layer(seston_core
   engine/coupling.cpp
   engine/fluid.cpp
   engine/fluid_transfer.cpp
+  engine/fluid_walls.cpp
+  engine/particle_walls.cpp
   engine/particles.cpp
   engine/passes.cpp
   engine/time_step.cpp
+  engine/walls.cpp
   engine/watch.cpp
   geometry/bounds_tree.cpp
   geometry/mesh.cpp
@@ -27,7 +30,8 @@ seston_layer(seston_core
   setup/sources.cpp
   setup/stability.cpp
   setup/start.cpp
-  setup/summary.cpp)
+  setup/summary.cpp
+  setup/wall_defaults.cpp)
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
 
 target_sources(seston_core PRIVATE

@@ -8,8 +8,22 @@
 #include "kernels/particles/totals.hpp"
 #include "src/engine/fluid_transfer.hpp"
 #include "src/engine/parts.hpp"
+#include "src/geometry/survey.hpp"
+#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
+
+namespace {
+
+Model with_solids(const ResolvedCase& resolved, MPI_Comm ranks) {
+  Model model = make_model(resolved);
+  if (has_walls(resolved.settings))
+    collectively(ranks,
+                 [&] { model.solids = std::make_shared<Solids>(resolved.settings, model.units); });
+  return model;
+}
+
+}  // namespace
 
 Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communicator)
     : model(std::move(given)),
@@ -20,11 +34,16 @@ Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communica
       watch(model, plan, around),
       moved(binding.device->make_marker(false)) {
   collectively(ranks.communicator(), [&] { check_memory(model, plan, binding.memory_share); });
+  if (model.solids) walls.emplace(model, around);
   if (model.fluid) fluid.emplace(model, plan, around, present());
 }
 
 Engine::Engine(const ResolvedCase& resolved, const Placement& placement, MPI_Comm communicator)
-    : Engine(make_model(resolved), placement, communicator) {}
+    : Engine(with_solids(resolved, communicator), placement, communicator) {
+  if (parts_->fluid && parts_->walls)
+    check_tallies(resolved.settings, *model().solids,
+                  sum_tallies(parts_->fluid->walls()->tallies(), communicator));
+}
 
 Engine::Engine(const Model& model, const Placement& placement, MPI_Comm communicator)
     : parts_(std::make_unique<Parts>(model, placement, communicator)) {}
@@ -43,22 +62,30 @@ void Engine::load_fluid(const FluidSlab& slab, const Units& stored) {
 void Engine::start(ParticleShare share, const Clock& clock) {
   Parts& parts = *parts_;
   parts.clock = clock;
-  if (parts.fluid) parts.fluid->exchange_halo(parts.fluid->nodes());
+  if (parts.walls) parts.clock.wall_loads.resize(Load::term_count * model().solids->walls().size());
+  if (parts.fluid) parts.fluid->start();
   if (parts.model.particle_count == 0) return;
-  parts.particles.emplace(parts.model, parts.plan, parts.around, std::move(share));
-  if (parts.fluid)
-    parts.coupling.emplace(parts.model, parts.plan, parts.around, *parts.fluid, *parts.particles);
+
+  if (parts.walls) require_outside_walls(share.particles, model(), parts.ranks);
+  parts.particles.emplace(model(), parts.plan, parts.around, std::move(share));
+  if (parts.walls)
+    parts.particle_walls.emplace(model(), parts.plan, parts.around, *parts.particles);
+  if (parts.fluid) {
+    parts.coupling.emplace(model(), parts.plan, parts.around, *parts.fluid, *parts.particles,
+                           parts.walls ? &*parts.particle_walls : nullptr);
+  }
   observe();  // finds overlaps and broken bonds
   if (parts.coupling && clock.coupling_passes == 0)
     parts.clock.coupling_passes = parts.coupling->count_passes(parts.present());
 }
 
 void Engine::advance(std::int64_t steps) {
-  for (std::int64_t k = 0; k < steps; ++k) parts_->take_step();
+  for (std::int64_t k = 0; k < steps; ++k) parts_->take_step(k + 1 == steps);
   parts_->settle();
+  if (parts_->walls && steps > 0) parts_->clock.wall_loads = parts_->walls->loads();
 }
 
-Engine::Clock Engine::clock() const { return parts_->clock; }
+const Engine::Clock& Engine::clock() const { return parts_->clock; }
 const Model& Engine::model() const { return parts_->model; }
 const Units& Engine::units() const { return parts_->model.units; }
 std::string Engine::placement_report() const { return parts_->binding.report; }
@@ -80,12 +107,23 @@ Observables Engine::observe() {
     using Terms = ParticleTotals;
     const auto sums = parts.ranks.sum(sum_each(device(), parts.particles->store().own_count(),
                                                Terms{parts.particles->motion(parts.present())}));
+    if (parts.particle_walls) {
+      const auto [x, y, z, energy] = parts.particle_walls->totals(parts.present());
+      seen.momentum += Double3{x, y, z} * unit.momentum();
+      seen.wall_energy = energy * unit.energy();
+    }
     parts.settle();
     seen.particle_kT =
         sums[Terms::twice_kinetic] * unit.energy() / (3 * double(model().particle_count));
     seen.pair_energy = sums[Terms::pair_energy] * unit.energy();
     seen.bond_energy = sums[Terms::bond_energy] * unit.energy();
     for (int a = 0; a < 3; ++a) seen.momentum[a] += sums[Terms::momentum + a] * unit.momentum();
+  }
+  for (std::size_t k = 0; k < parts.clock.wall_loads.size(); k += Load::term_count) {
+    const double* const load = &parts.clock.wall_loads[k];
+    seen.walls.push_back({model().solids->walls()[k / Load::term_count].name,
+                          Double3{load[0], load[1], load[2]} * unit.force(),
+                          Double3{load[3], load[4], load[5]} * unit.energy()});
   }
   return seen;
 }
@@ -104,7 +142,10 @@ std::vector<ParticleState> Engine::Parts::states_in_rows(bool with_kick) {
   keep_lists_valid();
   Step step = present();
   step.kick = with_kick ? step.kick : 0;
-  std::vector<ParticleState> states = particles->states(step);
+  std::vector<ParticleState> states =
+      particles->states(step, [&](ParticleState* batch, Index count) {
+        if (particle_walls && with_kick) particle_walls->repel(step, batch, count);
+      });
   settle();
   if (!rows) rows.emplace(ranks, states);
   return rows->deliver(std::move(states), &ParticleState::id);
@@ -152,7 +193,9 @@ Region Engine::fluid_region() const {
 }
 
 FluidFrame Engine::fluid_frame(const Region& part) {
-  return part.volume() == 0 ? FluidFrame{part} : read_frame(parts_->fluid->nodes(), part, model());
+  return part.volume() == 0
+             ? FluidFrame{part}
+             : read_frame(parts_->fluid->nodes(), parts_->fluid->wall_words(), part, model());
 }
 
 void Engine::save_fluid(const Region& part, FluidSlab& slab) {

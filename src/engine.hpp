@@ -27,8 +27,9 @@ class Engine {
   /// The part of the state that is neither fluid nor particles.
   struct Clock {
     std::int64_t step = 0;
-    std::int64_t noise_offset = 0;  ///< The steps of earlier stages, so that no noise repeats.
-    int coupling_passes = 0;        ///< Zero if it is still to be measured.
+    std::int64_t noise_offset = 0;   ///< The steps of earlier stages, so that no noise repeats.
+    int coupling_passes = 0;         ///< Zero if it is still to be measured.
+    std::vector<double> wall_loads;  ///< The force and torque on each wall in the last step.
   };
 
   // To begin, draw the fluid or load all of it, and then call start() once.
@@ -42,7 +43,7 @@ class Engine {
   /// Throws RunError if the run blows up, after which the engine is of no further use.
   void advance(std::int64_t steps);
 
-  Clock clock() const;
+  const Clock& clock() const;
   std::int64_t step() const { return clock().step; }
   const Model& model() const;
   const Units& units() const;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "seston/state.hpp"
@@ -24,6 +25,14 @@ struct ChainSizes {
   double rh = 0;              ///< The hydrodynamic radius: the inverse of the mean of 1 / Rh.
 };
 
+/// What the fluid and the particles did to a solid or a closed face in the step that just ended,
+/// beyond the pressure of the fluid at rest. It is zero at step 0.
+struct WallLoad {
+  std::string name;
+  Double3 force{};
+  Double3 torque{};  ///< About its pivot.
+};
+
 /// Totals over the whole box. They are the same on every rank, and for any number of ranks.
 struct Observables {
   std::int64_t step = 0;
@@ -35,6 +44,9 @@ struct Observables {
   double mass = 0;     ///< Of the fluid.
   Double3 momentum{};  ///< Of the fluid and the particles.
   Double3 flow{};      ///< The fluid's mean velocity.
+
+  double wall_energy = 0;  ///< Of the particles' repulsion from walls.
+  std::vector<WallLoad> walls;
 
   /// Each of these is there if [output] asks for it, and the case has what it measures.
   std::optional<SymmetricTensor> pressure;        ///< Of the particles.
@@ -55,8 +67,9 @@ struct ParticleFrame {
 /// The fluid in a region of the global lattice, with x running fastest.
 struct FluidFrame {
   Region region;
-  std::vector<double> density;
+  std::vector<double> density;  ///< These two are zero in a solid.
   std::vector<Double3> velocity;
+  std::vector<std::uint8_t> solid;
 };
 
 }  // namespace seston

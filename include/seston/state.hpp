@@ -1,6 +1,7 @@
 // The exact state of a run, as plain data that the engine and the checkpoint files share.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -63,12 +64,25 @@ constexpr std::size_t stress_bytes(Precision precision) {
   return precision == Precision::mixed ? 2 : conserved_bytes(precision);
 }
 
+/// A node's moments come in these groups. Only the TRT collision keeps the kinetic ones, which are
+/// stored like the stress: nine modes and a zero.
+enum MomentGroup { conserved_group, stress_group, kinetic_group, moment_group_count };
+inline constexpr std::array<std::size_t, moment_group_count> group_sizes{4, 6, 10};
+
+constexpr std::size_t group_bytes(Precision precision, int group) {
+  return group_sizes[group] *
+         (group == conserved_group ? conserved_bytes(precision) : stress_bytes(precision));
+}
+
 /// The stored moments of a region of the global lattice, in lattice units.
 struct FluidSlab {
   Precision precision = Precision::single;
   Region region;
   std::vector<std::byte> conserved;  ///< Shaped (z, y, x, 4).
   std::vector<std::byte> stress;     ///< Shaped (z, y, x, 6).
+  std::vector<std::byte> kinetic;    ///< Shaped (z, y, x, 10), or empty.
 };
+inline constexpr std::array slab_groups{&FluidSlab::conserved, &FluidSlab::stress,
+                                        &FluidSlab::kinetic};
 
 }  // namespace seston

@@ -11,7 +11,6 @@ namespace seston {
 namespace {
 
 constexpr hsize_t piece_nodes = 1 << 20;
-constexpr std::array arrays{&FluidSlab::conserved, &FluidSlab::stress};
 
 Region overlap(const Region& a, const Region& b) {
   Region both;
@@ -25,8 +24,8 @@ Region overlap(const Region& a, const Region& b) {
 /// Copies the nodes that two slabs share.
 void copy_overlap(const FluidSlab& from, FluidSlab& to) {
   const Region both = overlap(from.region, to.region);
-  for (const auto array : arrays) {
-    for (std::int64_t n = 0; n < both.volume(); n += both.size.x) {
+  for (const auto array : slab_groups) {
+    for (std::int64_t n = 0; n < both.volume() && !(to.*array).empty(); n += both.size.x) {
       const std::size_t node_bytes = (to.*array).size() / to.region.volume();
       const auto offset = [&](const Region& region) {
         const Int3 at = both.node(static_cast<std::uint32_t>(n)) - region.first;
@@ -40,8 +39,9 @@ void copy_overlap(const FluidSlab& from, FluidSlab& to) {
 
 }  // namespace
 
-PlaneGroup::PlaneGroup(const Int3& cells, const Region& block, Precision precision, MPI_Comm ranks)
-    : precision_(precision) {
+PlaneGroup::PlaneGroup(const Int3& cells, const Region& block, Precision precision, int groups,
+                       MPI_Comm ranks)
+    : precision_(precision), groups_(groups) {
   MPI_Comm_split(ranks, block.size.z > 0 ? block.first.z : cells.z, 0, &group_);
   own_ = rank_in(group_);
   size_ = size_of(group_);
@@ -64,8 +64,8 @@ Region PlaneGroup::piece_of(std::size_t round, int member) const {
 void PlaneGroup::shape(FluidSlab& slab, const Region& region) const {
   slab.precision = precision_;
   slab.region = region;
-  slab.conserved.resize(region.volume() * 4 * conserved_bytes(precision_));
-  slab.stress.resize(region.volume() * 6 * stress_bytes(precision_));
+  for (int group = 0; group < groups_; ++group)
+    (slab.*slab_groups[group]).resize(region.volume() * group_bytes(precision_, group));
 }
 
 void PlaneGroup::prepare(std::size_t round, FluidSlab& piece) const {
@@ -74,7 +74,7 @@ void PlaneGroup::prepare(std::size_t round, FluidSlab& piece) const {
 
 void PlaneGroup::swap_parts(int to, int from) {
   if (to == own_) return std::swap(outgoing_, incoming_);
-  for (const auto array : arrays) {
+  for (const auto array : slab_groups) {
     MPI_Sendrecv((outgoing_.*array).data(), static_cast<int>((outgoing_.*array).size()), MPI_BYTE,
                  to, 0, (incoming_.*array).data(), static_cast<int>((incoming_.*array).size()),
                  MPI_BYTE, from, 0, group_, MPI_STATUS_IGNORE);

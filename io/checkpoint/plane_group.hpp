@@ -15,7 +15,8 @@ namespace seston {
 class PlaneGroup {
  public:
   /// The blocks are those of a grid, and may be empty.
-  PlaneGroup(const Int3& cells, const Region& block, Precision precision, MPI_Comm ranks);
+  PlaneGroup(const Int3& cells, const Region& block, Precision precision, int groups,
+             MPI_Comm ranks);
   PlaneGroup(const PlaneGroup&) = delete;
   ~PlaneGroup();
 
@@ -39,6 +40,7 @@ class PlaneGroup {
   void swap_parts(int to, int from);
 
   Precision precision_;
+  int groups_;
   MPI_Comm group_ = MPI_COMM_NULL;
   int own_ = 0;
   int size_ = 0;

@@ -15,16 +15,18 @@ using hdf5::Slab;
 
 constexpr hsize_t batch_rows = 1 << 20;
 
-/// Begins the arrays of the conserved moments and of the stress, in a writer or a reader.
+/// Begins an array for each group of moments, in a writer or a reader.
 template <class Archive>
-std::array<ArchiveArray, 2> begin_fluid(Archive& archive, const FluidLayout& layout) {
-  const auto begin = [&](const char* name, std::size_t bytes, hsize_t moments) {
+std::vector<ArchiveArray> begin_fluid(Archive& archive, const FluidLayout& layout) {
+  constexpr std::array names{"fluid/conserved", "fluid/stress", "fluid/kinetic"};
+  std::vector<ArchiveArray> arrays;
+  for (int group = 0; group < layout.groups; ++group) {
     Shape shape = hdf5::shape_of(layout.cells);
-    shape.push_back(moments);
-    return archive.begin_array(name, hdf5::float_type(bytes), shape);
-  };
-  return {begin("fluid/conserved", conserved_bytes(layout.precision), 4),
-          begin("fluid/stress", stress_bytes(layout.precision), 6)};
+    shape.push_back(group_sizes[group]);
+    const std::size_t bytes = group_bytes(layout.precision, group) / group_sizes[group];
+    arrays.push_back(archive.begin_array(names[group], hdf5::float_type(bytes), shape));
+  }
+  return arrays;
 }
 
 /// Calls `use` with the name, the HDF5 type, the shape of a row and the member for each column.
@@ -70,14 +72,14 @@ static_assert(sizeof(BondEnd) == 3 * sizeof(std::int64_t));
 void write_fluid(ArchiveWriter& archive, const FluidLayout& layout,
                  const std::function<void(const Region&, FluidSlab&)>& fetch) {
   auto arrays = begin_fluid(archive, layout);
-  PlaneGroup group(layout.cells, layout.block, layout.precision, archive.ranks());
+  PlaneGroup group(layout.cells, layout.block, layout.precision, layout.groups, archive.ranks());
   FluidSlab piece;
   for (std::size_t round = 0; round < group.rounds(); ++round) {
     group.prepare(round, piece);
     const Slab slab = hdf5::slab_of(piece.region);
     group.gather(round, fetch, piece);
-    archive.write(arrays[0], slab, piece.conserved.data());
-    archive.write(arrays[1], slab, piece.stress.data());
+    for (int k = 0; k < layout.groups; ++k)
+      archive.write(arrays[k], slab, (piece.*slab_groups[k]).data());
   }
   for (const ArchiveArray& array : arrays) archive.end_array(array);
 }
@@ -85,12 +87,12 @@ void write_fluid(ArchiveWriter& archive, const FluidLayout& layout,
 void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
                 const std::function<void(const FluidSlab&)>& take) {
   auto arrays = begin_fluid(archive, layout);
-  PlaneGroup group(layout.cells, layout.block, layout.precision, archive.ranks());
+  PlaneGroup group(layout.cells, layout.block, layout.precision, layout.groups, archive.ranks());
   FluidSlab piece;
   for (std::size_t round = 0; round < group.rounds(); ++round) {
     group.prepare(round, piece);
-    archive.read(arrays[0], hdf5::slab_of(piece.region), piece.conserved.data());
-    archive.read(arrays[1], hdf5::slab_of(piece.region), piece.stress.data());
+    for (int k = 0; k < layout.groups; ++k)
+      archive.read(arrays[k], hdf5::slab_of(piece.region), (piece.*slab_groups[k]).data());
     group.scatter(round, piece, take);
   }
   for (const ArchiveArray& array : arrays) archive.end_array(array);

@@ -13,6 +13,7 @@ struct FluidLayout {
   Int3 cells{};
   Precision precision = Precision::single;
   Region block;
+  int groups = kinetic_group;  ///< How many groups of moments a node has.
 };
 
 /// Writes the block in slabs of bounded size, each of which `fetch` fills. Collective.

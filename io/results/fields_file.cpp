@@ -87,6 +87,7 @@ FluidFrame sample(const Region& points, const FieldGrid& grid,
     const std::size_t source = (at.z * nodes.size.y + at.y) * nodes.size.x + at.x;
     frame.density[n] = frame.density[source];
     frame.velocity[n] = frame.velocity[source];
+    frame.solid[n] = frame.solid[source];
   }
   return frame;
 }
@@ -122,7 +123,7 @@ void FieldsFile::append(std::int64_t step, double time, const Region& block,
         hdf5::stacked(points.volume() > 0 ? 1 : 0, without_flat_axes(piece.size, grid_))};
     write(density, slab, frame.density.data());
     write(velocity, slab, frame.velocity.data());
-    write(solid, slab, std::vector<std::uint8_t>(points.volume()).data());
+    write(solid, slab, frame.solid.data());
   };
   const hsize_t stride = grid_.stride;
   hdf5::for_each_piece(ranks(), hdf5::slab_of(points_in(block, grid_)),

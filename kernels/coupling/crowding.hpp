@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "kernels/coupling/friction.hpp"
+#include "kernels/geometry/wall_rule.hpp"
 
 namespace seston {
 
@@ -16,7 +17,7 @@ namespace seston {
 inline constexpr float census_weight = 0x1p-14F;
 
 /// Ends after the first half drift if `moves`, and notes the particle for the census.
-struct BeginCrowdedStep {
+struct BeginStep {
   Motion motion;
   LatticeMap map;
   bool moves;
@@ -43,8 +44,8 @@ struct Census {
   FluidView<Real> weights;
   int width;
 
-  SESTON_HD Crowd around(const Int3& at) const {
-    const Sample sample = weights.sample(at, width);
+  SESTON_HD Crowd around(const Int3& at, const Sight& sight) const {
+    const Sample sample = weights.sample(at, {sight.nodes}, width);
     return {std::max(sample.velocity.x * (1 / census_weight), sample.inverse_mass),
             sample.inverse_mass};
   }
@@ -63,7 +64,7 @@ struct MeasureCrowding {
   SESTON_HD std::array<double, term_count> operator()(Index i) const {
     const ParticleArrays& particles = motion.forces.particles;
     const TypeRule& type = motion.types[particles.sites[i].type];
-    const Crowd crowd = census.around(particles.impulse[i].at);
+    const Crowd crowd = census.around(particles.impulse[i].at, particles.sight_of(i));
     raise_to(condition, midpoint_factor(type, crowd.all) / midpoint_factor(type, 0));
     const double others =
         type.friction * (crowd.all - crowd.own) / midpoint_factor(type, crowd.own);
@@ -77,11 +78,13 @@ struct alignas(16) Pending {
   float inverse_factor;
 };
 
+/// One pass. If it is the only one, it needs no census and nothing is left pending.
 template <class Real>
 struct CorrectFriction {
   Motion motion;
   FluidView<Real> fluid;
   Census<Real> census;
+  WallTable walls;
   Pending* pending;
   float relaxation;
   bool is_first;
@@ -89,19 +92,31 @@ struct CorrectFriction {
 
   SESTON_HD void operator()(Index i) const {
     InFlight particle = motion.load(i);
-    const TypeRule& type = motion.types[particle.type];
     const Int3 at = motion.forces.particles.impulse[i].at;
-    const Float3 slip = particle.velocity.as<float>() - fluid.sample(at, census.width).velocity;
-    const Float3 half_drag = slip * (0.5F * type.friction);
-
-    const Pending left = is_first
-                             ? Pending{motion.noise(particle) - half_drag,
-                                       reciprocal(midpoint_factor(type, census.around(at).all))}
-                             : pending[i];
-    const Float3 correction = (left.impulse - half_drag) * (relaxation * left.inverse_factor);
-    pending[i] = {left.impulse - correction, left.inverse_factor};
-    exchange_impulse(motion, i, particle, at, correction);
+    const Sight sight = motion.forces.particles.sight_of(i);
+    const Sample sample = fluid.sample(at, sight, census.width);
+    const Float3 impulse = is_first && is_last ? midpoint_impulse(motion, particle, sample)
+                                               : correction(i, particle, at, sight, sample);
+    exchange_impulse(motion, i, particle, at, impulse);
+    if (sample.hidden > 0)
+      walls.bear(sight.wall, walls.point(particle.position),
+                 (impulse * -sample.hidden).as<double>());
     is_last ? motion.land(i, particle) : motion.store(i, particle);
+  }
+
+ private:
+  SESTON_HD Float3 correction(Index i, const InFlight& particle, const Int3& at, const Sight& sight,
+                              const Sample& sample) const {
+    const TypeRule& type = motion.types[particle.type];
+    const Float3 half_drag =
+        (particle.velocity.as<float>() - sample.velocity) * (0.5F * type.friction);
+    const Pending left =
+        is_first ? Pending{motion.noise(particle) - half_drag,
+                           reciprocal(midpoint_factor(type, census.around(at, sight).all))}
+                 : pending[i];
+    const Float3 amount = (left.impulse - half_drag) * (relaxation * left.inverse_factor);
+    pending[i] = {left.impulse - amount, left.inverse_factor};
+    return amount;
   }
 };
 

@@ -4,12 +4,14 @@
 #include "kernels/coupling/stencil.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "kernels/particles/arrays.hpp"
 
 namespace seston {
 
 struct Sample {
   Float3 velocity;
   float inverse_mass;  ///< Of the fluid under the stencil: the sum of weight^2 / density.
+  float hidden;        ///< The weight that a wall takes.
 };
 
 template <class Real>
@@ -20,7 +22,7 @@ struct FluidView {
   Float3 half_force;
 
   template <int Width>
-  SESTON_HD Sample sample(const Int3& at) const {
+  SESTON_HD Sample sample(const Int3& at, const Sight& sight = {}) const {
     const Footprint<Width> footprint = map.footprint<Width>(at);
     const Int3 first = footprint.first - lattice.block.first;
     Vec3<std::array<Index, Width>> offsets;
@@ -40,8 +42,12 @@ struct FluidView {
       const float row_weight = footprint.weights.y[y] * footprint.weights.z[z];
       SESTON_UNROLL
       for (int x = 0; x < Width; ++x) {
-        const Conserved<Real> node = nodes[offsets.x[x] + offsets.y[y] + offsets.z[z]];
         const float weight = footprint.weights.x[x] * row_weight;
+        if ((sight.nodes & Sight::bit({x, y, z})) == 0) {
+          sum.hidden += weight;
+          continue;
+        }
+        const Conserved<Real> node = nodes[offsets.x[x] + offsets.y[y] + offsets.z[z]];
         const float share = weight * reciprocal(1 + float(node.excess));
         sum.velocity = fma(node.momentum.template as<float>(), share, sum.velocity);
         sum.inverse_mass = fma(share, weight, sum.inverse_mass);
@@ -49,11 +55,14 @@ struct FluidView {
       }
     }
     sum.velocity = fma(half_force, shares, sum.velocity);
+    if (sight.nodes != Sight::all)
+      sum.velocity = fma(sight.wall_velocity, sum.hidden, sum.velocity);
     return sum;
   }
 
-  SESTON_HD Sample sample(const Int3& at, int width) const {
-    return with_width(width, [&](auto constant) { return sample<decltype(constant)::value>(at); });
+  SESTON_HD Sample sample(const Int3& at, const Sight& sight, int width) const {
+    return with_width(width,
+                      [&](auto constant) { return sample<decltype(constant)::value>(at, sight); });
   }
 };
 

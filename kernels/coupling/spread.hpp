@@ -96,7 +96,7 @@ struct Spread {
   Node* nodes;
   Tiles tiles;
   BucketsView lists;
-  Striped<Impulse> impulse;
+  ParticleArrays particles;
 
   /// The launch takes the tiles in this region, or else all the others.
   Region inner;
@@ -111,9 +111,19 @@ struct Spread {
     return {lists.first[number], lists.first[number + 1] - lists.first[number]};
   }
 
+  struct Push {
+    Impulse impulse;
+    std::uint64_t seen;
+  };
+  SESTON_HD Push listed(Index entry) const {
+    const Index i = lists.items[entry];
+    return {particles.impulse[i], particles.sight_of(i).nodes};
+  }
+
   /// Calls add(place in the sums, amount) for the part of an impulse that falls in the tile.
   template <class Add>
-  SESTON_HD void deposit(const Impulse& given, const Region& tile, const Add& add) const {
+  SESTON_HD void deposit(const Push& push, const Region& tile, const Add& add) const {
+    const Impulse& given = push.impulse;
     const Footprint<Width> footprint = tiles.map.footprint<Width>(given.at);
     const Int3 first = footprint.first - tiles.lattice.block.first;
     Vec3<std::array<Index, Width>> offsets;
@@ -124,17 +134,22 @@ struct Spread {
         offsets[a][k] = tiles.lattice.fold(a, first[a] + k) - tile.first[a];
     }
     const Float3 amount = given.amount * scale;
+    Index in_tile = 0;  // of the nodes along x
+    SESTON_UNROLL
+    for (int x = 0; x < Width; ++x) in_tile |= offsets.x[x] < Tiles::side ? 1U << x : 0;
 
     SESTON_UNROLL
     for (int row = 0; row < Width * Width; ++row) {
       const Index y = offsets.y[row % Width];
       const Index z = offsets.z[row / Width];
       if ((y | z) >= Tiles::side) continue;
+      const Index receivers =
+          in_tile & Index(push.seen >> (4 * (row % Width) + 16 * (row / Width)));
       const Float3 row_amount =
           amount * (footprint.weights.y[row % Width] * footprint.weights.z[row / Width]);
       SESTON_UNROLL
       for (int x = 0; x < Width; ++x) {
-        if (offsets.x[x] >= Tiles::side) continue;
+        if ((receivers >> x & 1) == 0) continue;
         const Index node = offsets.x[x] + Tiles::side * (y + Tiles::side * z);
         SESTON_UNROLL
         for (int a = 0; a < 3; ++a) {

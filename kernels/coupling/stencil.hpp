@@ -71,16 +71,18 @@ struct LatticeMap {
     return at - ((width - 1) << (fraction_bits - 1));
   }
 
+  SESTON_HD float fraction(int at) const {
+    return float(at & ((1 << fraction_bits) - 1)) * same_bits<float>((127 - fraction_bits) << 23);
+  }
+
   template <int Width>
   SESTON_HD Footprint<Width> footprint(const Int3& at) const {
-    const auto unit = same_bits<float>((127 - fraction_bits) << 23);
     Footprint<Width> result;
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) {
       const int shifted = from_first_node(at[a], Width);
       result.first[a] = shifted >> fraction_bits;
-      result.weights[a] =
-          stencil_weights<Width>(float(shifted & ((1 << fraction_bits) - 1)) * unit);
+      result.weights[a] = stencil_weights<Width>(fraction(shifted));
     }
     return result;
   }

@@ -10,32 +10,35 @@
 namespace seston::cpu {
 namespace {
 
-constexpr int most_width = 128;
+constexpr int most_width = 256;
 constexpr int most_height = 32;
 constexpr int margin = 16;  // before each row, for the rim; it keeps the row aligned
 
+constexpr int row_length = most_width + margin;
+
 template <class Real>
 struct alignas(64) Workspace {
-  using Row = std::array<Real, most_width + margin>;
+  template <std::size_t Count>
+  using Rows = std::array<std::array<Real, row_length>, Count>;
 
-  struct Emitted {
-    std::array<Row, velocity_count> rows;
-    std::array<Real, margin> end;
+  /// Three rows of outgoing populations. Velocity k at x, from -1 to the width, is at
+  /// emitted(y)[k * row_length + x].
+  Real* emitted(int y) { return outgoing[(y + 1) % 3].data() + margin; }
+  std::array<std::array<Real, velocity_count * row_length + margin>, 3> outgoing;
 
-    /// The populations of one velocity, from x = -1 to x = width.
-    Real* operator[](int velocity) {
-      return rows[0].data() + velocity * sizeof(Row) / sizeof(Real) + margin;
-    }
+  /// What each row of the column carries from one plane to the next.
+  struct Carried {
+    Rows<rising_count> risen;
+    Rows<Arrived::count> arrived;
+    Rows<rising_count> own_rising;  ///< For bouncing back.
   };
-
-  std::array<Emitted, 3> emitted;
-  std::array<std::array<Row, sizeof(Layer<Real>) / sizeof(Real)>, most_height> below;
-  std::array<std::array<Row, sizeof(Arrived<Real>) / sizeof(Real)>, most_height> arrived;
+  std::array<Carried, most_height> carried;
 };
 
 /// Collides `count` nodes of a row, from `first` on, which must not wrap around.
-template <bool Forced, class Update, class Emitted>
-void emit_run(const Update& update, const Int3& first, int count, Emitted& emitted, int offset) {
+template <bool Forced, class Update, class Real>
+SESTON_WIDE_CPU_VERSIONS void emit_run(const Update update, const Int3& first, int count,
+                                       Real* emitted) {
   const std::size_t place = update.lattice.place(update.lattice.fold(first));
   const std::uint64_t number = update.lattice.number(first);
   const auto low = static_cast<std::uint32_t>(number);
@@ -43,53 +46,67 @@ void emit_run(const Update& update, const Int3& first, int count, Emitted& emitt
   SESTON_INDEPENDENT
   for (int x = 0; x < count; ++x) {
     const std::uint32_t carry = low + x < low ? 1 : 0;
-    const auto f =
-        update.template emit<Forced>(update.source.fetch(place + x), low + x, high + carry);
+    const auto f = update.template emit<Forced>(update.source.fetch(place + x, Update::is_kinetic),
+                                                low + x, high + carry);
     SESTON_UNROLL
-    for (int k = 0; k < velocity_count; ++k) emitted[k][offset + x] = f[k];
+    for (int k = 0; k < velocity_count; ++k) emitted[k * row_length + x] = f[k];
   }
 }
 
-template <class Update, class Emitted>
-SESTON_WIDE_CPU_VERSIONS void emit_row(const Update update, const Int3& first, int width,
-                                       Emitted& emitted) {
-  const bool wraps_to_itself = update.lattice.halo.x == 0 && width == update.lattice.cells.x;
-  const std::array<std::array<int, 2>, 3> runs{{{0, width}, {-1, 1}, {width, 1}}};
-  for (int run = 0; run < (wraps_to_itself ? 1 : 3); ++run) {
-    const auto [offset, count] = runs[run];
-    const Int3 start = first + Int3{offset, 0, 0};
-    update.is_forced() ? emit_run<true>(update, start, count, emitted, offset)
-                       : emit_run<false>(update, start, count, emitted, offset);
+template <bool Forced, class Update, class Real>
+void emit_row(const Update& update, const Int3& first, int width, Real* emitted) {
+  emit_run<Forced>(update, first, width, emitted);
+  if (update.lattice.halo.x > 0 || width < update.lattice.cells.x) {
+    for (const int x : {-1, width}) emit_run<Forced>(update, first + Int3{x, 0, 0}, 1, emitted + x);
+    return;
   }
-  for (int k = 0; wraps_to_itself && k < sideways_count; ++k) {
-    emitted[k][-1] = emitted[k][width - 1];
-    emitted[k][width] = emitted[k][0];
+  for (Real* row = emitted; row < emitted + sideways_count * row_length; row += row_length) {
+    row[-1] = row[width - 1];
+    row[width] = row[0];
   }
 }
 
-/// Takes in what row y and its neighbours sent, and stores the row below if `completes`.
-template <class Update, class Real>
+constexpr int rising_place(int velocity) {
+  return velocity == z_p     ? 0
+         : velocity == zx_pp ? 1
+         : velocity == zx_pm ? 2
+         : velocity == yz_pp ? 3
+                             : 4;
+}
+
+/// Takes in what row y and its neighbours sent. It completes the row below, if that is the
+/// column's, and begins its own.
+template <bool Walled, class Update, class Real>
 SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first, int width, int y,
                                          bool completes, Workspace<Real>& space) {
-  const std::array<Real*, 3> rows{space.emitted[(y + 2) % 3][0], space.emitted[(y + 1) % 3][0],
-                                  space.emitted[y % 3][0]};
-  const auto from_at = [&rows](int x) {
-    return [&rows, x](int k, int cx, int cy) {
-      return rows[cy + 1][k * (most_width + margin) + x - cx];
-    };
+  constexpr int moment_count = Update::is_kinetic ? Arrived::count : Arrived::kinetic;
+  const Lattice& lattice = update.lattice;
+  const std::array<const Real*, 3> rows{space.emitted(y + 1), space.emitted(y),
+                                        space.emitted(y - 1)};
+  const auto sent_to = [&rows](int x, int k) {
+    const Int3 c = direction_of(k);
+    return rows[c.y + 1][k * row_length + x - c.x];
   };
-  auto& b = space.below[y];
-  auto& a = space.arrived[y];
+  auto& carried = space.carried[y];
 
   if (completes) {
-    const std::size_t place = update.lattice.place(first) - update.lattice.plane;
+    const std::size_t place = lattice.place(first) - lattice.plane;
     int unsound = 0;
     SESTON_INDEPENDENT
     for (int x = 0; x < width; ++x) {
-      const Arrived<Real> arrived{a[0][x], a[1][x], a[2][x], a[3][x], a[4][x],
-                                  a[5][x], a[6][x], a[7][x], a[8][x]};
-      const Moments<Real> done = complete(arrived, from_at(x));
-      update.target.store(place + x, done);
+      const std::uint32_t walls = Walled ? update.wall_words[place + x] : 0;
+      Arrived::Sums<Real> sums{};
+      SESTON_UNROLL
+      for (int k = 0; k < moment_count; ++k) {
+        const Real sum = carried.arrived[k][x];
+        sums[k] = walls == solid_word ? 0 : sum;
+      }
+      const Moments<Real> done = complete(sums, [&](int k) {
+        const Real bounced = carried.own_rising[rising_place(opposite(k))][x];
+        const Real streamed = sent_to(x, k);
+        return is_bounced(walls, k) ? bounced : walls == solid_word ? 0 : streamed;
+      });
+      update.target.store(place + x, done, Update::is_kinetic);
       unsound |= update.is_sound(done.conserved) ? 0 : 1;
     }
     for (int x = 0; unsound != 0 && x < width; ++x) {
@@ -98,28 +115,38 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
     }
   }
 
+  const std::size_t place = lattice.place(lattice.fold(first));
   SESTON_INDEPENDENT
   for (int x = 0; x < width; ++x) {
-    const auto [m, jx, jy, xx, yy, xy, m_below, x_below, y_below] =
-        add_level(Layer<Real>{b[0][x], b[1][x], b[2][x], b[3][x], b[4][x]}, from_at(x));
-    const Layer<Real> up = rising(from_at(x));
-    const std::array arrived{m, jx, jy, xx, yy, xy, m_below, x_below, y_below};
-    const std::array below{up.m, up.x, up.y, up.xx, up.yy};
+    const std::uint32_t walls = Walled ? update.wall_words[place + x] : 0;
+    const auto own_sent = [&](int k) { return rows[1][k * row_length + x]; };
+    const Arrived::Sums<Real> sums = arrive([&](int k) {
+      const Real bounced = own_sent(k == at_rest ? k : opposite(k));
+      const Real streamed =
+          direction_of(k).z == 1 ? carried.risen[rising_place(k)][x] : sent_to(x, k);
+      return is_bounced(walls, k) ? bounced : streamed;
+    });
     SESTON_UNROLL
-    for (std::size_t k = 0; k < arrived.size(); ++k) a[k][x] = arrived[k];
+    for (int k = 0; k < moment_count; ++k) carried.arrived[k][x] = sums[k];
     SESTON_UNROLL
-    for (std::size_t k = 0; k < below.size(); ++k) b[k][x] = below[k];
+    for (int k = 0; k < rising_count; ++k) {
+      carried.risen[k][x] = sent_to(x, rising(k));
+      if constexpr (Walled) carried.own_rising[k][x] = own_sent(rising(k));
+    }
   }
 }
 
-template <class Update>
+template <Extras With, class Update>
 void update_column(const Region& column, const Update& update) {
   thread_local const auto space = std::make_unique<Workspace<typename Update::Real>>();
   const auto [width, height, depth] = column.size;
   for (int z = -1; z <= depth; ++z) {
     for (int y = -1; y <= height; ++y) {
-      emit_row(update, column.first + Int3{0, y, z}, width, space->emitted[(y + 1) % 3]);
-      if (y > 0) gather_row(update, column.first + Int3{0, y - 1, z}, width, y - 1, z > 0, *space);
+      emit_row<With != Extras::none>(update, column.first + Int3{0, y, z}, width,
+                                     space->emitted(y));
+      if (y > 0)
+        gather_row<With == Extras::walls>(update, column.first + Int3{0, y - 1, z}, width, y - 1,
+                                          z > 0, *space);
     }
   }
 }
@@ -128,11 +155,12 @@ int even_part(int size, int parts) { return (size + parts - 1) / parts; }
 
 }  // namespace
 
-Columns fluid_columns(const Region& region) {
+Columns fluid_columns(const Region& region, bool has_walls) {
   const int width = even_part(region.size.x, even_part(region.size.x, most_width));
   Columns columns{region,
                   {even_part(width, margin) * margin,
-                   even_part(region.size.y, even_part(region.size.y, most_height)), region.size.z}};
+                   even_part(region.size.y, even_part(region.size.y, most_height)), region.size.z},
+                  has_walls};
   // Cut along z as well until the threads have equal shares, or many each.
   const std::int64_t flat = product(columns.counts());
   int layers = 1;
@@ -144,8 +172,10 @@ Columns fluid_columns(const Region& region) {
 template <class Update>
 void update_fluid(const Columns& columns, const Update& update) {
   const Region all{{}, columns.counts()};
-  share_out(all.volume(), 1, [&](Index first, Index end) {
-    for (Index n = first; n < end; ++n) update_column(columns.column(all.node(n)), update);
+  update.with_extras(columns.has_walls, [&]<Extras With>(std::integral_constant<Extras, With>) {
+    share_out(all.volume(), 1, [&](Index first, Index end) {
+      for (Index n = first; n < end; ++n) update_column<With>(columns.column(all.node(n)), update);
+    });
   });
 }
 

@@ -15,11 +15,10 @@ SESTON_CPU_VERSIONS void spread_tile(const Spreading spreading, const Int3& tile
   std::array<std::int32_t, Spreading::sum_count> sums{};
   std::array<bool, Tiles::volume / Tiles::side> row_touched{};
   for (Index k = work.first; k < work.first + work.count; ++k) {
-    spreading.deposit(spreading.impulse[spreading.lists.items[k]], nodes,
-                      [&](Index place, std::int32_t amount) {
-                        sums[place] = static_cast<std::int32_t>(Index(sums[place]) + Index(amount));
-                        if (place < Tiles::volume) row_touched[place / Tiles::side] = true;
-                      });
+    spreading.deposit(spreading.listed(k), nodes, [&](Index place, std::int32_t amount) {
+      sums[place] = static_cast<std::int32_t>(Index(sums[place]) + Index(amount));
+      if (place < Tiles::volume) row_touched[place / Tiles::side] = true;
+    });
   }
 
   for (Index row = 0; row < row_touched.size(); ++row) {

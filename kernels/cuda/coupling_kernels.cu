@@ -14,7 +14,7 @@ SESTON_FOR_EACH(MoveParticles<FluidMedium<double, 3>>);
 SESTON_FOR_EACH(MoveParticles<FluidMedium<double, 4>>);
 SESTON_BUCKET_KEYS(TileKeys);
 
-SESTON_FOR_EACH(BeginCrowdedStep);
+SESTON_FOR_EACH(BeginStep);
 SESTON_SUM_EACH(MeasureCrowding<float>);
 SESTON_SUM_EACH(MeasureCrowding<double>);
 SESTON_FOR_EACH(CorrectFriction<float>);

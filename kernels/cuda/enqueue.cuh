@@ -21,7 +21,7 @@ void enqueue(Device& device, dim3 blocks, unsigned threads, std::size_t shared_b
   static const bool can_wait = [] {
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, Kernel));
-    return attributes.ptxVersion >= 90 && !getenv("NOPDL");
+    return attributes.ptxVersion >= 90;
   }();
   cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
   early.val.programmaticStreamSerializationAllowed = 1;

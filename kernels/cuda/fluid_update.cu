@@ -7,20 +7,19 @@
 #include "kernels/cuda/enqueue.cuh"
 #include "kernels/fluid/update.hpp"
 
-#ifndef FLUID_THREADS
-#define FLUID_THREADS 512
-#define FLUID_BLOCKS 2
-#endif
-
 namespace seston::cuda {
 namespace {
 
-/// Two planes of populations then take the 64 KiB that every GPU offers a block.
-template <class Update>
-constexpr int block_threads = FLUID_THREADS * 4 / sizeof(typename Update::Real);
-template <class Update>
-constexpr int shared_bytes = 2 * sideways_count* block_threads<Update> *
-                             sizeof(typename Update::Real);
+/// As many as the registers allow. Large blocks collide fewer nodes twice.
+template <class Update, Extras With>
+constexpr int most_threads = sizeof(typename Update::Real) == 8 ? (Update::is_kinetic ? 256 : 512)
+                             : Update::is_kinetic               ? 640
+                             : With == Extras::walls            ? 768
+                                                                : 1024;
+
+/// A node's slot in shared memory holds two planes' populations, so one barrier a plane is enough.
+/// Its odd size spreads neighbouring slots over the banks.
+constexpr int slot_size = 2 * sideways_count + 1;
 
 /// A thread's node in a column's plane. The column's own nodes come first, so that their warps read
 /// and write whole rows; the rim follows.
@@ -32,11 +31,12 @@ __device__ Int3 seat(int thread, int width, int height) {
   return {thread % 2 == 0 ? -1 : width, thread / 2 - 1, 0};
 }
 
-template <class Update, bool Forced>
-__global__ __launch_bounds__(block_threads<Update>, FLUID_BLOCKS) void update_kernel(
-    const __grid_constant__ Columns columns, const __grid_constant__ Update update) {
+template <class Update, Extras With>
+__global__ __launch_bounds__((most_threads<Update, With>),
+                             1) void update_kernel(const __grid_constant__ Columns columns,
+                                                   const __grid_constant__ Update update) {
   using Real = typename Update::Real;
-  constexpr int slots = block_threads<Update>;
+  constexpr bool is_walled = With == Extras::walls;
   extern __shared__ __align__(16) unsigned char shared[];
 
   const Lattice& lattice = update.lattice;
@@ -53,85 +53,119 @@ __global__ __launch_bounds__(block_threads<Update>, FLUID_BLOCKS) void update_ke
   const std::uint64_t foot_number =
       std::uint64_t(lattice.global(1, foot.y)) * lattice.cells.x + lattice.global(0, foot.x);
   const std::uint64_t plane_nodes = std::uint64_t(lattice.cells.x) * lattice.cells.y;
-  Real* const slot = reinterpret_cast<Real*>(shared) + (own.x + 1) + pitch * (own.y + 1);
+  Real* const slot =
+      reinterpret_cast<Real*>(shared) + slot_size * ((own.x + 1) + pitch * (own.y + 1));
 
   const int first = column.first.z;
   const int last = column.end().z;  // the rim above
   const Index top_place = foot_place + lattice.plane * lattice.fold(2, last);
   int global_z = lattice.global(2, first - 1);
   await_earlier_kernels();
-  auto words = update.source.fetch(foot_place + lattice.plane * lattice.fold(2, first - 1));
-  Layer<Real> below{};
-  Arrived<Real> arrived{};
+  auto words = update.source.fetch(foot_place + lattice.plane * lattice.fold(2, first - 1),
+                                   Update::is_kinetic);
+  std::uint32_t walls_here = 0;
+  std::uint32_t walls_above = 0;
+  Populations<Real> risen{};  // from the plane below; only the rising ones are used
+  Arrived::Sums<Real> arrived{};
 
-  const auto visit_plane = [&](int z, Real* const plane) {
+  const auto visit_plane = [&](int z, Real* const plane, const Real* const plane_below) {
     const auto here = words;
-    words = update.source.fetch(z + 1 < last ? foot_place + lattice.plane * (z + 1) : top_place);
+    const Index next = z + 1 < last ? foot_place + lattice.plane * (z + 1) : top_place;
+    words = update.source.fetch(next, Update::is_kinetic);
+    const std::uint32_t walls_below = walls_here;
+    walls_here = walls_above;
+    if (is_walled && owner) walls_above = update.wall_words[next];
+
     const std::uint64_t number = foot_number + plane_nodes * Index(global_z);
     global_z = global_z + 1 < lattice.cells.z ? global_z + 1 : 0;
-    const auto f = update.template emit<Forced>(here, Index(number), Index(number >> 32));
+    const auto f =
+        update.template emit<With != Extras::none>(here, Index(number), Index(number >> 32));
 #pragma unroll
-    for (int k = 0; k < sideways_count; ++k) plane[k * slots] = f[k];
+    for (int k = 0; k < sideways_count; ++k) plane[k] = f[k];
     __syncthreads();
     if (!owner) return;
 
-    const auto from = [&](int k, int cx, int cy) {
-      return k < sideways_count ? plane[k * slots - cx - cy * pitch] : f[k];
+    const auto own_sent = [&](int k) { return k < sideways_count ? plane[k] : f[k]; };
+    const auto sent_here = [&](int k) {
+      const Int3 c = direction_of(k);
+      return k < sideways_count ? plane[k - slot_size * (c.x + c.y * pitch)] : f[k];
     };
-    if (z > first) {
-      const Moments<Real> done = complete(arrived, from);
-      update.target.store(foot_place + lattice.plane * (z - 1), done);
+    if (z > first && walls_below != solid_word) {
+      const Moments<Real> done = complete(arrived, [&](int k) {
+        if (is_bounced(walls_below, k)) return k == z_m ? risen[z_p] : plane_below[opposite(k)];
+        return sent_here(k);
+      });
+      update.target.store(foot_place + lattice.plane * (z - 1), done, Update::is_kinetic);
       if (!update.is_sound(done.conserved)) update.report(done.conserved, {foot.x, foot.y, z - 1});
     }
-    arrived = add_level(below, from);
-    below = rising(from);
+    arrived = arrive([&](int k) {
+      if (is_bounced(walls_here, k)) return own_sent(opposite(k));
+      return direction_of(k).z == 1 ? risen[k] : sent_here(k);
+    });
+#pragma unroll
+    for (int k = 0; k < rising_count; ++k) risen[rising(k)] = sent_here(rising(k));
   };
 
-  // With two planes in shared memory, one barrier a plane is enough.
   for (int z = first - 1; z <= last; z += 2) {
-    visit_plane(z, slot);
-    if (z < last) visit_plane(z + 1, slot + sideways_count * slots);
+    visit_plane(z, slot, slot + sideways_count);
+    if (z < last) visit_plane(z + 1, slot + sideways_count, slot);
   }
 }
 
 int divide_up(int count, int size) { return (count + size - 1) / size; }
 
+int device_attribute(cudaDeviceAttr attribute) {
+  int device = 0;
+  int value = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
+
+int most_shared_bytes() {
+  static const int bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  return bytes;
+}
+
+/// The depths at which the busiest multiprocessor has the fewest planes to do, the best first.
+std::vector<int> best_depths(int planes, double columns_a_round) {
+  constexpr int most_layers = 65535;
+  constexpr std::size_t kept = 3;
+  std::vector<std::pair<double, int>> costs;
+  for (int layers = 1, previous = 0; layers <= std::min(planes, most_layers); ++layers) {
+    const int depth = divide_up(planes, layers);
+    if (std::exchange(previous, depth) != depth)
+      costs.emplace_back((std::ceil(layers / columns_a_round) + 0.25) * (depth + 3), depth);
+  }
+  std::ranges::sort(costs);
+  std::vector<int> depths;
+  for (std::size_t k = 0; k < std::min(costs.size(), kept); ++k) depths.push_back(costs[k].second);
+  return depths;
+}
+
 }  // namespace
 
 template <class Update>
-std::vector<Columns> fluid_columns(const Region& region) {
-  constexpr int threads = block_threads<Update>;
-  int device = 0;
-  int multiprocessors = 0;
-  int resident = 0;
-  allow_shared<update_kernel<Update, false>>(shared_bytes<Update>);
-  allow_shared<update_kernel<Update, true>>(shared_bytes<Update>);
-  check(cudaGetDevice(&device));
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, update_kernel<Update, false>,
-                                                      threads, shared_bytes<Update>));
+std::vector<Columns> fluid_columns(const Region& region, bool has_walls) {
+  const int fit = most_shared_bytes() / int(slot_size * sizeof(typename Update::Real)) / 32 * 32;
+  const int most = std::min(
+      fit, has_walls ? most_threads<Update, Extras::walls> : most_threads<Update, Extras::force>);
+  const int multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
 
-  // For each width, the depths that need the fewest planes of the busiest multiprocessor.
-  constexpr int most_blocks = 65535;
-  constexpr std::size_t depths_a_width = 4;
+  // A large region runs at the card's power limit, where small blocks lose what a short trial
+  // hides.
+  const int most_resident = region.volume() > 8'000'000 ? 1 : region.volume() > 500'000 ? 2 : 4;
   std::vector<Columns> choices;
-  for (const int widest : {32, 64, 40, 48, 24, 16, 8}) {
-    const int width = std::min(widest, region.size.x);
-    if (widest != 32 && (widest < 32 ? region.size.x > 256 : region.size.x <= 32)) continue;
-    const int rows = divide_up(region.size.y, threads / (width + 2) - 2);
-    const int height = divide_up(region.size.y, rows);
-    const double columns = double(rows) * divide_up(region.size.x, width);
-
-    std::vector<std::pair<double, int>> depths;
-    for (int layers = 1, previous = 0; layers <= std::min(region.size.z, most_blocks); ++layers) {
-      const int depth = divide_up(region.size.z, layers);
-      if (std::exchange(previous, depth) == depth) continue;
-      const double rounds = std::ceil(columns * layers / (multiprocessors * resident));
-      depths.emplace_back((rounds + 0.25) * (depth + 3), depth);
+  for (int resident = 1; resident <= most_resident; resident *= 2) {
+    for (const int widest : {64, 32, 40, 48, 56, 24, 16}) {
+      const int width = std::min(widest, region.size.x);
+      const int tallest = most / resident / (width + 2) - 2;
+      if (tallest < 1 || (widest > 32 && region.size.x <= 32)) continue;
+      const int rows = divide_up(region.size.y, tallest);
+      const double columns = double(rows) * divide_up(region.size.x, width);
+      for (const int depth : best_depths(region.size.z, multiprocessors * resident / columns))
+        choices.push_back({region, {width, divide_up(region.size.y, rows), depth}, has_walls});
     }
-    std::ranges::sort(depths);
-    depths.resize(std::min(depths.size(), depths_a_width));
-    for (const auto& [cost, depth] : depths) choices.push_back({region, {width, height, depth}});
   }
   return choices;
 }
@@ -139,14 +173,17 @@ std::vector<Columns> fluid_columns(const Region& region) {
 template <class Update>
 void update_fluid(Device& device, const Columns& columns, const Update& update) {
   const Vec3<unsigned> blocks = columns.counts().as<unsigned>();
-  const int threads = divide_up((columns.size.x + 2) * (columns.size.y + 2), 32) * 32;
-  const auto launch = update.is_forced() ? enqueue<update_kernel<Update, true>, Columns, Update>
-                                         : enqueue<update_kernel<Update, false>, Columns, Update>;
-  launch(device, {blocks.x, blocks.y, blocks.z}, threads, shared_bytes<Update>, columns, update);
+  const int slots = (columns.size.x + 2) * (columns.size.y + 2);
+  update.with_extras(columns.has_walls, [&]<Extras With>(std::integral_constant<Extras, With>) {
+    allow_shared<update_kernel<Update, With>>(most_shared_bytes());
+    enqueue<update_kernel<Update, With>>(
+        device, {blocks.x, blocks.y, blocks.z}, divide_up(slots, 32) * 32,
+        slots * slot_size * sizeof(typename Update::Real), columns, update);
+  });
 }
 
-#define SESTON_INSTANTIATE(...)                                            \
-  template std::vector<Columns> fluid_columns<__VA_ARGS__>(const Region&); \
+#define SESTON_INSTANTIATE(...)                                                  \
+  template std::vector<Columns> fluid_columns<__VA_ARGS__>(const Region&, bool); \
   template void update_fluid(Device&, const Columns&, const __VA_ARGS__&)
 SESTON_EACH_FLUID_UPDATE(SESTON_INSTANTIATE);
 

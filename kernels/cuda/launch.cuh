@@ -6,17 +6,15 @@
 #include "kernels/cuda/enqueue.cuh"
 #include "kernels/launch.hpp"
 
-#ifndef MINB
-#define MINB 1
-#endif
 namespace seston::cuda {
 
 inline constexpr Index block_threads = 128;
+inline constexpr int resident_blocks =
+    8;  // these kernels wait on memory, so threads beat registers
 
 template <class Kernel>
-__global__ __launch_bounds__(block_threads,
-                             MINB) void for_each_kernel(Index count,
-                                                        const __grid_constant__ Kernel kernel) {
+__global__ __launch_bounds__(block_threads, resident_blocks) void for_each_kernel(
+    Index count, const __grid_constant__ Kernel kernel) {
   const Index i = blockIdx.x * block_threads + threadIdx.x;
   await_earlier_kernels();
   if (i < count) kernel(i);

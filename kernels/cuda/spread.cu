@@ -5,11 +5,7 @@
 namespace seston::cuda {
 namespace {
 
-#ifndef TT
-#define TT 512
-#define TB 3
-#endif
-constexpr int tile_threads = TT;
+constexpr int tile_threads = 512;
 
 template <class Spreading, class Real>
 __device__ void hand_over(Conserved<Real>& node, const Vec3<Real>& amount) {
@@ -28,7 +24,7 @@ __device__ void hand_over(Conserved<Real>& node, const Vec3<Real>& amount) {
 }
 
 template <class Spreading>
-__global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? TB : 2) void spread_kernel(
+__global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? 3 : 2) void spread_kernel(
     const __grid_constant__ Spreading spreading) {
   extern __shared__ __align__(16) std::int32_t sums[];
   const Int3 tile = Vec3<unsigned>{blockIdx.x, blockIdx.y, blockIdx.z}.as<int>();
@@ -39,17 +35,17 @@ __global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? TB : 2) voi
 
   // Each impulse is fetched while the one before it, or the clearing, is under way.
   const auto fetch = [&](Index k) {
-    return k < work.count ? spreading.impulse[spreading.lists.items[work.first + k]] : Impulse{};
+    return k < work.count ? spreading.listed(work.first + k) : typename Spreading::Push{};
   };
-  Impulse next = fetch(threadIdx.x);
+  auto next = fetch(threadIdx.x);
   for (int n = threadIdx.x; n < Spreading::sum_count / 4; n += tile_threads)
     reinterpret_cast<int4*>(sums)[n] = {};
   __syncthreads();
 
   for (Index k = threadIdx.x; k < work.count; k += tile_threads) {
-    const Impulse impulse = next;
+    const auto push = next;
     next = fetch(k + tile_threads);
-    spreading.deposit(impulse, nodes,
+    spreading.deposit(push, nodes,
                       [&](Index place, std::int32_t amount) { atomicAdd(sums + place, amount); });
   }
   __syncthreads();

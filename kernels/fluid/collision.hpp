@@ -2,7 +2,9 @@
 //
 // Modes and noise: Dünweg, Schiller and Ladd, Phys. Rev. E 76, 036704 (2007), in lattice units.
 // A mode m with eigenvalue g becomes  g m + sqrt((1 - g^2) norm density kT / c^2) xi.
-// The nine kinetic modes have g = 0, so after the collision they are pure noise.
+// In the regularised collision the nine kinetic modes have g = 0, and leave as pure noise. With two
+// relaxation times (Ginzburg, Verhaeghe and d'Humieres, Commun. Comput. Phys. 3, 427, 2008) the
+// even ones relax as the shear stress does, and the odd ones so that walls lie halfway along links.
 #pragma once
 
 #include <array>
@@ -50,34 +52,54 @@ SESTON_HD constexpr Int3 direction_of(int velocity) {
   return c;
 }
 
+SESTON_HD constexpr int opposite(int velocity) {
+  return velocity < x_p ? velocity ^ 3 : velocity ^ 1;
+}
+
+/// Of a velocity other than rest.
+SESTON_HD constexpr double weight_of(int velocity) { return velocity < x_p ? 1.0 / 36 : 1.0 / 18; }
+
 /// Populations minus their weights.
 template <class Real>
 using Populations = std::array<Real, velocity_count>;
 
+/// In lattice units.
+struct Viscosities {
+  double shear;
+  double bulk;
+  bool is_trt;
+};
+
 template <class Real>
 struct Collision {
-  /// The eigenvalues, over the factor by which the stress comes in too large.
+  /// The eigenvalues, over the factor by which the modes come in too large.
   Real bulk_kept;
   Real shear_kept;
+  Real third_kept;
+  Real fourth_kept;
 
-  /// Noise amplitudes for one centred byte at unit density. Those of the kinetic modes already
-  /// carry the factor with which the mode enters the edge populations.
+  /// Noise amplitudes for one centred byte at unit density.
   std::array<Real, 4> stress_noise;  ///< The last serves xy, yz and zx.
   std::array<Real, 2> third_noise;
   std::array<Real, 3> fourth_noise;
 
-  Collision(double viscosity, double bulk_viscosity, double kT, Real stress_scale = 1)
-      : bulk_kept(Real(1 - 1 / (4.5 * bulk_viscosity + 0.5)) / stress_scale),
-        shear_kept(Real(1 - 1 / (3 * viscosity + 0.5)) / stress_scale) {
-    const auto noise = [kT](double variance, double factor = 1) {
-      return Real(factor * std::sqrt(variance * kT / sound_speed_squared / byte_variance));
+  /// Takes a mode's relaxation time less one half.
+  static Real eigenvalue(double time) { return Real(1 - 1 / (time + 0.5)); }
+
+  Collision(const Viscosities& fluid, double kT, Real scale = 1)
+      : bulk_kept(eigenvalue(4.5 * fluid.bulk) / scale),
+        shear_kept(eigenvalue(3 * fluid.shear) / scale),
+        third_kept(fluid.is_trt ? eigenvalue(3.0 / 16 / (3 * fluid.shear)) / scale : 0),
+        fourth_kept(fluid.is_trt ? shear_kept : 0) {
+    const auto noise = [&](double norm, double kept) {
+      const double lost = 1 - kept * scale * kept * scale;
+      return Real(std::sqrt(lost * norm * kT / sound_speed_squared / byte_variance));
     };
-    for (int mode = trace; mode <= xy; ++mode) {
-      const double eigenvalue = (mode == trace ? bulk_kept : shear_kept) * stress_scale;
-      stress_noise[mode] = noise(stress_norm(mode) * (1 - eigenvalue * eigenvalue));
-    }
-    third_noise = {noise(2.0 / 27, 1.0 / 8), noise(2.0 / 9, 1.0 / 8)};
-    fourth_noise = {noise(2, 1.0 / 72), noise(4.0 / 3, 1.0 / 48), noise(4.0 / 9, 1.0 / 16)};
+    for (int k = trace; k <= xy; ++k)
+      stress_noise[k] = noise(stress_norm(k), k == trace ? bulk_kept : shear_kept);
+    for (int k = 0; k < 2; ++k) third_noise[k] = noise(kinetic_norm(third_order + k), third_kept);
+    for (int k = 0; k < 3; ++k)
+      fourth_noise[k] = noise(kinetic_norm(fourth_order + k), fourth_kept);
   }
 };
 
@@ -99,13 +121,14 @@ struct NoNoise {
   }
 };
 
-template <class Real, class Noise>
+template <bool Kinetic, class Real, class Noise>
 SESTON_HD Populations<Real> collide(const Moments<Real>& node, const Collision<Real>& rule,
                                     const Noise& noise) {
   constexpr Real half = 0.5;
   constexpr Real quarter = 0.25;
   constexpr Real third = Real(1) / 3;
-  const auto& [excess, j] = node.conserved;
+  const Real excess = node.conserved.excess;
+  const Vec3<Real>& j = node.conserved.momentum;
   const Vec3<Real> u = j * reciprocal(1 + excess);
 
   std::array<Real, stress_mode_count> stress;
@@ -126,25 +149,33 @@ SESTON_HD Populations<Real> collide(const Moments<Real>& node, const Collision<R
                          fma(j.z, u.x, stress[zx])};
   const Real p_trace = p.x + p.y + p.z;
 
+  // Adds a multiple of what a kinetic mode has become.
+  const auto with_mode = [&](Real value, int mode, Real times = 1) {
+    const bool is_third = mode < fourth_order;
+    if constexpr (Kinetic)
+      value =
+          fma(node.kinetic[mode], times * (is_third ? rule.third_kept : rule.fourth_kept), value);
+    return noise.add(value, stress_mode_count + mode,
+                     times * (is_third ? rule.third_noise[mode % 2] : rule.fourth_noise[mode % 3]));
+  };
+
   // A quarter of the third moments: axis a once, and the next or the previous axis twice.
   Vec3<Real> third_mean{};
   Vec3<Real> with_next{};
   Vec3<Real> with_previous{};
   SESTON_UNROLL
   for (int a = 0; a < 3; ++a) {
-    third_mean[a] = noise.add(j[a] * (quarter * third), 6 + 2 * a, rule.third_noise[0]);
-    with_next[a] = noise.add(third_mean[a], 7 + 2 * a, rule.third_noise[1]);
-    with_previous[a] = noise.add(third_mean[a], 7 + 2 * a, -rule.third_noise[1]);
+    third_mean[a] = with_mode(j[a] * (quarter * third), 2 * a);
+    with_next[a] = with_mode(third_mean[a], 2 * a + 1);
+    with_previous[a] = with_mode(third_mean[a], 2 * a + 1, -1);
   }
 
   // A quarter of the fourth moments: axis a twice, and the next twice.
-  const Real fourth_mean =
-      noise.add(fma(excess, third, p_trace) * (quarter * third), 12, rule.fourth_noise[0]);
-  const Real with_x = noise.add(fourth_mean, 13, rule.fourth_noise[1]);
-  const Vec3<Real> fourth{
-      fma(p.z, -half * quarter, noise.add(with_x, 14, rule.fourth_noise[2])),
-      fma(p.x, -half * quarter, noise.add(fourth_mean, 13, -2 * rule.fourth_noise[1])),
-      fma(p.y, -half * quarter, noise.add(with_x, 14, -rule.fourth_noise[2]))};
+  const Real fourth_mean = with_mode(fma(excess, third, p_trace) * (quarter * third), fourth_order);
+  const Real with_x = with_mode(fourth_mean, fourth_order + 1);
+  const Vec3<Real> fourth{fma(p.z, -half * quarter, with_mode(with_x, fourth_order + 2)),
+                          fma(p.x, -half * quarter, with_mode(fourth_mean, fourth_order + 1, -2)),
+                          fma(p.y, -half * quarter, with_mode(with_x, fourth_order + 2, -1))};
 
   // The edges follow from the mixed moments. The faces and the resting population take what is
   // left, so that the rounding of a constant cannot leak mass or momentum.

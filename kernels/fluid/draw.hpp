@@ -5,6 +5,7 @@
 
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
+#include "kernels/geometry/wall_word.hpp"
 #include "kernels/random.hpp"
 
 namespace seston {
@@ -13,12 +14,13 @@ struct FluidDraw {
   Lattice lattice;
   std::uint64_t seed;
   double kT;
+  const std::uint32_t* wall_words;
 
   SESTON_HD Int3 node(Index n) const { return Region{{}, lattice.block.size}.node(n); }
 
   /// A mode's fluctuation, given its norm. Modes 0 to 3 are the conserved ones.
   SESTON_HD double fluctuation(Index n, int mode, double norm) const {
-    if (kT == 0) return 0;
+    if (kT == 0 || is_solid(wall_words, lattice.place(node(n)))) return 0;
     const RandomStream random(seed, Purpose::fluid_start, mode);
     return gaussian(random(lattice.number(node(n)))) * root(norm * kT / sound_speed_squared);
   }
@@ -50,7 +52,10 @@ struct StoreDraw {
     SESTON_UNROLL
     for (int mode = 0; mode < stress_mode_count; ++mode)
       node.stress[mode] = Real(draw.fluctuation(n, 4 + mode, stress_norm(mode)));
-    nodes.store(draw.lattice.place(draw.node(n)), node);
+    for (int mode = 0; nodes.has_kinetic() && mode < kinetic_mode_count; ++mode)
+      node.kinetic[mode] =
+          Real(draw.fluctuation(n, 4 + stress_mode_count + mode, kinetic_norm(mode)));
+    nodes.store(draw.lattice.place(draw.node(n)), node, nodes.has_kinetic());
   }
 };
 

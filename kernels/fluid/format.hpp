@@ -48,80 +48,80 @@ decltype(auto) with_format(Precision precision, const Work& work) {
   return work(DoubleFormat{});
 }
 
-/// All nodes, as three arrays of the widest words that a GPU loads at once.
+/// All nodes, as arrays of the widest words that a GPU loads at once.
 template <class Format>
 struct NodeArrays {
   using Real = typename Format::Real;
   using Pair = typename Format::Pair;
-  struct alignas(std::min<std::size_t>(16, 2 * sizeof(Pair))) TwoPairs {
-    Pair first, second;
+  template <std::size_t Count>
+  struct alignas(std::min<std::size_t>(16, Count * sizeof(Pair))) Pairs {
+    std::array<Pair, Count> pairs;
   };
 
   /// One node, not yet decoded.
   struct Words {
     Conserved<Real> conserved;
-    TwoPairs leading;
+    Pairs<2> leading;
     Pair trailing;
+    Pairs<4> kinetic;
+    Pair last_kinetic;  ///< Its second half is zero.
   };
-  static constexpr std::size_t node_bytes = sizeof(Conserved<Real>) + 3 * sizeof(Pair);
 
   Conserved<Real>* conserved;
-  TwoPairs* leading;
+  Pairs<2>* leading;
   Pair* trailing;
+  Pairs<4>* kinetic;  ///< These two are null unless the kinetic modes are kept.
+  Pair* last_kinetic;
 
-  /// `count` must be even, which keeps the arrays aligned.
-  static NodeArrays within(std::byte* memory, std::size_t count) {
-    auto* const first = reinterpret_cast<Conserved<Real>*>(memory);
-    auto* const second = reinterpret_cast<TwoPairs*>(first + count);
-    return {first, second, reinterpret_cast<Pair*>(second + count)};
+  /// `count` must be a multiple of four, which keeps the arrays aligned.
+  static NodeArrays within(std::byte* memory, std::size_t count, bool has_kinetic) {
+    NodeArrays arrays{reinterpret_cast<Conserved<Real>*>(memory)};
+    arrays.leading = reinterpret_cast<Pairs<2>*>(arrays.conserved + count);
+    arrays.trailing = reinterpret_cast<Pair*>(arrays.leading + count);
+    if (!has_kinetic) return arrays;
+    arrays.kinetic = reinterpret_cast<Pairs<4>*>(arrays.trailing + count);
+    arrays.last_kinetic = reinterpret_cast<Pair*>(arrays.kinetic + count);
+    return arrays;
   }
 
-  SESTON_HD Words fetch(std::size_t i) const {
-#if defined(__CUDA_ARCH__) && defined(LDNC)
-    if constexpr (sizeof(Pair) == 4) {
-      float4 a;
-      uint2 b;
-      unsigned c;
-      asm volatile("ld.global.nc.L1::no_allocate" LDNC ".v4.f32 {%0,%1,%2,%3}, [%4];"
-                   : "=f"(a.x), "=f"(a.y), "=f"(a.z), "=f"(a.w)
-                   : "l"(conserved + i));
-      asm volatile("ld.global.nc.L1::no_allocate" LDNC ".v2.u32 {%0,%1}, [%2];"
-                   : "=r"(b.x), "=r"(b.y)
-                   : "l"(leading + i));
-      asm volatile("ld.global.nc.L1::no_allocate" LDNC ".u32 %0, [%1];"
-                   : "=r"(c)
-                   : "l"(trailing + i));
-      return {{a.x, {a.y, a.z, a.w}}, {b.x, b.y}, c};
+  SESTON_HD bool has_kinetic() const { return kinetic != nullptr; }
+
+  SESTON_HD Words fetch(std::size_t i, bool with_kinetic = false) const {
+    Words words{conserved[i], leading[i], trailing[i]};
+    if (with_kinetic) {
+      words.kinetic = kinetic[i];
+      words.last_kinetic = last_kinetic[i];
     }
-#endif
-    return {conserved[i], leading[i], trailing[i]};
+    return words;
   }
 
-  /// Leaves the stress multiplied by the format's scale.
+  /// Leaves all but the conserved moments multiplied by the format's scale.
   SESTON_HD static Moments<Real> unpack(const Words& words) {
-    Moments<Real> node{words.conserved, {}};
-    Format::unpack(words.leading.first, node.stress[0], node.stress[1]);
-    Format::unpack(words.leading.second, node.stress[2], node.stress[3]);
+    Moments<Real> node{words.conserved};
+    Format::unpack(words.leading.pairs[0], node.stress[0], node.stress[1]);
+    Format::unpack(words.leading.pairs[1], node.stress[2], node.stress[3]);
     Format::unpack(words.trailing, node.stress[4], node.stress[5]);
+    SESTON_UNROLL
+    for (int k = 0; k < 4; ++k)
+      Format::unpack(words.kinetic.pairs[k], node.kinetic[2 * k], node.kinetic[2 * k + 1]);
+    Real unused = 0;
+    Format::unpack(words.last_kinetic, node.kinetic[8], unused);
     return node;
   }
 
-  SESTON_HD void store(std::size_t i, const Moments<Real>& node) const {
-    const auto pair = [&](int mode) {
-      return Format::pack(node.stress[mode] * Format::scale, node.stress[mode + 1] * Format::scale);
+  SESTON_HD void store(std::size_t i, const Moments<Real>& node, bool with_kinetic) const {
+    const auto pair = [](Real a, Real b) {
+      return Format::pack(a * Format::scale, b * Format::scale);
     };
-    const auto& [excess, j] = node.conserved;
-#if defined(__CUDA_ARCH__) && defined(STCS)
-    if constexpr (sizeof(Pair) == 4) {
-      __stcs((float4*)(conserved + i), float4{excess, j.x, j.y, j.z});
-      __stcs((uint2*)(leading + i), uint2{pair(0), pair(2)});
-      __stcs(trailing + i, pair(4));
-      return;
-    }
-#endif
-    conserved[i] = {excess, {j.x, j.y, j.z}};
-    leading[i] = {pair(0), pair(2)};
-    trailing[i] = pair(4);
+    const Vec3<Real>& j = node.conserved.momentum;
+    const auto& s = node.stress;
+    const auto& k = node.kinetic;
+    conserved[i] = {node.conserved.excess, {j.x, j.y, j.z}};
+    leading[i] = {{pair(s[0], s[1]), pair(s[2], s[3])}};
+    trailing[i] = pair(s[4], s[5]);
+    if (!with_kinetic) return;
+    kinetic[i] = {{pair(k[0], k[1]), pair(k[2], k[3]), pair(k[4], k[5]), pair(k[6], k[7])}};
+    last_kinetic[i] = pair(k[8], 0);
   }
 };
 

@@ -4,30 +4,28 @@
 
 namespace seston {
 
-std::size_t PieceList::add(const Region& region, bool is_stress) {
+std::size_t NodePieces::add(const Region& region, int group) {
   constexpr std::size_t alignment = 16;
-  const std::size_t node_bytes = piece_bytes(precision_, is_stress);
+  const std::size_t node_bytes = group_bytes(precision_, group);
   const std::size_t bytes = (region.volume() * node_bytes + alignment - 1) / alignment * alignment;
-  pieces_.push_back({region, is_stress, item_count_, bytes_});
+  pieces_.push_back({region, group, item_count_, bytes_});
   on_device_.upload(pieces_);
   item_count_ += static_cast<Index>(region.volume());
   bytes_ += bytes;
   return bytes;
 }
 
-NodeStore::NodeStore(Device& device, const Lattice& lattice, Precision precision)
-    : lattice_(lattice),
-      precision_(precision),
-      memory_(device, lattice.stored_count() * bytes_a_node(precision)) {
+NodeStore::NodeStore(Device& device, const Lattice& lattice, const NodeLayout& layout)
+    : lattice_(lattice), layout_(layout), memory_(device, lattice.stored_count() * layout.bytes()) {
   memory_.fill_bytes(0, memory_.capacity());
 }
 
 void NodeStore::clear_conserved() {
-  memory_.fill_bytes(0, lattice_.stored_count() * piece_bytes(precision_, false));
+  memory_.fill_bytes(0, lattice_.stored_count() * group_bytes(precision(), conserved_group));
 }
 
-void NodeStore::copy(const PieceList& pieces, std::byte* buffer, bool to_buffer) const {
-  with_format(precision_, [&]<class Format>(Format) {
+void NodeStore::copy(const NodePieces& pieces, std::byte* buffer, bool to_buffer) const {
+  with_format(precision(), [&]<class Format>(Format) {
     for_each(memory_.device(), pieces.item_count_,
              CopyPieces<Format>{arrays<Format>(), lattice_, pieces.on_device_.data(),
                                 static_cast<Index>(pieces.pieces_.size()), buffer, to_buffer});

@@ -9,17 +9,27 @@
 
 namespace seston {
 
-constexpr std::size_t piece_bytes(Precision precision, bool is_stress) {
-  return is_stress ? stress_mode_count * stress_bytes(precision) : 4 * conserved_bytes(precision);
-}
+/// What is stored of a node.
+struct NodeLayout {
+  Precision precision;
+  bool has_kinetic;
+
+  int groups() const { return has_kinetic ? moment_group_count : kinetic_group; }
+
+  std::size_t bytes() const {
+    std::size_t sum = 0;
+    for (int group = 0; group < groups(); ++group) sum += group_bytes(precision, group);
+    return sum;
+  }
+};
 
 /// Pieces that lie one after the other in a buffer.
-class PieceList {
+class NodePieces {
  public:
-  PieceList(Device& device, Precision precision) : precision_(precision), on_device_(device) {}
+  NodePieces(Device& device, Precision precision) : precision_(precision), on_device_(device) {}
 
   /// Returns the bytes that it takes.
-  std::size_t add(const Region& region, bool is_stress);
+  std::size_t add(const Region& region, int group);
 
   std::size_t bytes() const { return bytes_; }
 
@@ -27,8 +37,8 @@ class PieceList {
   friend class NodeStore;
 
   Precision precision_;
-  std::vector<Piece> pieces_;
-  Buffer<Piece> on_device_;
+  std::vector<NodePiece> pieces_;
+  Buffer<NodePiece> on_device_;
   Index item_count_ = 0;
   std::size_t bytes_ = 0;
 };
@@ -36,35 +46,32 @@ class PieceList {
 class NodeStore {
  public:
   /// The fluid is at rest.
-  NodeStore(Device& device, const Lattice& lattice, Precision precision);
-
-  static std::size_t bytes_a_node(Precision precision) {
-    return piece_bytes(precision, false) + piece_bytes(precision, true);
-  }
+  NodeStore(Device& device, const Lattice& lattice, const NodeLayout& layout);
 
   Device& device() const { return memory_.device(); }
   const Lattice& lattice() const { return lattice_; }
-  Precision precision() const { return precision_; }
+  const NodeLayout& layout() const { return layout_; }
+  Precision precision() const { return layout_.precision; }
 
   template <class Format>
   NodeArrays<Format> arrays() const {
-    return NodeArrays<Format>::within(memory_.data(), lattice_.stored_count());
+    return NodeArrays<Format>::within(memory_.data(), lattice_.stored_count(), layout_.has_kinetic);
   }
 
   template <class Real>
   Conserved<Real>* conserved() const {
-    return arrays<PlainFormat<Real>>().conserved;
+    return reinterpret_cast<Conserved<Real>*>(memory_.data());
   }
 
   void clear_conserved();
-  void pack(const PieceList& pieces, std::byte* buffer) const { copy(pieces, buffer, true); }
-  void unpack(const PieceList& pieces, std::byte* buffer) { copy(pieces, buffer, false); }
+  void pack(const NodePieces& pieces, std::byte* buffer) const { copy(pieces, buffer, true); }
+  void unpack(const NodePieces& pieces, std::byte* buffer) { copy(pieces, buffer, false); }
 
  private:
-  void copy(const PieceList& pieces, std::byte* buffer, bool to_buffer) const;
+  void copy(const NodePieces& pieces, std::byte* buffer, bool to_buffer) const;
 
   Lattice lattice_;
-  Precision precision_;
+  NodeLayout layout_;
   Buffer<std::byte> memory_;
 };
 

@@ -3,13 +3,14 @@
 
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
+#include "seston/state.hpp"
 
 namespace seston {
 
-/// The conserved moments or the stress of a region, as rows of nodes somewhere in a buffer.
-struct Piece {
+/// One group of a region's moments, as rows of nodes somewhere in a buffer.
+struct NodePiece {
   Region region;  ///< In local coordinates.
-  bool is_stress;
+  int group;
   Index first_item;  ///< The nodes of all pieces before it.
   std::size_t byte_offset;
 };
@@ -18,7 +19,7 @@ template <class Format>
 struct CopyPieces {
   NodeArrays<Format> nodes;
   Lattice lattice;
-  const Piece* pieces;
+  const NodePiece* pieces;
   Index piece_count;
   std::byte* buffer;
   bool to_buffer;
@@ -29,17 +30,19 @@ struct CopyPieces {
       const Index middle = (low + high) / 2;
       (pieces[middle].first_item <= item ? low : high) = middle;
     }
-    const Piece piece = pieces[low];
+    const NodePiece piece = pieces[low];
     const std::size_t n = item - piece.first_item;
     const Index place = lattice.place(piece.region.node(static_cast<Index>(n)));
-    if (piece.is_stress) {
-      auto* const pairs = reinterpret_cast<typename Format::Pair*>(buffer + piece.byte_offset);
-      copy(nodes.leading[place].first, pairs[3 * n]);
-      copy(nodes.leading[place].second, pairs[3 * n + 1]);
+    std::byte* const bytes = buffer + piece.byte_offset;
+    auto* const pairs = reinterpret_cast<typename Format::Pair*>(bytes);
+    if (piece.group == conserved_group) {
+      copy(nodes.conserved[place], reinterpret_cast<Conserved<typename Format::Real>*>(bytes)[n]);
+    } else if (piece.group == stress_group) {
+      for (int k = 0; k < 2; ++k) copy(nodes.leading[place].pairs[k], pairs[3 * n + k]);
       copy(nodes.trailing[place], pairs[3 * n + 2]);
     } else {
-      using Node = Conserved<typename Format::Real>;
-      copy(nodes.conserved[place], reinterpret_cast<Node*>(buffer + piece.byte_offset)[n]);
+      for (int k = 0; k < 4; ++k) copy(nodes.kinetic[place].pairs[k], pairs[5 * n + k]);
+      copy(nodes.last_kinetic[place], pairs[5 * n + 4]);
     }
   }
 

@@ -1,13 +1,43 @@
 // Streaming, from the populations that arrive at a node back to its moments.
 //
-// Both back ends march up the z axis and hold one plane of outgoing populations. A node takes its
-// share of three planes in turn. `from(velocity, cx, cy)` is the population with that velocity in
-// the current plane, at the column's own x and y minus (cx, cy).
+// Both back ends march up the z axis, so a node's populations arrive in two lots. `from(velocity)`
+// is the population that arrives with that velocity.
 #pragma once
 
 #include "kernels/fluid/collision.hpp"
 
 namespace seston {
+
+/// The velocities with c_z = 1.
+SESTON_HD constexpr int rising(int k) {
+  return k == 0 ? z_p : k == 1 ? zx_pp : k == 2 ? zx_pm : k == 3 ? yz_pp : yz_mp;
+}
+inline constexpr int rising_count = 5;
+
+/// The moments of what has arrived from below and from the node's own plane. Only the kinetic modes
+/// need those from `kinetic` on.
+struct Arrived {
+  enum Moment {
+    m,
+    x,
+    y,
+    xx,
+    yy,
+    xy,
+    m_below,
+    x_below,
+    y_below,
+    kinetic,
+    xx_below = kinetic,
+    yy_below,
+    m_corners,
+    x_corners,
+    y_corners,
+    count
+  };
+  template <class Real>
+  using Sums = std::array<Real, count>;
+};
 
 /// The in-plane moments 1, x, y, xx and yy of the five populations with one value of c_z.
 template <class Real>
@@ -15,61 +45,94 @@ struct Layer {
   Real m, x, y, xx, yy;
 };
 
-/// The moments of what has arrived from below and from the node's own plane.
-template <class Real>
-struct Arrived {
-  Real m, x, y, xx, yy, xy;
-  Real m_below, x_below, y_below;
-};
-
 template <class Real>
 SESTON_HD Layer<Real> make_layer(Real straight, Real xp, Real xm, Real yp, Real ym) {
   return {straight + (xp + xm) + (yp + ym), xp - xm, yp - ym, xp + xm, yp + ym};
 }
 
-/// What the current plane sends to the node above.
+/// Takes the populations with c_z = 1 and 0.
 template <class From>
-SESTON_HD auto rising(const From& from) {
-  return make_layer(from(z_p, 0, 0), from(zx_pp, 1, 0), from(zx_pm, -1, 0), from(yz_pp, 0, 1),
-                    from(yz_mp, 0, -1));
-}
-
-/// Adds what the current plane sends to its own node.
-template <class Real, class From>
-SESTON_HD Arrived<Real> add_level(const Layer<Real>& below, const From& from) {
-  const Layer<Real> level = make_layer(from(at_rest, 0, 0), from(x_p, 1, 0), from(x_m, -1, 0),
-                                       from(y_p, 0, 1), from(y_m, 0, -1));
-  const Real pp = from(xy_pp, 1, 1);
-  const Real mp = from(xy_mp, -1, 1);
-  const Real pm = from(xy_pm, 1, -1);
-  const Real mm = from(xy_mm, -1, -1);
+SESTON_HD auto arrive(const From& from) {
+  using Real = decltype(from(0));
+  const Layer<Real> below =
+      make_layer(from(z_p), from(zx_pp), from(zx_pm), from(yz_pp), from(yz_mp));
+  const Layer<Real> level = make_layer(from(at_rest), from(x_p), from(x_m), from(y_p), from(y_m));
+  const Real pp = from(xy_pp);
+  const Real mp = from(xy_mp);
+  const Real pm = from(xy_pm);
+  const Real mm = from(xy_mm);
   const Real corners = (pp + mm) + (pm + mp);
-  return {.m = below.m + level.m + corners,
-          .x = below.x + level.x + ((pp - mm) + (pm - mp)),
-          .y = below.y + level.y + ((pp - mm) - (pm - mp)),
-          .xx = below.xx + level.xx + corners,
-          .yy = below.yy + level.yy + corners,
-          .xy = (pp + mm) - (pm + mp),
-          .m_below = below.m,
-          .x_below = below.x,
-          .y_below = below.y};
+  const Real x_corners = (pp - mm) + (pm - mp);
+  const Real y_corners = (pp - mm) - (pm - mp);
+  return Arrived::Sums<Real>{below.m + level.m + corners,
+                             below.x + level.x + x_corners,
+                             below.y + level.y + y_corners,
+                             below.xx + level.xx + corners,
+                             below.yy + level.yy + corners,
+                             (pp + mm) - (pm + mp),
+                             below.m,
+                             below.x,
+                             below.y,
+                             below.xx,
+                             below.yy,
+                             corners,
+                             x_corners,
+                             y_corners};
 }
 
-/// Adds what the current plane sends to the node below, which completes that node.
+/// Takes a flow's own momentum flux, j u, off a flux that is given as xx, yy, zz, xy, yz and zx.
+template <class Real>
+SESTON_HD auto stress_modes(const Conserved<Real>& flow, const std::array<Real, 6>& flux) {
+  const Vec3<Real>& j = flow.momentum;
+  const Vec3<Real> u = j * reciprocal(1 + flow.excess);
+  const Real pxx = fma(-j.x, u.x, flux[0]);
+  const Real pyy = fma(-j.y, u.y, flux[1]);
+  const Real pzz = fma(-j.z, u.z, flux[2]);
+  return std::array<Real, stress_mode_count>{
+      pxx + (pyy + pzz) - flow.excess, fma(Real(2), pxx, -(pyy + pzz)), pyy - pzz,
+      fma(-j.x, u.y, flux[3]),         fma(-j.y, u.z, flux[4]),         fma(-j.z, u.x, flux[5])};
+}
+
+/// Adds the populations with c_z = -1, which completes the node.
 template <class Real, class From>
-SESTON_HD Moments<Real> complete(const Arrived<Real>& so_far, const From& from) {
-  const Layer<Real> above = make_layer(from(z_m, 0, 0), from(zx_mp, 1, 0), from(zx_mm, -1, 0),
-                                       from(yz_pm, 0, 1), from(yz_mm, 0, -1));
-  const Real excess = so_far.m + above.m;
-  const Vec3<Real> j{so_far.x + above.x, so_far.y + above.y, so_far.m_below - above.m};
-  const Vec3<Real> u = j * reciprocal(1 + excess);
-  const Real pxx = fma(-j.x, u.x, so_far.xx + above.xx);
-  const Real pyy = fma(-j.y, u.y, so_far.yy + above.yy);
-  const Real pzz = fma(-j.z, u.z, so_far.m_below + above.m);
-  return {{excess, j},
-          {pxx + (pyy + pzz) - excess, fma(Real(2), pxx, -(pyy + pzz)), pyy - pzz,
-           fma(-j.x, u.y, so_far.xy), fma(-j.y, u.z, so_far.y_below - above.y),
-           fma(-j.z, u.x, so_far.x_below - above.x)}};
+SESTON_HD Moments<Real> complete(const Arrived::Sums<Real>& sum, const From& from) {
+  using A = Arrived;
+  const Layer<Real> above =
+      make_layer(from(z_m), from(zx_mp), from(zx_mm), from(yz_pm), from(yz_mm));
+  const Real excess = sum[A::m] + above.m;
+  const Vec3<Real> j{sum[A::x] + above.x, sum[A::y] + above.y, sum[A::m_below] - above.m};
+  const Vec3<Real> normal{sum[A::xx] + above.xx, sum[A::yy] + above.yy, sum[A::m_below] + above.m};
+  Moments<Real> node{{excess, j}};
+  node.stress =
+      stress_modes(node.conserved, {normal.x, normal.y, normal.z, sum[A::xy],
+                                    sum[A::y_below] - above.y, sum[A::x_below] - above.x});
+
+  // The rest undoes the last steps of collide(). The compiler drops it where it is not stored.
+  constexpr Real eighth = 0.125;
+  const Vec3<Real> with_next{sum[A::x_corners], sum[A::y_below] + above.y,
+                             sum[A::xx_below] - above.xx};
+  const Vec3<Real> with_previous{sum[A::x_below] + above.x, sum[A::y_corners],
+                                 sum[A::yy_below] - above.yy};
+  SESTON_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    node.kinetic[2 * a] = fma(with_next[a] + with_previous[a], eighth, j[a] * Real(-1.0 / 12));
+    node.kinetic[2 * a + 1] = (with_next[a] - with_previous[a]) * eighth;
+  }
+  const Vec3<Real> fourth =
+      fma(Vec3<Real>{sum[A::m_corners], sum[A::yy_below] + above.yy, sum[A::xx_below] + above.xx},
+          Real(2), Vec3<Real>{normal.z, normal.x, normal.y});
+  node.kinetic[fourth_order] = fma(normal.x + normal.y + normal.z, Real(-2),
+                                   fourth.x + fourth.y + fourth.z + Real(1.0 / 3) * excess) *
+                               Real(1.0 / 24);
+  node.kinetic[fourth_order + 1] = fma(fourth.y, Real(-2), fourth.x + fourth.z) * Real(1.0 / 48);
+  node.kinetic[fourth_order + 2] = (fourth.x - fourth.z) * Real(1.0 / 16);
+  return node;
+}
+
+/// The population that arrives at a node with a word of walls: from the neighbour or, if that link
+/// is blocked, the node's own that went the opposite way (halfway bounce-back).
+SESTON_HD constexpr bool is_bounced(std::uint32_t word, int velocity) {
+  return velocity != at_rest && (word >> opposite(velocity) & 1) != 0;
 }
 
 }  // namespace seston

@@ -5,6 +5,7 @@
 
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "kernels/geometry/wall_word.hpp"
 
 namespace seston {
 
@@ -16,10 +17,13 @@ struct FluidTotals {
   const Conserved<Real>* nodes;
   Lattice lattice;
   Double3 half_force;
+  const std::uint32_t* wall_words;
 
   /// The momentum and the kinetic energy are those stored. The velocity has half the body force.
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
-    const Conserved<Real> node = nodes[lattice.place(Region{{}, lattice.block.size}.node(n))];
+    const Index place = lattice.place(Region{{}, lattice.block.size}.node(n));
+    if (is_solid(wall_words, place)) return {};
+    const Conserved<Real> node = nodes[place];
     const double inverse_density = 1 / (1 + double{node.excess});
     const Double3 j = node.momentum.template as<double>();
     const Double3 u = (j + half_force) * inverse_density;

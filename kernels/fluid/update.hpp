@@ -9,6 +9,7 @@
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/streaming.hpp"
+#include "kernels/geometry/wall_word.hpp"
 
 namespace seston {
 
@@ -21,10 +22,14 @@ SESTON_HD double add_dithered(double value, double amount, double /*dither*/) {
   return value + amount;
 }
 
-template <class NodeFormat, bool Thermal>
+/// What an update handles besides the collision. Each includes those before it.
+enum class Extras { none, force, walls };
+
+template <class NodeFormat, bool Thermal, bool Kinetic>
 struct FluidUpdate {
   using Format = NodeFormat;
   using Real = typename Format::Real;
+  static constexpr bool is_kinetic = Kinetic;
 
   NodeArrays<Format> source;
   NodeArrays<Format> target;
@@ -34,8 +39,19 @@ struct FluidUpdate {
   Vec3<Real> force;
   std::uint32_t step;  ///< Its low bits.
   Alarm alarm;
+  const std::uint32_t* wall_words;  ///< Null without walls. Solid nodes stay zero.
 
-  bool is_forced() const { return force != Vec3<Real>{}; }
+  /// Calls `work` with the extras as a constant. Only the regularised collision has a variant with
+  /// none. Away from walls, the other two give the same bits.
+  template <class Work>
+  void with_extras(bool has_walls_here, const Work& work) const {
+    if (has_walls_here) return work(std::integral_constant<Extras, Extras::walls>{});
+    if constexpr (!Kinetic) {
+      if (wall_words == nullptr && force == Vec3<Real>{})
+        return work(std::integral_constant<Extras, Extras::none>{});
+    }
+    work(std::integral_constant<Extras, Extras::force>{});
+  }
 
   /// What a node sends out. The body force goes straight to its momentum, which is exact-difference
   /// forcing (Kupershtokh, Medvedev and Karpov, Comput. Math. Appl. 58, 965, 2009).
@@ -46,16 +62,16 @@ struct FluidUpdate {
     if constexpr (Forced) {
       // Multiples of an irrational number fill the interval evenly, over the nodes and over time.
       const auto phase = static_cast<std::int32_t>(number_low * 0xC13FA9A9 + step * 0x9E3779B9);
-      const Real dither = Real(phase >> 9) * Real(0x1p-23) + Real(0x1p-24);
+      const Real dither = Real(phase >> 8 | 1) * Real(0x1p-24);
       SESTON_UNROLL
       for (int a = 0; a < 3; ++a)
         node.conserved.momentum[a] = add_dithered(node.conserved.momentum[a], force[a], dither);
     }
     if constexpr (Thermal) {
       const NodeNoise<Real> noise{random(number_low, number_high), root(1 + node.conserved.excess)};
-      return collide(node, collision, noise);
+      return collide<Kinetic>(node, collision, noise);
     } else {
-      return collide(node, collision, NoNoise{});
+      return collide<Kinetic>(node, collision, NoNoise{});
     }
   }
 
@@ -79,6 +95,7 @@ struct FluidUpdate {
 struct Columns {
   Region region;
   Int3 size;
+  bool has_walls = false;
 
   SESTON_HD Int3 counts() const {
     return {(region.size.x - 1) / size.x + 1, (region.size.y - 1) / size.y + 1,
@@ -93,7 +110,7 @@ struct Columns {
 };
 
 namespace cpu {
-Columns fluid_columns(const Region& region);
+Columns fluid_columns(const Region& region, bool has_walls);
 template <class Update>
 void update_fluid(const Columns& columns, const Update& update);
 }  // namespace cpu
@@ -101,18 +118,18 @@ void update_fluid(const Columns& columns, const Update& update);
 namespace cuda {
 /// The ways to cut the region that promise most on the current GPU, the best guess first.
 template <class Update>
-std::vector<Columns> fluid_columns(const Region& region);
+std::vector<Columns> fluid_columns(const Region& region, bool has_walls);
 template <class Update>
 void update_fluid(Device& device, const Columns& columns, const Update& update);
 }  // namespace cuda
 
 /// Cuts that are worth trying. All give the same bits.
 template <class Update>
-std::vector<Columns> fluid_columns(const Device& device, const Region& region) {
+std::vector<Columns> fluid_columns(const Device& device, const Region& region, bool has_walls) {
   if constexpr (has_cuda) {
-    if (device.is_gpu()) return cuda::fluid_columns<Update>(region);
+    if (device.is_gpu()) return cuda::fluid_columns<Update>(region, has_walls);
   }
-  return {cpu::fluid_columns(region)};
+  return {cpu::fluid_columns(region, has_walls)};
 }
 
 template <class Update>
@@ -126,10 +143,13 @@ void update_fluid(Device& device, const Columns& columns, const Update& update) 
 }  // namespace seston
 
 /// Applies a macro to each kind of update.
-#define SESTON_EACH_FLUID_UPDATE(APPLY)    \
-  APPLY(FluidUpdate<MixedFormat, true>);   \
-  APPLY(FluidUpdate<MixedFormat, false>);  \
-  APPLY(FluidUpdate<SingleFormat, true>);  \
-  APPLY(FluidUpdate<SingleFormat, false>); \
-  APPLY(FluidUpdate<DoubleFormat, true>);  \
-  APPLY(FluidUpdate<DoubleFormat, false>)
+#define SESTON_EACH_FLUID_UPDATE_OF(APPLY, KINETIC) \
+  APPLY(FluidUpdate<MixedFormat, true, KINETIC>);   \
+  APPLY(FluidUpdate<MixedFormat, false, KINETIC>);  \
+  APPLY(FluidUpdate<SingleFormat, true, KINETIC>);  \
+  APPLY(FluidUpdate<SingleFormat, false, KINETIC>); \
+  APPLY(FluidUpdate<DoubleFormat, true, KINETIC>);  \
+  APPLY(FluidUpdate<DoubleFormat, false, KINETIC>)
+#define SESTON_EACH_FLUID_UPDATE(APPLY)      \
+  SESTON_EACH_FLUID_UPDATE_OF(APPLY, false); \
+  SESTON_EACH_FLUID_UPDATE_OF(APPLY, true)

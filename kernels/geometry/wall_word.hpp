@@ -14,6 +14,11 @@ inline constexpr std::uint32_t all_links = (1U << link_count) - 1;
 /// The whole word of a solid node.
 inline constexpr std::uint32_t solid_word = 1U << 31;
 
+/// `words` is null without walls.
+SESTON_HD bool is_solid(const std::uint32_t* words, Index place) {
+  return words != nullptr && words[place] == solid_word;
+}
+
 /// The links of one fluid node that one wall blocks.
 struct WallPatch {
   Index node;

@@ -4,6 +4,7 @@
 #include "kernels/exact_sum.hpp"
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
+#include "kernels/geometry/wall_word.hpp"
 #include "kernels/particles/motion.hpp"
 
 namespace seston {
@@ -40,9 +41,11 @@ struct FluidPressure {
   Lattice lattice;
   Double3 half_force;
   double shear_eigenvalue;
+  const std::uint32_t* wall_words;
 
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
     const Index place = lattice.place(Region{{}, lattice.block.size}.node(n));
+    if (is_solid(wall_words, place)) return {};
     const auto node = NodeArrays<Format>::unpack(nodes.fetch(place));
     std::array<double, term_count> flux =
         outer_square(node.conserved.momentum.template as<double>() + half_force,

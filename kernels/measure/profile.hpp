@@ -4,6 +4,7 @@
 #include "kernels/exact_sum.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "kernels/geometry/wall_word.hpp"
 #include "kernels/particles/motion.hpp"
 
 namespace seston {
@@ -18,29 +19,12 @@ struct Bins {
   SESTON_HD void add(Index thread, Index row, const std::array<ExactSum, Count>& terms) const {
     ExactSum* const first = sums + std::size_t{thread % copies} * size + row * Count;
     SESTON_UNROLL
-    for (std::size_t k = 0; k < Count; ++k) {
-      // A sum is one 128-bit integer, and each carry is seen by exactly one thread.
-      const auto [low, high] = same_bits<std::array<Word, 2>>(terms[k]);
-      auto* const words = reinterpret_cast<Word*>(first + k);
-      const Word carried = high + (low != 0 && add_to(words, low) + low < low ? 1 : 0);
-      if (carried != 0) add_to(words + 1, carried);
-    }
-  }
-
- private:
-  using Word = unsigned long long;
-
-  SESTON_HD static Word add_to(Word* word, Word amount) {
-#ifdef __CUDA_ARCH__
-    return atomicAdd(word, amount);
-#else
-    return std::atomic_ref(*word).fetch_add(amount, std::memory_order_relaxed);
-#endif
+    for (std::size_t k = 0; k < Count; ++k) terms[k].add_to_shared(first[k]);
   }
 };
 
 struct FluidLayerTerms {
-  enum Term { excess, twice_kinetic, momentum, count = momentum + 3 };
+  enum Term { fluid_nodes, excess, twice_kinetic, momentum, count = momentum + 3 };
 };
 
 /// Each item is a line of nodes within a layer.
@@ -51,6 +35,7 @@ struct FluidLayers : FluidLayerTerms {
   Double3 half_force;
   int axis;
   Bins bins;
+  const std::uint32_t* wall_words;
 
   SESTON_HD int line_axis() const { return axis == 1 ? 2 : 1; }
 
@@ -66,10 +51,11 @@ struct FluidLayers : FluidLayerTerms {
     const Int3 next = line_axis() == 1 ? Int3{0, 1, 0} : Int3{0, 0, 1};
     const int layer = lattice.global(axis, at[axis]);
     for (int k = 0; k < lattice.block.size[line_axis()]; ++k, at += next) {
+      if (is_solid(wall_words, lattice.place(at))) continue;
       const Conserved<Real> node = nodes[lattice.place(at)];
       const Double3 j = node.momentum.template as<double>() + half_force;
       const double twice_energy = squared(j) / (1 + double{node.excess});
-      add_each(sums, std::array<double, count>{node.excess, twice_energy, j.x, j.y, j.z});
+      add_each(sums, std::array<double, count>{1, node.excess, twice_energy, j.x, j.y, j.z});
     }
     bins.add(line, layer, sums);
   }

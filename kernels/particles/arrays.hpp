@@ -33,6 +33,18 @@ struct Impulse {
   Float3 amount;
 };
 
+/// The nodes of its stencil that a particle can see, and the wall that stands in for the others.
+struct Sight {
+  static constexpr std::uint64_t all = ~std::uint64_t{0};
+  SESTON_HD static std::uint64_t bit(const Int3& node) {
+    return std::uint64_t{1} << (node.x + 4 * node.y + 16 * node.z);
+  }
+
+  std::uint64_t nodes = all;
+  Float3 wall_velocity{};
+  Index wall = 0;
+};
+
 /// The other end of a bond: by id in the state, and by place in the lists made from it.
 struct BondWord {
   std::uint64_t other : 48;
@@ -49,11 +61,15 @@ struct ParticleArrays {
   Striped<Identity> identity;
   Striped<Listing> listing;
   Striped<Impulse> impulse;
+  Striped<Sight> sight;  ///< Null unless there are walls in a fluid.
   Site* sites;
   Site* next_sites;  ///< A step writes these while it reads the others.
   Span* bonds;       ///< Into the next two.
   BondWord* partner_ids;
   BondWord* partner_places;
+
+  SESTON_HD bool has_sights() const { return sight.words != nullptr; }
+  SESTON_HD Sight sight_of(Index i) const { return has_sights() ? sight[i] : Sight{}; }
 
   /// With the position brought inside the box.
   SESTON_HD ParticleState state(Index i) const {

@@ -7,7 +7,8 @@
 
 namespace seston {
 
-/// Covers a block and its ghosts. Along an axis without ghosts it covers the box and wraps around.
+/// Covers a block and its ghosts. Along an axis without ghosts it covers the box, and wraps around
+/// unless that is closed.
 struct CellGrid {
   Ticks low;
   Double3 cells_per_tick;

@@ -46,12 +46,6 @@ struct Motion {
   }
 
   SESTON_HD InFlight kicked(Index i) const {
-#ifndef NOPF
-    if constexpr (compiled_for_gpu) {
-      forces.particles.position.prefetch(i);
-      forces.particles.velocity.prefetch(i);
-    }
-#endif
     const Double3 force = forces.on(i);
     InFlight particle = load(i);
     const TypeRule& type = types[particle.type];

@@ -180,20 +180,28 @@ struct UnpackNewGhosts {
   }
 };
 
-/// Sent in every step: a ghost's next site, and with a fluid its impulse.
+/// Sent in every step: a ghost's next site, with a fluid its impulse, and with walls in that fluid
+/// the nodes that it sees.
 struct GhostUpdates {
+  struct Record {
+    Vec3<std::uint32_t> site;
+    Impulse impulse;
+    std::array<std::uint32_t, 2> seen;
+  };
+
   ParticleArrays particles;
   std::byte* buffer;
   bool with_impulse;
 
-  using At = Vec3<std::uint32_t>;
-  static constexpr std::size_t bytes(bool impulse) {
-    return sizeof(At) + (impulse ? sizeof(Impulse) : 0);
+  /// Only so much of a record is sent.
+  SESTON_HD std::size_t bytes() const {
+    return particles.has_sights() ? sizeof(Record)
+           : with_impulse         ? offsetof(Record, seen)
+                                  : offsetof(Record, impulse);
   }
-  SESTON_HD At& site(Index k) const {
-    return *reinterpret_cast<At*>(buffer + k * bytes(with_impulse));
+  SESTON_HD Record& operator[](Index k) const {
+    return *reinterpret_cast<Record*>(buffer + k * bytes());
   }
-  SESTON_HD Impulse& impulse(Index k) const { return *reinterpret_cast<Impulse*>(&site(k) + 1); }
 };
 
 struct PackGhostUpdates {
@@ -203,10 +211,12 @@ struct PackGhostUpdates {
 
   SESTON_HD void operator()(Index k) const {
     const Index i = routes.particles[k];
-    updates.site(k) = updates.particles.next_sites[i].at;
+    updates[k].site = updates.particles.next_sites[i].at;
     if (!updates.with_impulse) return;
     const Impulse impulse = updates.particles.impulse[i];
-    updates.impulse(k) = {impulse.at + routes.box_shift(k) * box_in_cells, impulse.amount};
+    updates[k].impulse = {impulse.at + routes.box_shift(k) * box_in_cells, impulse.amount};
+    if (updates.particles.has_sights())
+      updates[k].seen = same_bits<std::array<std::uint32_t, 2>>(updates.particles.sight[i].nodes);
   }
 };
 
@@ -215,8 +225,10 @@ struct UnpackGhostUpdates {
   Index first_ghost;
 
   SESTON_HD void operator()(Index k) const {
-    updates.particles.next_sites[first_ghost + k].at = updates.site(k);
-    if (updates.with_impulse) updates.particles.impulse.set(first_ghost + k, updates.impulse(k));
+    updates.particles.next_sites[first_ghost + k].at = updates[k].site;
+    if (updates.with_impulse) updates.particles.impulse.set(first_ghost + k, updates[k].impulse);
+    if (updates.particles.has_sights())
+      updates.particles.sight.set(first_ghost + k, {same_bits<std::uint64_t>(updates[k].seen)});
   }
 };
 

@@ -8,16 +8,18 @@
 
 namespace seston {
 
-ParticleStore::ParticleStore(Device& device, const Space& space, ParticleShare share,
-                             Index most_bonds)
+ParticleStore::ParticleStore(Device& device, const Space& space, const ParticleShare& share,
+                             Index most_bonds, bool has_sights)
     : space_(space),
       most_bonds_(most_bonds),
+      has_sights_(has_sights),
       bond_end_count_(share.bond_ends.size()),
       position_(device),
       velocity_(device),
       identity_(device),
       listing_(device),
       impulse_(device),
+      sight_(device),
       sites_(device),
       next_sites_(device),
       bonds_(device),
@@ -25,13 +27,11 @@ ParticleStore::ParticleStore(Device& device, const Space& space, ParticleShare s
       partner_ids_(device),
       partner_places_(device),
       cells_(device) {
-  auto& [particles, ends] = share;
+  const auto& [particles, ends] = share;
   make_room(particles.size());
   own_count_ = static_cast<Index>(particles.size());
 
   if (has_bonds()) {
-    if (!std::ranges::is_sorted(particles, {}, &ParticleState::id))
-      std::ranges::sort(particles, {}, &ParticleState::id);
     std::vector<Span> spans;
     std::vector<BondWord> partners;
     spans.reserve(particles.size());
@@ -55,11 +55,10 @@ ParticleStore::ParticleStore(Device& device, const Space& space, ParticleShare s
 }
 
 ParticleArrays ParticleStore::arrays() const {
-  return {view<Ticks>(position_),    view<Double3>(velocity_),
-          view<Identity>(identity_), view<Listing>(listing_),
-          view<Impulse>(impulse_),   sites_.data(),
-          next_sites_.data(),        bonds_.data(),
-          partner_ids_.data(),       partner_places_.data()};
+  return {view<Ticks>(position_),  view<Double3>(velocity_), view<Identity>(identity_),
+          view<Listing>(listing_), view<Impulse>(impulse_),  view<Sight>(sight_),
+          sites_.data(),           next_sites_.data(),       bonds_.data(),
+          partner_ids_.data(),     partner_places_.data()};
 }
 
 void ParticleStore::make_room(std::size_t count) {
@@ -77,6 +76,7 @@ void ParticleStore::make_room(std::size_t count) {
     *table = std::move(larger);
   }
   capacity_ = capacity;
+  if (has_sights_) sight_.make_room(stripes * capacity);
   sites_.make_room(capacity, own_count_);
   next_sites_.make_room(capacity);
   if (!has_bonds()) return;

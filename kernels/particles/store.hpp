@@ -10,9 +10,10 @@ namespace seston {
 
 class ParticleStore {
  public:
-  /// Takes particles in any order, and bond ends by particle. `most_bonds` is the most that any
-  /// particle of any rank has.
-  ParticleStore(Device& device, const Space& space, ParticleShare share, Index most_bonds);
+  /// With bonds, the particles and the bond ends must be in id order. `most_bonds` is the most that
+  /// any particle of any rank has.
+  ParticleStore(Device& device, const Space& space, const ParticleShare& share, Index most_bonds,
+                bool has_sights);
 
   Device& device() const { return sites_.device(); }
   const Space& space() const { return space_; }
@@ -50,7 +51,7 @@ class ParticleStore {
   std::vector<BondEnd> bond_ends() const;
 
  private:
-  /// Five of the arrays have entries of this size. Sorting moves them into each other's memory.
+  /// Six of the arrays have entries of this size. Sorting moves them into each other's memory.
   static constexpr std::size_t stripes = 3;
   using Table = Buffer<std::uint64_t>;
 
@@ -64,6 +65,7 @@ class ParticleStore {
 
   Space space_;
   Index most_bonds_;
+  bool has_sights_;
   Index own_count_ = 0;
   Index departed_count_ = 0;
   Index ghost_count_ = 0;
@@ -75,6 +77,7 @@ class ParticleStore {
   Table identity_;
   Table listing_;
   Table impulse_;
+  Table sight_;
   Buffer<Site> sites_;
   Buffer<Site> next_sites_;
   Buffer<Span> bonds_;

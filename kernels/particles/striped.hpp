@@ -25,11 +25,6 @@ struct Striped {
     return same_bits<T>(value);
   }
 
-  SESTON_HD void prefetch(Index i) const {
-    SESTON_UNROLL
-    for (std::size_t k = 0; k < stripes; ++k) seston::prefetch(words + k * stride + i);
-  }
-
   SESTON_HD void set(Index i, const T& to) const {
     const auto value = same_bits<Words>(to);
     SESTON_UNROLL

@@ -117,8 +117,7 @@ Result measure(const std::string& name, const Case& given, const Settings& setti
 
   result.traffic = engine.traffic();
   result.particle_memory = engine.device().usage.peak_bytes - result.fluid_memory;
-  const double node_bytes =
-      model.fluid ? double(NodeStore::bytes_a_node(model.fluid->precision)) : 0;
+  const double node_bytes = model.fluid ? double(model.fluid->layout().bytes()) : 0;
   result.least_bytes =
       2 * (double(engine.fluid_region().volume()) * node_bytes +
            double(result.particles) / ranks.count() * (sizeof(Ticks) + sizeof(Double3)));

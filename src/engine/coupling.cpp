@@ -38,12 +38,13 @@ bool needs_two_limbs(const Model& model) {
 }  // namespace
 
 Coupling::Coupling(const Model& model, const Plan& plan, const Neighbourhood& around, Fluid& fluid,
-                   Particles& particles)
+                   Particles& particles, const ParticleWalls* walls)
     : model_(model),
       plan_(plan),
       around_(around),
       fluid_(fluid),
       particles_(particles),
+      walls_(walls),
       tiles_(fluid.lattice()),
       inner_tiles_(find_inner_tiles(tiles_, plan.drift() + model.fluid->stencil / 2.0)),
       needs_two_limbs_(needs_two_limbs(model)),
@@ -80,10 +81,9 @@ void Coupling::spread(Part part, NodeStore& nodes) {
   const Phase phase(around_.device, is_interior ? "spreading" : "spreading, boundary");
   with_width(model_.fluid->stencil, [&](auto width) {
     const auto launch = [&]<class Real, int Limbs>(Real, std::integral_constant<int, Limbs>) {
-      seston::spread(around_.device,
-                     Spread<Real, width(), Limbs>{
-                         nodes.conserved<Real>(), tiles_, tile_lists_.view(),
-                         particles_.store().arrays().impulse, inner_tiles_, is_interior});
+      seston::spread(around_.device, Spread<Real, width(), Limbs>{
+                                         nodes.conserved<Real>(), tiles_, tile_lists_.view(),
+                                         particles_.store().arrays(), inner_tiles_, is_interior});
     };
     if (!needs_two_limbs_) return launch(float{}, std::integral_constant<int, 1>{});
     with_real(nodes.precision(),
@@ -99,19 +99,29 @@ void Coupling::spread_everywhere(NodeStore& nodes) {
   fluid_.exchange_halo(nodes);
 }
 
-void Coupling::take_census(const Step& step, bool moves) {
+void Coupling::locate(const Step& step, bool moves) {
+  {
+    const Phase phase(around_.device, "particles");
+    for_each(around_.device, particles_.store().own_count(),
+             BeginStep{particles_.motion(step), tiles_.map, moves});
+  }
+  if (walls_ != nullptr) walls_->look_around(step, fluid_.lattice(), fluid_.wall_words());
   fluid_.receive_halo();
-  for_each(around_.device, particles_.store().own_count(),
-           BeginCrowdedStep{particles_.motion(step), tiles_.map, moves});
+}
+
+void Coupling::take_census() {
   fluid_.scratch().clear_conserved();
   spread_everywhere(fluid_.scratch());
 }
 
-void Coupling::move_crowded(int passes, const Step& step) {
+void Coupling::move_in_stages(int passes, const Step& step) {
   const Index count = particles_.store().own_count();
   if (std::ssize(relaxations_) != passes) relaxations_ = relaxations(model_, passes);
-  pending_.make_room(count);
-  take_census(step, true);
+  locate(step, true);
+  if (passes > 1) {
+    pending_.make_room(count);
+    take_census();
+  }
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
     for (int pass = 0; pass < passes; ++pass) {
       if (pass > 0) spread_everywhere(fluid_.nodes());
@@ -120,6 +130,7 @@ void Coupling::move_crowded(int passes, const Step& step) {
                CorrectFriction<Real>{particles_.motion(step),
                                      view<Real>(fluid_.nodes(), model_.fluid->force),
                                      {view<Real>(fluid_.scratch(), {}), model_.fluid->stencil},
+                                     step.walls,
                                      pending_.data(),
                                      relaxations_[pass],
                                      pass == 0,
@@ -130,7 +141,8 @@ void Coupling::move_crowded(int passes, const Step& step) {
 
 int Coupling::count_passes(const Step& step) {
   if (model_.particle_count == 1) return 1;
-  take_census(step, false);
+  locate(step, false);
+  take_census();
   condition_.fill_bytes(0, 1);
   Crowding crowding{};
   with_real(model_.fluid->precision, [&]<class Real>(Real) {

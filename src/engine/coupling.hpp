@@ -4,14 +4,14 @@
 #include "kernels/coupling/crowding.hpp"
 #include "kernels/coupling/spread.hpp"
 #include "src/engine/fluid.hpp"
-#include "src/engine/particles.hpp"
+#include "src/engine/particle_walls.hpp"
 
 namespace seston {
 
 class Coupling {
  public:
   Coupling(const Model& model, const Plan& plan, const Neighbourhood& around, Fluid& fluid,
-           Particles& particles);
+           Particles& particles, const ParticleWalls* walls);
 
   /// Call whenever the particles' lists have been rebuilt.
   void rebuild();
@@ -22,9 +22,9 @@ class Coupling {
   /// Adds their impulses to one part of the nodes. Ghosts reach only the boundary.
   void spread(Part part) { spread(part, fluid_.nodes()); }
 
-  /// Takes all particles through a step with several passes of friction, and spreads all but the
-  /// last. Collective.
-  void move_crowded(int passes, const Step& step);
+  /// Takes all particles through a step in stages, as walls or several passes of friction need. It
+  /// spreads all passes but the last. Collective.
+  void move_in_stages(int passes, const Step& step);
 
   /// How many passes the particles need as they stand. Collective; throws RunError.
   int count_passes(const Step& step);
@@ -34,13 +34,15 @@ class Coupling {
   FluidView<Real> view(const NodeStore& nodes, const Double3& force) const;
   void spread(Part part, NodeStore& nodes);
   void spread_everywhere(NodeStore& nodes);
-  void take_census(const Step& step, bool moves);
+  void locate(const Step& step, bool moves);
+  void take_census();
 
   const Model& model_;
   const Plan& plan_;
   Neighbourhood around_;
   Fluid& fluid_;
   Particles& particles_;
+  const ParticleWalls* walls_;  ///< Null if there are none.
   Tiles tiles_;
   Region inner_tiles_;
   bool needs_two_limbs_;

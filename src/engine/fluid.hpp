@@ -1,13 +1,13 @@
 // A rank's block of the fluid.
 #pragma once
 
-#include <array>
+#include <optional>
 #include <vector>
 
 #include "decomposition/fluid_halo.hpp"
 #include "kernels/fluid/update.hpp"
 #include "seston/observables.hpp"
-#include "src/engine/step.hpp"
+#include "src/engine/fluid_walls.hpp"
 #include "src/setup/plan.hpp"
 
 namespace seston {
@@ -19,6 +19,8 @@ class Fluid {
 
   const Lattice& lattice() const { return nodes_.lattice(); }
   NodeStore& nodes() { return nodes_; }
+  const std::optional<FluidWalls>& walls() const { return walls_; }
+  const std::uint32_t* wall_words() const { return walls_ ? walls_->words() : nullptr; }
 
   /// The copy that the next step writes. Until then it is free for other uses.
   NodeStore& scratch() { return next_nodes_; }
@@ -26,7 +28,9 @@ class Fluid {
   /// Updates the outer layers, sends them, and updates the rest while they travel.
   void advance(const Step& step);
 
-  void send_halo() { halo_.start(nodes_); }
+  /// Call once the nodes are drawn or loaded.
+  void start();
+
   void receive_halo() { halo_.finish(nodes_); }
   void exchange_halo(NodeStore& nodes);
   std::size_t halo_bytes() const { return halo_.outgoing_bytes(); }
@@ -47,13 +51,15 @@ class Fluid {
   template <class Work>
   void with_update(const Step& step, const Work& work) const;
   std::vector<Columns> tune(const std::vector<Region>& regions, const Step& trial) const;
-  void update(const std::vector<Columns>& parts, const Step& step) const;
+  void update(Part part, const Step& step) const;
 
   const Model& model_;
   Neighbourhood around_;
   NodeStore nodes_;
   NodeStore next_nodes_;
   FluidHalo halo_;
+  std::optional<FluidWalls> walls_;
+  double fluid_node_count_;  ///< In the whole box.
   std::vector<Columns> shell_;
   std::vector<Columns> core_;
 };

@@ -1,53 +1,62 @@
 #include "src/engine/fluid_transfer.hpp"
 
 #include "kernels/cpu/threads.hpp"
+#include "kernels/geometry/wall_word.hpp"
 
 namespace seston {
 namespace {
 
-PieceList one_piece(const NodeStore& nodes, const Region& part, bool is_stress) {
-  PieceList piece(nodes.device(), nodes.precision());
-  piece.add({part.first - nodes.lattice().block.first, part.size}, is_stress);
+NodePieces one_piece(const NodeStore& nodes, const Region& part, int group) {
+  NodePieces piece(nodes.device(), nodes.precision());
+  piece.add({part.first - nodes.lattice().block.first, part.size}, group);
   return piece;
 }
 
-void download(const NodeStore& nodes, const Region& part, bool is_stress,
+void download(const NodeStore& nodes, const Region& part, int group,
               std::vector<std::byte>& bytes) {
-  bytes.resize(part.volume() * piece_bytes(nodes.precision(), is_stress));
-  const PieceList piece = one_piece(nodes, part, is_stress);
+  bytes.resize(part.volume() * group_bytes(nodes.precision(), group));
+  const NodePieces piece = one_piece(nodes, part, group);
   if (!nodes.device().is_gpu()) return nodes.pack(piece, bytes.data());
   const Buffer<std::byte> staged(nodes.device(), bytes.size());
   nodes.pack(piece, staged.data());
   staged.download(bytes);
 }
 
-void upload(NodeStore& nodes, const Region& part, bool is_stress,
-            const std::vector<std::byte>& bytes) {
-  const Buffer<std::byte> staged(nodes.device(), bytes);
-  nodes.unpack(one_piece(nodes, part, is_stress), staged.data());
-}
-
 template <class From, class To>
-FluidSlab converted(const FluidSlab& slab, Precision precision, double factor) {
+std::vector<std::byte> converted(const std::vector<std::byte>& bytes, int group, double factor) {
+  const auto convert = [&]<class Old, class New>(Old, New, const auto& rule) {
+    const std::span old(reinterpret_cast<const Old*>(bytes.data()), bytes.size() / sizeof(Old));
+    std::vector<std::byte> result(old.size() * sizeof(New));
+    std::ranges::transform(old, reinterpret_cast<New*>(result.data()), rule);
+    return result;
+  };
   using Real = typename To::Real;
-  const std::size_t count = slab.region.volume();
-  FluidSlab result{precision, slab.region,
-                   std::vector<std::byte>(count * piece_bytes(precision, false)),
-                   std::vector<std::byte>(count * piece_bytes(precision, true))};
-  const auto* const numbers = reinterpret_cast<const typename From::Real*>(slab.conserved.data());
-  for (std::size_t k = 0; k < 4 * count; ++k)
-    reinterpret_cast<Real*>(result.conserved.data())[k] = Real(numbers[k] * factor);
-
-  const auto* const pairs = reinterpret_cast<const typename From::Pair*>(slab.stress.data());
-  const double stress_factor = factor * To::scale / From::scale;
-  for (std::size_t k = 0; k < 3 * count; ++k) {
+  if (group == conserved_group)
+    return convert(typename From::Real{}, Real{},
+                   [&](double value) { return Real(value * factor); });
+  return convert(typename From::Pair{}, typename To::Pair{}, [&](const typename From::Pair& pair) {
     typename From::Real a = 0;
     typename From::Real b = 0;
-    From::unpack(pairs[k], a, b);
-    reinterpret_cast<typename To::Pair*>(result.stress.data())[k] =
-        To::pack(Real(a * stress_factor), Real(b * stress_factor));
-  }
-  return result;
+    From::unpack(pair, a, b);
+    const double ratio = factor * To::scale / From::scale;
+    return To::pack(Real(a * ratio), Real(b * ratio));
+  });
+}
+
+std::vector<std::uint8_t> find_solids(const NodeStore& nodes, const std::uint32_t* wall_words,
+                                      const Region& part) {
+  std::vector<std::uint8_t> solid(part.volume());
+  if (wall_words == nullptr) return solid;
+  const Lattice& lattice = nodes.lattice();
+  const Region local{part.first - lattice.block.first, part.size};
+  const Index first = lattice.place(local.first);
+  std::vector<std::uint32_t> words(lattice.place(local.end() - Int3{1, 1, 1}) + 1 - first);
+  nodes.device().copy(words.data(), wall_words + first, words.size() * sizeof(words[0]),
+                      Lane::compute);
+  nodes.device().wait();
+  for (Index n = 0; n < solid.size(); ++n)
+    solid[n] = is_solid(words.data(), lattice.place(local.node(n)) - first) ? 1 : 0;
+  return solid;
 }
 
 }  // namespace
@@ -55,27 +64,32 @@ FluidSlab converted(const FluidSlab& slab, Precision precision, double factor) {
 void save_slab(const NodeStore& nodes, const Region& part, FluidSlab& slab) {
   slab.precision = nodes.precision();
   slab.region = part;
-  download(nodes, part, false, slab.conserved);
-  download(nodes, part, true, slab.stress);
+  for (int group = 0; group < nodes.layout().groups(); ++group)
+    download(nodes, part, group, slab.*slab_groups[group]);
 }
 
 void load_slab(NodeStore& nodes, const FluidSlab& slab, double factor) {
-  if (slab.precision == nodes.precision() && factor == 1) {
-    upload(nodes, slab.region, false, slab.conserved);
-    upload(nodes, slab.region, true, slab.stress);
-    return;
-  }
-  with_format(slab.precision, [&]<class From>(From) {
-    with_format(nodes.precision(), [&]<class To>(To) {
-      load_slab(nodes, converted<From, To>(slab, nodes.precision(), factor), 1);
+  for (int group = 0; group < nodes.layout().groups(); ++group) {
+    const std::vector<std::byte>& bytes = slab.*slab_groups[group];
+    if (bytes.empty()) continue;  // kinetic modes that were not kept begin in equilibrium
+    Buffer<std::byte> staged(nodes.device());
+    with_format(slab.precision, [&]<class From>(From) {
+      with_format(nodes.precision(), [&]<class To>(To) {
+        std::is_same_v<From, To>&& factor == 1
+            ? staged.upload(bytes)
+            : staged.upload(converted<From, To>(bytes, group, factor));
+      });
     });
-  });
+    nodes.unpack(one_piece(nodes, slab.region, group), staged.data());
+  }
 }
 
-FluidFrame read_frame(const NodeStore& nodes, const Region& part, const Model& model) {
+FluidFrame read_frame(const NodeStore& nodes, const std::uint32_t* wall_words, const Region& part,
+                      const Model& model) {
   std::vector<std::byte> bytes;
-  download(nodes, part, false, bytes);
-  FluidFrame frame{part, std::vector<double>(part.volume()), std::vector<Double3>(part.volume())};
+  download(nodes, part, conserved_group, bytes);
+  FluidFrame frame{part, std::vector<double>(part.volume()), std::vector<Double3>(part.volume()),
+                   find_solids(nodes, wall_words, part)};
   const Units& units = model.units;
   const double density_unit = units.mass / (units.length * units.length * units.length);
   with_format(nodes.precision(), [&]<class Format>(Format) {
@@ -83,6 +97,7 @@ FluidFrame read_frame(const NodeStore& nodes, const Region& part, const Model& m
         reinterpret_cast<const Conserved<typename Format::Real>*>(bytes.data());
     cpu::share_out(part.volume(), cpu::light_items, [&](Index first, Index end) {
       for (Index n = first; n < end; ++n) {
+        if (frame.solid[n] != 0) continue;
         const double density = 1 + double{values[n].excess};
         const Double3 momentum = values[n].momentum.template as<double>() + model.fluid->force / 2;
         frame.density[n] = density * density_unit;

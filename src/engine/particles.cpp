@@ -11,6 +11,8 @@ namespace {
 
 ParticleStore make_store(const Model& model, const Neighbourhood& around, ParticleShare share) {
   share = send_to_owners(std::move(share), around.ranks, around.grid);
+  if (!std::ranges::is_sorted(share.particles, {}, &ParticleState::id))
+    std::ranges::sort(share.particles, {}, &ParticleState::id);
   auto& ends = share.bond_ends;
   if (!std::ranges::is_sorted(ends, {}, &BondEnd::particle))
     std::ranges::sort(ends, {}, &BondEnd::particle);
@@ -19,8 +21,8 @@ ParticleStore make_store(const Model& model, const Neighbourhood& around, Partic
     if (ends[k].particle != ends[first].particle) first = k;
     most_bonds = std::max(most_bonds, std::int64_t(k - first + 1));
   }
-  return {around.device, model.space, std::move(share),
-          static_cast<Index>(around.ranks.max(most_bonds))};
+  return {around.device, model.space, share, static_cast<Index>(around.ranks.max(most_bonds)),
+          model.fluid && model.solids};
 }
 
 std::optional<Int3> box_in_cells(const Model& model) {
@@ -107,7 +109,8 @@ void Particles::receive_ghosts() {
   if (around_.grid.has_exchanges()) ghosts_.finish_update(store_);
 }
 
-std::vector<ParticleState> Particles::states(const Step& step) const {
+std::vector<ParticleState> Particles::states(
+    const Step& step, const std::function<void(ParticleState*, Index)>& amend) const {
   const Index count = store_.own_count();
   const Buffer<Index> order = store_.id_order();
   const Buffer<ParticleState> batch(around_.device, std::min(count, particle_batch));
@@ -115,6 +118,7 @@ std::vector<ParticleState> Particles::states(const Step& step) const {
   for (Index first = 0; first < count; first += particle_batch) {
     const Index size = std::min(particle_batch, count - first);
     for_each(around_.device, size, ExportStates{motion(step), order.data() + first, batch.data()});
+    amend(batch.data(), size);
     batch.download(std::span(states).subspan(first, size));
   }
   return states;

@@ -1,6 +1,7 @@
 // A rank's particles, with their ghosts and lists.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -12,9 +13,6 @@
 #include "src/setup/plan.hpp"
 
 namespace seston {
-
-/// The boundary is what other ranks need, or what needs their data. The interior is the rest.
-enum class Part { interior, boundary };
 
 class Particles {
  public:
@@ -45,8 +43,10 @@ class Particles {
 
   void end_step() { store_.swap_sites(); }
 
-  /// This rank's particles in id order, with the step's kick added to their velocities.
-  std::vector<ParticleState> states(const Step& step) const;
+  /// This rank's particles in id order, with the step's kick added to their velocities. Each
+  /// batch goes through `amend` on the device.
+  std::vector<ParticleState> states(const Step& step,
+                                    const std::function<void(ParticleState*, Index)>& amend) const;
 
  private:
   const Model& model_;

@@ -7,6 +7,7 @@
 #include "decomposition/id_rows.hpp"
 #include "src/engine.hpp"
 #include "src/engine/coupling.hpp"
+#include "src/engine/walls.hpp"
 #include "src/engine/watch.hpp"
 
 namespace seston {
@@ -14,7 +15,8 @@ namespace seston {
 struct Engine::Parts {
   Parts(Model given, const Placement& placement, MPI_Comm communicator);
 
-  void take_step();
+  /// With `weighs`, it also sums the loads on the walls.
+  void take_step(bool weighs);
   void move_in_fluid(const Step& step);
   void move_alone(const Step& step);
 
@@ -37,8 +39,10 @@ struct Engine::Parts {
   Watch watch;
   std::unique_ptr<Marker> moved;
 
+  std::optional<Walls> walls;
   std::optional<Fluid> fluid;
   std::optional<Particles> particles;
+  std::optional<ParticleWalls> particle_walls;
   std::optional<Coupling> coupling;
   std::optional<IdRows> rows;
 

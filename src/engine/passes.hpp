@@ -22,7 +22,7 @@ inline constexpr int census_period = 500;
 /// Enough to keep temperatures within about 0.3%. It may be more than `most_passes`.
 int passes_needed(const Model& model, const Crowding& crowding);
 
-/// The factor of each pass's correction, for two passes or more.
+/// The factor of each pass's correction. A single pass has no use for it.
 std::vector<float> relaxations(const Model& model, int passes);
 
 }  // namespace seston

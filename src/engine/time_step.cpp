@@ -5,11 +5,13 @@
 
 namespace seston {
 
-void Engine::Parts::take_step() {
+void Engine::Parts::take_step(bool weighs) {
   // Velocities are stored just after friction, except at step 0, where they need half a kick less.
-  const Step step{watch.alarm(clock.step + 1), present().noise_step, clock.step == 0 ? 0.5 : 1};
+  const Step step{watch.alarm(clock.step + 1), present().noise_step, clock.step == 0 ? 0.5 : 1,
+                  walls ? walls->table(weighs) : WallTable{}};
 
   keep_lists_valid();
+  if (particle_walls) particle_walls->repel(step);
   if (coupling) {
     move_in_fluid(step);
   } else if (particles) {
@@ -31,12 +33,12 @@ void Engine::Parts::move_in_fluid(const Step& step) {
   if (clock.step > 0 && clock.step % census_period == 0)
     clock.coupling_passes = coupling->count_passes(present());
 
-  if (clock.coupling_passes == 1) {
+  if (clock.coupling_passes == 1 && !walls) {
     coupling->move(Part::interior, step);
     fluid->receive_halo();
     coupling->move(Part::boundary, step);
   } else {
-    coupling->move_crowded(clock.coupling_passes, step);
+    coupling->move_in_stages(clock.coupling_passes, step);
   }
   moved->place(Lane::compute);
 
@@ -71,7 +73,7 @@ void Engine::Parts::settle() {
 
 Step Engine::Parts::present() const {
   return {watch.alarm(clock.step), static_cast<std::uint64_t>(clock.noise_offset + clock.step),
-          clock.step == 0 ? 0 : 0.5};
+          clock.step == 0 ? 0 : 0.5, walls ? walls->table(false) : WallTable{}};
 }
 
 }  // namespace seston

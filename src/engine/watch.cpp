@@ -8,6 +8,7 @@
 
 #include "io/collective.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "src/geometry/solids.hpp"
 
 namespace seston {
 
@@ -77,6 +78,12 @@ std::string Watch::describe(const Fault& fault) const {
           "particle {} outruns its halo and neighbour lists: it moves {:.4g} in one step, and the "
           "limit is {:.4g}. Use a smaller run.dt or weaker forces",
           fault.subject, size * units.length, plan_.speed_limit * units.length);
+    case FaultKind::too_close_to_wall:
+      return fmt::format(
+          "particle {} is only {:.4g} from the wall \"{}\", under half its wall_distance. {}",
+          fault.subject, size * units.length, model_.solids->walls()[fault.other].name,
+          fault.step == 0 ? "Move it, or give its type a smaller wall_distance"
+                          : "Give its type a larger wall_epsilon, or use a smaller run.dt");
     default:
       return fmt::format(
           "particle {} gives the fluid an impulse of {:.4g}, which overflows its fixed-point sum. "

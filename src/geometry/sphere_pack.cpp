@@ -15,9 +15,6 @@ constexpr double most_spheres = 1e7;
 /// The porosity is measured on a grid of so many points along each axis.
 constexpr int probes = 128;
 
-/// Particles are placed by the streams of far lower steps.
-constexpr std::uint64_t pack_step = std::uint64_t{1} << 55;
-
 /// Marks the probes in a sphere, and returns how many were not marked before.
 int cover(std::vector<bool>& covered, const Domain& domain, const Ball& ball) {
   const Double3 spacing = domain.box / probes;
@@ -64,7 +61,7 @@ std::vector<Double3> random_centers(const Domain& domain, double radius, double 
     throw InputError("the spheres of a random pack cannot be wider than the box; lower the radius");
   }
 
-  const RandomStream stream(seed, Purpose::start_position, pack_step);
+  const RandomStream stream(seed, Purpose::sphere_pack, 0);
   std::vector<bool> covered(probes * probes * probes);
   std::vector<Double3> centers;
   for (double left = (1 - porosity) * double(covered.size()); left > 0;) {

@@ -27,11 +27,12 @@ SymmetricTensor particle_pressure(Engine::Parts& parts) {
 SymmetricTensor fluid_pressure(Engine::Parts& parts) {
   const FluidModel& model = *parts.model.fluid;
   const NodeStore& nodes = parts.fluid->nodes();
-  const Collision<double> collision(model.viscosity, model.bulk_viscosity, 0);
+  const Collision<double> collision(model.viscosities, 0);
   SymmetricTensor flux = with_format(nodes.precision(), [&]<class Format>(Format) {
-    return over_volume(parts, nodes.lattice().block.volume(),
-                       FluidPressure<Format>{nodes.arrays<Format>(), nodes.lattice(),
-                                             model.force / 2, collision.shear_kept});
+    return over_volume(
+        parts, nodes.lattice().block.volume(),
+        FluidPressure<Format>{nodes.arrays<Format>(), nodes.lattice(), model.force / 2,
+                              collision.shear_kept, parts.fluid->wall_words()});
   });
   flux.diagonal -= Double3{1, 1, 1} * flux.mean_diagonal();
   return flux;

@@ -56,10 +56,6 @@ void Profile::sample() {
   ++samples_;
 }
 
-double Profile::nodes_a_layer() const {
-  return double(product(parts_.model.fluid->cells)) / layer_count_;
-}
-
 void Profile::sample_fluid() {
   const NodeStore& nodes = parts_.fluid->nodes();
   std::vector<double> terms = sum_in_bins(fluid_sums_.size(), [&](const Bins& bins) {
@@ -69,13 +65,15 @@ void Profile::sample_fluid() {
                                                       nodes.lattice(),
                                                       parts_.model.fluid->force / 2,
                                                       axis_,
-                                                      bins};
+                                                      bins,
+                                                      parts_.fluid->wall_words()};
       for_each(nodes.device(), kernel.line_starts().volume(), kernel);
     });
   });
   for (std::size_t first = 0; first < terms.size(); first += FluidTerm::count) {
     double* const layer = &terms[first];
-    const double mass = nodes_a_layer() + layer[FluidTerm::excess];
+    const double mass = layer[FluidTerm::fluid_nodes] + layer[FluidTerm::excess];
+    if (mass == 0) continue;
     const double of_flow = squared(vector_at(layer + FluidTerm::momentum)) / mass;
     layer[FluidTerm::twice_kinetic] = std::max(layer[FluidTerm::twice_kinetic] - of_flow, 0.0);
   }
@@ -104,7 +102,8 @@ LayerMeans Profile::fluid_means(int bin) const {
       layer[term] += weight * fluid_sums_[k * FluidTerm::count + term];
   }
   const Units& unit = parts_.model.units;
-  const double nodes = nodes_a_layer();
+  const double nodes = layer[FluidTerm::fluid_nodes];
+  if (nodes == 0) return {0, {undefined, undefined, undefined}, undefined};
   const double mass = nodes + layer[FluidTerm::excess];
   return {mass / nodes * unit.mass / (unit.length * unit.length * unit.length),
           vector_at(&layer[FluidTerm::momentum]) * (unit.velocity() / mass),

@@ -29,7 +29,7 @@ class Profile {
   std::vector<double> sum_in_bins(std::size_t size, const Launch& launch);
   void sample_fluid();
   void sample_beads();
-  double nodes_a_layer() const;
+
   LayerMeans fluid_means(int bin) const;
   LayerMeans bead_means(int bin, std::size_t type) const;
 

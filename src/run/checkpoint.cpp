@@ -6,15 +6,15 @@
 #include "io/case/case_file.hpp"
 #include "io/checksum.hpp"
 #include "io/ranks.hpp"
+#include "src/measure/stored_sums.hpp"
 #include "src/run/file_names.hpp"
+#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {
 
-/// Sources go by their number here, as the user's names may hold any character.
-std::string data_checksum_name(std::size_t source) {
-  return fmt::format("data_checksum_{}", source);
-}
+/// Files go by their number here, as the user's names may hold any character.
+std::string file_checksum_name(std::size_t file) { return fmt::format("file_checksum_{}", file); }
 
 std::filesystem::path checkpoint_at(const std::filesystem::path& path, MPI_Comm ranks) {
   const bool is_folder = on_first_rank(ranks, [&] { return is_present(path / "."); });
@@ -40,11 +40,13 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   archive.add_integer("particle_count", record.resolved.particle_count);
   archive.add_integer("bond_count", record.resolved.bond_count);
   archive.add_integer("parent", static_cast<std::int64_t>(record.parent));
-  for (std::size_t i = 0; i < record.given.particles.size(); ++i) {
-    const auto found = record.data_checksums.find(record.given.particles[i].name);
-    if (found == record.data_checksums.end()) continue;
-    archive.add_integer(data_checksum_name(i), static_cast<std::int64_t>(found->second));
+  const std::vector<InputFile> files = input_files(record.given);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const auto found = record.file_checksums.find(files[i].key);
+    if (found == record.file_checksums.end()) continue;
+    archive.add_integer(file_checksum_name(i), static_cast<std::int64_t>(found->second));
   }
+  if (!clock.wall_loads.empty()) write_sums(archive, "walls/loads", clock.wall_loads);
   archive.add_text("case", to_toml(record.given));
   archive.add_text("resolved_case", to_toml(record.resolved.settings));
 }
@@ -60,18 +62,21 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, MPI_Comm ranks)
   record.resolved.particle_count = archive.integer("particle_count");
   record.resolved.bond_count = archive.integer("bond_count");
   record.parent = archive.integer("parent");
-  for (std::size_t i = 0; i < record.given.particles.size(); ++i) {
-    if (!archive.has(data_checksum_name(i))) continue;
-    record.data_checksums[record.given.particles[i].name] = archive.integer(data_checksum_name(i));
+  const std::vector<InputFile> files = input_files(record.given);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (archive.has(file_checksum_name(i)))
+      record.file_checksums[files[i].key] = archive.integer(file_checksum_name(i));
   }
+  if (!has_walls(record.given)) return;
+  clock.wall_loads.resize(archive.shape("walls/loads").at(0));
+  read_sums(archive, "walls/loads", clock.wall_loads);
 }
 
-std::map<std::string, std::uint64_t> data_checksums(const Case& settings, MPI_Comm ranks) {
+std::map<std::string, std::uint64_t> file_checksums(const Case& settings, MPI_Comm ranks) {
   std::map<std::string, std::uint64_t> checksums;
-  for (const ParticleSource& source : settings.particles) {
-    const auto* data = std::get_if<LammpsSource>(&source.kind);
-    if (data == nullptr || !on_first_rank(ranks, [&] { return is_present(data->file); })) continue;
-    checksums[source.name] = on_first_rank(ranks, [&] { return checksum_of_file(data->file); });
+  for (const InputFile& file : input_files(settings)) {
+    if (!on_first_rank(ranks, [&] { return is_present(file.path); })) continue;
+    checksums[file.key] = on_first_rank(ranks, [&] { return checksum_of_file(file.path); });
   }
   return checksums;
 }

@@ -16,7 +16,7 @@ namespace seston {
 struct RunRecord {
   Case given;
   ResolvedCase resolved;
-  std::map<std::string, std::uint64_t> data_checksums;  ///< By the name of the particle source.
+  std::map<std::string, std::uint64_t> file_checksums;  ///< By the key that names the file.
   std::uint64_t parent = 0;  ///< For a later stage, the fingerprint of the checkpoint before it.
 };
 
@@ -35,7 +35,7 @@ struct Checkpoint {
   Units units;
 };
 
-/// The checksums of those of a case's data files that exist. Collective.
-std::map<std::string, std::uint64_t> data_checksums(const Case& settings, MPI_Comm ranks);
+/// The checksums of those of a case's data and geometry files that exist. Collective.
+std::map<std::string, std::uint64_t> file_checksums(const Case& settings, MPI_Comm ranks);
 
 }  // namespace seston

@@ -37,6 +37,11 @@ inline Row row_of(const Observables& observed) {
   row.add("mass", observed.mass);
   row.add("momentum", observed.momentum);
   row.add("flow", observed.flow);
+  if (!observed.walls.empty()) row.add("wall_energy", observed.wall_energy);
+  for (const WallLoad& wall : observed.walls) {
+    row.add(wall.name + "_force", wall.force);
+    row.add(wall.name + "_torque", wall.torque);
+  }
   if (observed.pressure) {
     row.add("pressure", observed.pressure->mean_diagonal());
     row.add("pressure", *observed.pressure);

@@ -10,7 +10,8 @@ namespace seston {
 namespace {
 
 FluidLayout fluid_layout(const Case& resolved, const Engine& engine) {
-  return {*resolved.fluid->cells, *resolved.fluid->precision, engine.fluid_region()};
+  return {*resolved.fluid->cells, *resolved.fluid->precision, engine.fluid_region(),
+          resolved.fluid->collision == CollisionKind::trt ? moment_group_count : kinetic_group};
 }
 
 /// For each entry of `before`, the place of the one with its name in `after`.
@@ -36,7 +37,7 @@ std::unique_ptr<System> System::create(RunRecord record, const Placement& placem
 std::unique_ptr<System> System::fresh(const Case& given, const Placement& placement,
                                       MPI_Comm ranks) {
   auto system =
-      create({given, resolve(given, ranks), data_checksums(given, ranks)}, placement, ranks);
+      create({given, resolve(given, ranks), file_checksums(given, ranks)}, placement, ranks);
   start_fresh(system->engine_, system->record_.resolved, placement, ranks);
   system->measurements_.emplace(system->engine_, system->settings(), std::nullopt);
   return system;
@@ -48,6 +49,7 @@ std::unique_ptr<System> System::resume(const Case& given, const Checkpoint& chec
   record.given = given;
   record.resolved.settings.run.steps = given.run.steps;
   record.resolved.settings.output = given.output;
+  record.resolved.settings.solids = given.solids;  // their files may have moved
   record.resolved.settings.origins = given.origins;
   auto system = create(std::move(record), placement, checkpoint.archive.ranks());
   system->load(checkpoint, checkpoint.clock);
@@ -59,11 +61,10 @@ std::unique_ptr<System> System::resume(const Case& given, const Checkpoint& chec
 
 std::unique_ptr<System> System::new_stage(const Case& given, const Checkpoint& checkpoint,
                                           const Placement& placement) {
-  auto system = create({given,
-                        resolve_stage(given, checkpoint.record.resolved),
-                        {},
-                        checkpoint.archive.fingerprint()},
-                       placement, checkpoint.archive.ranks());
+  auto system =
+      create({given, resolve_stage(given, checkpoint.record.resolved),
+              file_checksums(given, checkpoint.archive.ranks()), checkpoint.archive.fingerprint()},
+             placement, checkpoint.archive.ranks());
   // The noise goes on from where it was, or the same seed would replay it.
   Engine::Clock clock;
   clock.noise_offset = checkpoint.clock.noise_offset + checkpoint.clock.step;

@@ -20,12 +20,11 @@ void require_same_physics(const Case& given, const Checkpoint& checkpoint) {
     throw given.error(difference->key, fmt::format("is {}, but was {} in {}. {}", difference->given,
                                                    difference->stored, file, remedy));
   }
-  const auto& stored = checkpoint.record.data_checksums;
+  const auto& stored = checkpoint.record.file_checksums;
   if (stored.empty()) return;
-  for (const auto& [source, sum] : data_checksums(given, checkpoint.archive.ranks())) {
-    if (stored.contains(source) && stored.at(source) != sum) {
-      throw given.error(fmt::format("particles.{}.file", source),
-                        fmt::format("is not the file that {} began with. {}", file, remedy));
+  for (const auto& [key, sum] : file_checksums(given, checkpoint.archive.ranks())) {
+    if (stored.contains(key) && stored.at(key) != sum) {
+      throw given.error(key, fmt::format("is not the file that {} began with. {}", file, remedy));
     }
   }
 }

@@ -11,7 +11,7 @@ namespace seston {
 namespace {
 
 using Complex = std::complex<double>;
-constexpr int moment_count = 4 + stress_mode_count;
+constexpr int moment_count = 4 + stress_mode_count + kinetic_mode_count;
 constexpr int momentum_x = 1;
 using Vector = std::array<double, moment_count>;
 
@@ -19,28 +19,32 @@ using Vector = std::array<double, moment_count>;
 constexpr double probe = 0x1p-80;
 
 Moments<double> to_moments(const Vector& v) {
-  return {{v[0], {v[1], v[2], v[3]}}, {v[4], v[5], v[6], v[7], v[8], v[9]}};
+  Moments<double> node{{v[0], {v[1], v[2], v[3]}}};
+  std::copy_n(&v[4], stress_mode_count, node.stress.begin());
+  std::copy_n(&v[4 + stress_mode_count], kinetic_mode_count, node.kinetic.begin());
+  return node;
 }
 
 Vector to_vector(const Moments<double>& node) {
   const auto& [excess, j] = node.conserved;
-  const auto& s = node.stress;
-  return {excess, j.x, j.y, j.z, s[0], s[1], s[2], s[3], s[4], s[5]};
+  Vector v{excess, j.x, j.y, j.z};
+  std::ranges::copy(node.kinetic, std::ranges::copy(node.stress, &v[4]).out);
+  return v;
 }
 
 /// A step of the fluid near rest, found by probing the very formulas that the kernels use.
 class LinearStep {
  public:
-  LinearStep(double viscosity, double bulk_viscosity) {
-    const Collision<double> rule(viscosity, bulk_viscosity, 0);
+  explicit LinearStep(const Viscosities& viscosities) {
+    const Collision<double> rule(viscosities, 0);
     for (int m = 0; m < moment_count; ++m) {
       Vector moments{};
       moments[m] = probe;
-      emitted_[m] = collide(to_moments(moments), rule, NoNoise{});
+      emitted_[m] = collide<true>(to_moments(moments), rule, NoNoise{});
     }
     for (int v = 0; v < velocity_count; ++v) {
-      const auto from = [v](int velocity, int, int) { return velocity == v ? probe : 0.0; };
-      gathered_[v] = to_vector(complete(add_level(rising(from), from), from));
+      const auto from = [v](int velocity) { return velocity == v ? probe : 0.0; };
+      gathered_[v] = to_vector(complete(arrive(from), from));
     }
   }
 
@@ -96,8 +100,8 @@ double stencil_power(int stencil, double k) {
 
 }  // namespace
 
-double lattice_radius(double viscosity, double bulk_viscosity, int stencil) {
-  constexpr int box = 40;
+double lattice_radius(const Viscosities& viscosities, int stencil) {
+  constexpr int box = 32;
   constexpr double hasimoto = 2.837297;  // J. Fluid Mech. 5, 317 (1959): the periodic images' drag
   constexpr double step = 2 * std::numbers::pi / box;
 
@@ -106,22 +110,26 @@ double lattice_radius(double viscosity, double bulk_viscosity, int stencil) {
   for (int n = 0; n <= box / 2; ++n)
     weight[n] = stencil_power(stencil, step * n) * (n % (box / 2) == 0 ? 1 : 2) / box;
 
-  const LinearStep fluid(viscosity, bulk_viscosity);
+  const LinearStep fluid(viscosities);
   const Region octant{{}, {box / 2 + 1, box / 2 + 1, box / 2 + 1}};
   double mobility = 0;
   for (Index n = 1; n < octant.volume(); ++n) {
     const Int3 k = octant.node(n);
-    mobility += weight[k.x] * weight[k.y] * weight[k.z] * fluid.response(k.as<double>() * step);
+    if (k.y > k.z) continue;  // the force along x does not tell y from z
+    mobility += (k.y < k.z ? 2 : 1) * weight[k.x] * weight[k.y] * weight[k.z] *
+                fluid.response(k.as<double>() * step);
   }
-  return 1 / (6 * std::numbers::pi * viscosity * mobility + hasimoto / box);
+  return 1 / (6 * std::numbers::pi * viscosities.shear * mobility + hasimoto / box);
 }
 
 double lattice_radius(const Case& settings) {
   const FluidSettings& fluid = *settings.fluid;
   const double spacing = settings.box.size->x / fluid.cells->x;
   const double diffusivity = spacing * spacing / settings.run.dt;
-  return spacing * lattice_radius(fluid.kinematic_viscosity / diffusivity,
-                                  *fluid.bulk_viscosity / diffusivity, fluid.stencil);
+  return spacing * lattice_radius(
+                       {fluid.kinematic_viscosity / diffusivity,
+                        *fluid.bulk_viscosity / diffusivity, fluid.collision == CollisionKind::trt},
+                       fluid.stencil);
 }
 
 }  // namespace seston

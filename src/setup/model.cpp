@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "src/setup/potentials.hpp"
+#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {
@@ -43,13 +44,14 @@ Units choose_units(const Case& settings, const Ranges& ranges) {
 
 FluidModel convert(const FluidSettings& fluid, const Units& units) {
   const double diffusivity = units.length * units.velocity();
-  return {.cells = *fluid.cells,
-          .viscosity = fluid.kinematic_viscosity / diffusivity,
-          .bulk_viscosity = *fluid.bulk_viscosity / diffusivity,
-          .force = fluid.force_density * (std::pow(units.length, 3) / units.force()),
-          .initial_velocity = fluid.initial_velocity / units.velocity(),
-          .stencil = fluid.stencil,
-          .precision = *fluid.precision};
+  return {
+      .cells = *fluid.cells,
+      .viscosities = {fluid.kinematic_viscosity / diffusivity, *fluid.bulk_viscosity / diffusivity,
+                      fluid.collision == CollisionKind::trt},
+      .force = fluid.force_density * (std::pow(units.length, 3) / units.force()),
+      .initial_velocity = fluid.initial_velocity / units.velocity(),
+      .stencil = fluid.stencil,
+      .precision = *fluid.precision};
 }
 
 TypeRule convert(const ParticleType& type, const Units& units, double kT) {
@@ -67,7 +69,9 @@ void choose_window(Model& model, const Ranges& ranges) {
   model.window =
       std::max((ranges.has_unbounded_bond ? 4096 : 64) * model.interaction_length(), 16 * spacing);
   for (int a = 0; a < 3; ++a) {
-    const int halvings = std::clamp(std::ilogb(model.box[a] / model.window), 0, box_bits - 32);
+    // Along a closed axis the window may be twice the box, so that the two walls stay apart.
+    const int halvings = std::clamp(std::ilogb(model.box[a] / model.window),
+                                    model.periodic[a] ? 0 : -1, box_bits - 32);
     model.space.site_shift[a] = box_bits - 32 - halvings;
     model.space.site_step[a] = float(std::ldexp(model.box[a], -32 - halvings));
     model.space.ticks_per_length[a] = double(box_ticks) / model.box[a];
@@ -83,9 +87,9 @@ void add_force_field(Model& model, const Case& settings) {
     model.pairs[a * type_count + b] = model.pairs[b * type_count + a] =
         make_rule(pair, model.units);
   }
-  const double longest = 0.49 * std::min(shortest_edge(model.box), model.window);
+
   for (const BondSettings& bond : settings.bonds)
-    model.bonds.push_back(make_rule(bond, model.units, longest));
+    model.bonds.push_back(make_rule(bond, model.units, model.longest_bond()));
 
   // The largest force would throw the heaviest particle far past the speed limit in one step.
   double heaviest = 0;
@@ -100,6 +104,12 @@ void add_force_field(Model& model, const Case& settings) {
 double Model::interaction_length() const {
   const double range = std::max(pair_range, bond_reach);
   return range > 0 ? range : shortest_edge(box) / 8;
+}
+
+double Model::longest_bond() const {
+  double period = window;
+  for (int a = 0; a < 3; ++a) period = std::min(period, periodic[a] ? box[a] : 2 * box[a]);
+  return 0.49 * period;
 }
 
 void Model::place(ParticleState& particle, const Double3& position) const {
@@ -130,6 +140,7 @@ Model make_model(const ResolvedCase& resolved) {
               .case_origin = *settings.box.origin,
               .case_box = *settings.box.size,
               .box = *settings.box.size / units.length,
+              .periodic = settings.box.periodic,
               .kT = settings.run.kT / units.energy(),
               .seed = settings.run.seed,
               .particle_count = resolved.particle_count,
@@ -147,6 +158,12 @@ Model make_model(const ResolvedCase& resolved) {
   const double hard_range = std::max(ranges.pairs, ranges.bounded_bonds) / units.length;
   model.speed_limit = hard_range > 0 ? hard_range / 2 : shortest_edge(model.box) / 4;
   if (model.fluid) model.speed_limit = std::min(model.speed_limit, coupled_speed_limit);
+
+  for (const ParticleType& type : settings.types) {
+    if (!has_walls(settings)) break;
+    model.repulsions.push_back(make_rule(type, units));
+    model.speed_limit = std::min<double>(model.speed_limit, model.repulsions.back().closest());
+  }
 
   choose_window(model, ranges);
   add_force_field(model, settings);

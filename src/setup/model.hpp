@@ -1,24 +1,31 @@
 // A resolved case in the engine's own units, as the plain data that kernels take.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "kernels/fluid/collision.hpp"
+#include "kernels/fluid/node_store.hpp"
 #include "kernels/particles/motion.hpp"
+#include "kernels/potentials/wall_repulsion.hpp"
 #include "src/setup/resolve.hpp"
 
 namespace seston {
 
 struct FluidModel {
   Int3 cells;
-  double viscosity;
-  double bulk_viscosity;
+  Viscosities viscosities;
   Double3 force;
   Double3 initial_velocity;
   int stencil;
   Precision precision;
+
+  NodeLayout layout() const { return {precision, viscosities.is_trt}; }
 };
+
+class Solids;
 
 /// Nothing here depends on the ranks or on the device.
 struct Model {
@@ -26,15 +33,18 @@ struct Model {
   Double3 case_origin;  ///< These two are in the case's units.
   Double3 case_box;
   Double3 box;
+  Vec3<bool> periodic;
   double kT = 0;
   std::uint64_t seed = 0;
   std::optional<FluidModel> fluid;
+  std::shared_ptr<const Solids> solids;  ///< Null without walls, and until an engine has read them.
 
   std::int64_t particle_count = 0;
   std::int64_t bond_count = 0;
   std::vector<TypeRule> types;
   std::vector<PairRule> pairs;
   std::vector<BondRule> bonds;
+  std::vector<RepulsionRule> repulsions;  ///< For each type, if there are walls.
 
   double pair_range = 0;  ///< The longest cutoff.
   double bond_reach = 0;  ///< The longest that a bond is expected to get.
@@ -47,6 +57,9 @@ struct Model {
 
   /// The length over which particles interact, or a part of the box if they do not.
   double interaction_length() const;
+
+  /// The longest bond that sites can measure.
+  double longest_bond() const;
 
   bool is_coupled() const { return fluid && particle_count > 0; }
 

@@ -75,7 +75,7 @@ RankGrid choose_grid(const Model& model, int rank_count, const Placement& placem
       throw InputError(
           fmt::format("too many ranks along {}: with {}, {}", "xyz"[a], option, limit));
   }
-  return {cells, *shape, placement.self_exchange};
+  return {cells, *shape, placement.self_exchange, model.periodic};
 }
 
 /// A wider skin makes longer lists and fewer rebuilds. Sparse and small systems want a wide one.
@@ -129,12 +129,14 @@ void plan_particles(Plan& plan, const Model& model, const Placement& placement, 
 }  // namespace
 
 CellGrid Plan::cell_grid(const Model& model, int rank) const {
-  const Bounds block = grid.bounds(rank);
+  Bounds block = grid.bounds(rank);
   CellGrid cells{};
   for (int a = 0; a < 3; ++a) {
     const double ticks_per_length = model.space.ticks_per_length[a];
-    cells.wraps[a] = !grid.is_exchanged(a);
-    if (cells.wraps[a]) {
+    cells.wraps[a] = !grid.is_exchanged(a) && model.periodic[a];
+    block.low[a] = std::max<std::int64_t>(block.low[a], 0);
+    block.high[a] = std::min(block.high[a], box_ticks);
+    if (!grid.is_exchanged(a)) {
       cells.counts[a] = std::max(static_cast<int>(model.box[a] / cell_size), 1);
       cells.cells_per_tick[a] = cells.counts[a] / double(box_ticks);
       continue;
@@ -181,8 +183,7 @@ double bytes_a_rank(const Model& model, const Plan& plan) {
   constexpr double particle_bytes = 260;
   const double neighbours = double(model.particle_count) / volume(model.box) * 4.19 *
                             std::pow(model.pair_range > 0 ? model.pair_range + plan.skin : 0, 3);
-  const double node_bytes =
-      model.fluid ? 2.0 * double(NodeStore::bytes_a_node(model.fluid->precision)) : 0;
+  const double node_bytes = model.fluid ? 2.0 * double(model.fluid->layout().bytes()) + 4 : 0;
   return nodes_a_rank(model, plan) * node_bytes +
          particles_a_rank(model, plan) * (particle_bytes + sizeof(Index) * neighbours);
 }

@@ -15,7 +15,7 @@ LennardJones convert(const LennardJonesSettings& given, const Units& units) {
   return {float(epsilon), square(given.sigma / units.length), float(4 * epsilon * s6 * (s6 - 1))};
 }
 PairExtent extent(const LennardJonesSettings& given) {
-  return {std::min(given.sigma, given.cutoff), given.cutoff};
+  return {std::min(given.sigma, given.cutoff), given.cutoff, given.epsilon};
 }
 
 BondRule convert(const HarmonicSettings& given, const Units& units, double longest) {
@@ -56,6 +56,12 @@ PairRule make_rule(const PairSettings& pair, const Units& units) {
         return PairRule{convert(given, units), cutoff};
       },
       pair.potential);
+}
+
+RepulsionRule make_rule(const ParticleType& type, const Units& units) {
+  const double sigma = 2 * *type.wall_distance;
+  return {convert({*type.wall_epsilon, sigma, std::pow(2, 1.0 / 6) * sigma}, units),
+          float(*type.wall_distance / units.length)};
 }
 
 BondRule make_rule(const BondSettings& bond, const Units& units, double longest) {

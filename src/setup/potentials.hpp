@@ -3,14 +3,16 @@
 #pragma once
 
 #include "kernels/potentials/force_field.hpp"
+#include "kernels/potentials/wall_repulsion.hpp"
 #include "seston/state.hpp"
 
 namespace seston {
 
-/// Lengths that describe a potential, in the case's units.
+/// Numbers that describe a potential, in the case's units.
 struct PairExtent {
   double contact;  ///< Where two particles touch.
   double cutoff;
+  double energy;  ///< Its scale.
 };
 PairExtent extent_of(const PairSettings& pair);
 
@@ -21,6 +23,9 @@ struct BondExtent {
 BondExtent extent_of(const BondSettings& bond, double kT);
 
 PairRule make_rule(const PairSettings& pair, const Units& units);
+
+/// For a type whose repulsion from walls is resolved.
+RepulsionRule make_rule(const ParticleType& type, const Units& units);
 
 /// A bond that has no limit of its own breaks at `longest`, in the engine's units.
 BondRule make_rule(const BondSettings& bond, const Units& units, double longest);

@@ -49,7 +49,7 @@ SoftModel soften(const Case& settings, const Model& real) {
   }
 
   model.bonds.clear();
-  const auto longest = float(0.49 * std::min({real.box.x, real.box.y, real.box.z, real.window}));
+  const auto longest = float(real.longest_bond());
   for (const ParticleSource& source : settings.particles) {
     const auto* chains = std::get_if<ChainSource>(&source.kind);
     if (chains == nullptr && !std::holds_alternative<RandomSource>(source.kind)) continue;
@@ -58,6 +58,14 @@ SoftModel soften(const Case& settings, const Model& real) {
   }
   model.speed_limit = soft.shortest / 4;
   model.clamps_speed = true;
+
+  // Walls stay hard, and about as stiff as the springs where they are touched.
+  for (std::size_t type = 0; type < real.repulsions.size(); ++type) {
+    LennardJones& wall = model.repulsions[type].potential;
+    wall.epsilon = 0.002F * wall.sigma_squared;
+    model.speed_limit = std::min<double>(model.speed_limit, model.repulsions[type].closest());
+    model.repulsions.push_back(RepulsionRule(model.repulsions[type]));
+  }
   model.force_scale =
       std::ldexp(ForceField::largest_scaled, -std::ilogb(16 * model.interaction_length()));
   return soft;

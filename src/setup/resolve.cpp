@@ -11,6 +11,7 @@
 #include "kernels/coupling/stencil.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/stability.hpp"
+#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {
@@ -119,6 +120,7 @@ void resolve_fluid(Case& settings) {
   FluidSettings& fluid = *settings.fluid;
   fluid.cells = count_cells(settings);
   fluid.spacing.reset();
+  fluid.collision = fluid.collision.value_or(choose_collision(settings).kind);
   const double spacing = settings.box.size->x / fluid.cells->x;
   const double diffusivity = spacing * spacing / settings.run.dt;
   // The bulk stress then relaxes in one step, which damps sound and keeps the scheme stable.
@@ -162,6 +164,7 @@ void settle(ResolvedCase& resolved) {
     check_fluid_stability(settings);
     calibrate_radii(settings);
   }
+  resolve_repulsion(settings);
   check_particle_stability(resolved);
 }
 
@@ -207,7 +210,8 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
 
   ResolvedCase resolved{given, earlier.particle_count, earlier.bond_count};
   Case& settings = resolved.settings;
-  settings.box = before.box;
+  settings.box.size = before.box.size;
+  settings.box.origin = before.box.origin;
   for (const ParticleType& type : before.types) {
     auto& mass = settings.types[index_of(settings.types, type.name)].mass;
     mass = mass ? mass : type.mass;

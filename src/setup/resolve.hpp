@@ -13,7 +13,8 @@
 namespace seston {
 
 /// A case with nothing left open: it has the box's size and origin, the fluid's cells (and no
-/// spacing), bulk viscosity and precision, and each type's mass and friction (and no radius).
+/// spacing), bulk viscosity, collision and precision, and each type's mass, friction (and no
+/// radius) and repulsion from walls.
 struct ResolvedCase {
   Case settings;
   std::int64_t particle_count = 0;

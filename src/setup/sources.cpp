@@ -7,6 +7,7 @@
 
 #include "io/collective.hpp"
 #include "io/lammps/data_file.hpp"
+#include "src/geometry/solids.hpp"
 #include "src/setup/potentials.hpp"
 
 namespace seston {
@@ -50,6 +51,12 @@ class Builder {
         continue;
       throw settings_.error(
           key_, fmt::format("particle {} lies more than {:g} box lengths away", id, most_images));
+    }
+    for (int a = 0; a < 3; ++a) {
+      const double inside = position[a] - model_.case_origin[a];
+      if (model_.periodic[a] || (inside > 0 && inside < model_.case_box[a])) continue;
+      throw settings_.error(
+          key_, fmt::format("particle {} lies beyond a closed face along {}", id, "xyz"[a]));
     }
     ParticleState particle{.id = id, .image = image, .type = static_cast<std::int32_t>(type)};
     model_.place(particle, position);
@@ -97,7 +104,7 @@ class Builder {
     const std::size_t type = index_of(settings_.types, random.type);
     const auto [first, end] = part_of(random.count);
     for (ParticleId id = next_id_ + first; id < next_id_ + end; ++id)
-      add_particle(id, type, random_position(id, random.region), nullptr);
+      add_particle(id, type, random_position(id, type, random.region), nullptr);
     note_generated(random.count);
   }
 
@@ -112,10 +119,10 @@ class Builder {
     const auto [first, end] = part_of(chains.count);
     for (std::int64_t chain = first; chain < end; ++chain) {
       ParticleId id = next_id_ + chain * chains.length;
-      Walk walk{random_position(id, chains.region), {}};
+      Walk walk{random_position(id, type, chains.region), {}};
       add_particle(id, type, walk.position, nullptr);
       for (std::int64_t bead = 1; bead < chains.length; ++bead) {
-        walk = step(walk, ++id, length * model_.units.length, bead == 1 ? -1 : least_cosine,
+        walk = step(walk, ++id, type, length * model_.units.length, bead == 1 ? -1 : least_cosine,
                     chains.region);
         add_particle(id, type, walk.position, nullptr);
         result.share.bond_ends.push_back({id - 1, id, bond});
@@ -130,11 +137,30 @@ class Builder {
     next_id_ += count;
   }
 
-  Double3 random_position(ParticleId id, const std::optional<Corners>& region) const {
+  Double3 from_origin(const Double3& position) const {
+    return (position - model_.case_origin) / model_.units.length;
+  }
+
+  bool is_clear_of_walls(const Double3& position, std::size_t type) const {
+    if (!model_.solids) return true;
+    const double distance = model_.repulsions[type].distance;
+    return model_.solids->clearance(from_origin(position), distance) >= distance;
+  }
+
+  Double3 random_position(ParticleId id, std::size_t type,
+                          const std::optional<Corners>& region) const {
+    constexpr int attempts = 100'000;
     const auto [low, high] =
         region.value_or(Corners{model_.case_origin, model_.case_origin + model_.case_box});
-    const RandomBits bits = RandomStream(model_.seed, Purpose::start_position, 0)(id);
-    return low + (high - low) * Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])};
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      const RandomBits bits = RandomStream(model_.seed, Purpose::start_position, attempt)(id);
+      const Double3 position =
+          low + (high - low) * Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])};
+      if (is_clear_of_walls(position, type)) return position;
+    }
+    throw settings_.error(key_,
+                          "finds no place outside the walls; give it a region that holds fluid, or "
+                          "a smaller wall_distance");
   }
 
   struct Walk {
@@ -142,7 +168,7 @@ class Builder {
     Double3 heading;
   };
 
-  Walk step(const Walk& from, ParticleId id, double length, double least_cosine,
+  Walk step(const Walk& from, ParticleId id, std::size_t type, double length, double least_cosine,
             const std::optional<Corners>& region) const {
     constexpr int attempts = 1000;
     for (int attempt = 0; attempt < attempts; ++attempt) {
@@ -155,10 +181,15 @@ class Builder {
       bool is_allowed = dot(heading, from.heading) >= least_cosine || attempt > attempts / 2;
       for (int a = 0; region && a < 3; ++a)
         is_allowed &= to[a] >= (*region)[0][a] && to[a] <= (*region)[1][a];
-      if (is_allowed) return {to, heading};
+      if (!is_allowed || !is_clear_of_walls(to, type)) continue;
+      if (!model_.solids || !model_.solids->crosses(from_origin(from.position), from_origin(to)))
+        return {to, heading};
     }
-    throw settings_.error(key_ + ".region",
-                          fmt::format("is too small for bonds of length {:.4g}", length));
+    throw settings_.error(
+        key_,
+        fmt::format(
+            "its region, or a pore between the walls, is too small for bonds of length {:.4g}",
+            length));
   }
 
   const Case& settings_;

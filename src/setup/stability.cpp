@@ -32,7 +32,8 @@ void check_viscosity(const Case& settings, const char* key, double lattice_value
 
 void check_fits_box(const Case& settings, const std::string& key, double range) {
   const Double3 box = *settings.box.size;
-  const double edge = std::min({box.x, box.y, box.z});
+  double edge = INFINITY;
+  for (int a = 0; a < 3; ++a) edge = settings.box.periodic[a] ? std::min(edge, box[a]) : edge;
   if (2 * range < edge) return;
   throw settings.error(key,
                        fmt::format("reaches {:.6g}, so a particle would meet two images of another "
@@ -66,7 +67,7 @@ void check_fluid_stability(const Case& settings) {
             "spacing",
             kT, 0.995 * factor * settings.run.dt));
   }
-  const auto check_speed = [&](const char* key, const Double3& velocity, const char* when) {
+  const auto check_speed = [&](const std::string& key, const Double3& velocity, const char* when) {
     const double mach = std::sqrt(squared(velocity) / sound_speed_squared) / speed;
     if (mach < mach_limit) return;
     throw settings.error(key,
@@ -75,6 +76,10 @@ void check_fluid_stability(const Case& settings) {
                                      mach, when, mach_limit));
   };
   check_speed("fluid.initial_velocity", fluid.initial_velocity, "at the start");
+  for (const FaceSettings& face : settings.faces)
+    check_speed("faces." + face.name, face.velocity.value_or(Double3{}), "at the face");
+  for (const SolidSettings& solid : settings.solids)
+    check_speed("solids." + solid.name, solid.velocity, "at its surface");
   check_speed("fluid.force_density", fluid.force_density * (settings.run.dt / fluid.density),
               "in one step");
 }
@@ -88,10 +93,15 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
   for (const PairSettings& pair : settings.pairs) {
     const std::size_t a = index_of(settings.types, pair.types[0]);
     const std::size_t b = index_of(settings.types, pair.types[1]);
-    const auto [contact, cutoff] = extent_of(pair);
-    const double r = std::min(1.1 * contact, cutoff) / model.units.length;
+    const PairExtent extent = extent_of(pair);
+    const double r = std::min(1.1 * extent.contact, extent.cutoff) / model.units.length;
     consider(stiffness(model.pairs[a * model.types.size() + b], r),
              model.types[a].inverse_mass + model.types[b].inverse_mass, "pairs." + pair.name);
+  }
+  for (std::size_t k = 0; k < model.repulsions.size(); ++k) {
+    const RepulsionRule& rule = model.repulsions[k];
+    consider(stiffness(PairRule{rule.potential}, 2.2 * rule.distance), model.types[k].inverse_mass,
+             "types." + settings.types[k].name + ".wall_epsilon");
   }
   // A bond is known to join beads no heavier than the heaviest type. Lighter ones are left to the
   // checks of the run itself, unless a source names them.

@@ -8,9 +8,9 @@ void start_fresh(Engine& engine, const ResolvedCase& resolved, const Placement& 
                  MPI_Comm communicator) {
   const Ranks ranks(communicator);
   SourcedParticles particles = gather_sources(resolved.settings, engine.model(), ranks);
-  push_apart(particles, resolved.settings, engine.model(), placement, ranks);
   engine.draw_fluid();
   try {
+    push_apart(particles, resolved.settings, engine.model(), placement, ranks);
     engine.start(std::move(particles.share), {});
   } catch (const RunError& error) {
     throw resolved.settings.error("particles", error.what());

@@ -9,6 +9,7 @@
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/plan.hpp"
 #include "src/setup/stability.hpp"
+#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {
@@ -19,19 +20,24 @@ void add_line(std::string& text, std::string_view label, fmt::format_string<Valu
   text += fmt::format("{:<11}{}\n", label, fmt::format(format, std::forward<Values>(values)...));
 }
 
-void describe_fluid(std::string& text, const Model& model) {
+void describe_fluid(std::string& text, const Case& settings, const Model& model) {
   const FluidModel& fluid = *model.fluid;
   const char* const precision = fluid.precision == Precision::mixed    ? "mixed"
                                 : fluid.precision == Precision::single ? "single"
                                                                        : "double";
-  add_line(text, "fluid", "{} x {} x {} nodes, spacing {:.6g}, {} precision, regularized collision",
-           fluid.cells.x, fluid.cells.y, fluid.cells.z, model.units.length, precision);
+  add_line(text, "fluid", "{} x {} x {} nodes, spacing {:.6g}, {} precision", fluid.cells.x,
+           fluid.cells.y, fluid.cells.z, model.units.length, precision);
+  const CollisionChoice choice = choose_collision(settings);
+  const bool is_choice = fluid.viscosities.is_trt == (choice.kind == CollisionKind::trt);
+  add_line(text, "", "{} collision, {}",
+           fluid.viscosities.is_trt ? "two-relaxation-time" : "regularized",
+           is_choice ? "since " + choice.reason : "as the case asks");
   add_line(text, "", "lattice units: length {:.6g}, time {:.6g}, mass {:.6g}", model.units.length,
            model.units.time, model.units.mass);
   add_line(
       text, "",
       "in these: viscosity {:.4g} (tau {:.4g}), bulk viscosity {:.4g}, kT {:.4g}, force {:.4g}",
-      fluid.viscosity, 3 * fluid.viscosity + 0.5, fluid.bulk_viscosity, model.kT,
+      fluid.viscosities.shear, 3 * fluid.viscosities.shear + 0.5, fluid.viscosities.bulk, model.kT,
       std::sqrt(squared(fluid.force)));
   add_line(text, "", "speed of sound {:.6g}, thermal Mach number {:.3g}",
            std::sqrt(sound_speed_squared) * model.units.velocity(),
@@ -60,6 +66,9 @@ void describe_particles(std::string& text, const ResolvedCase& resolved, const M
     add_line(text, "", "type {}: mass {:.6g}, friction {:.6g} (friction dt / mass {:.3g}){}",
              type.name, *type.mass, *type.friction,
              model.types[k].friction * model.types[k].inverse_mass, radius);
+    if (!model.repulsions.empty())
+      add_line(text, "", "  wall distance {:.4g}, wall epsilon {:.4g}", *type.wall_distance,
+               *type.wall_epsilon);
   }
   if (const auto [frequency, key] = fastest_vibration(settings, model); frequency > 0)
     add_line(text, "", "fastest vibration: {:.3g} radians a step, of [{}]", frequency, key);
@@ -73,11 +82,13 @@ std::string summarize(const ResolvedCase& resolved, int rank_count, const Placem
   const Case& settings = resolved.settings;
 
   std::string text;
-  add_line(text, "box", "{:.8g} x {:.8g} x {:.8g}, periodic", model.case_box.x, model.case_box.y,
-           model.case_box.z);
+  std::string closed;
+  for (int a = 0; a < 3; ++a) closed += model.periodic[a] ? "" : std::string{' ', "xyz"[a]};
+  add_line(text, "box", "{:.8g} x {:.8g} x {:.8g}, {}", model.case_box.x, model.case_box.y,
+           model.case_box.z, closed.empty() ? "periodic" : "closed along" + closed);
   add_line(text, "run", "{} steps of {:.6g}, kT {:.6g}, seed {}", settings.run.steps,
            settings.run.dt, settings.run.kT, settings.run.seed);
-  if (model.fluid) describe_fluid(text, model);
+  if (model.fluid) describe_fluid(text, settings, model);
   if (model.particle_count > 0) describe_particles(text, resolved, model);
 
   const Int3 shape = plan.grid.shape();

@@ -57,7 +57,7 @@ TEST(FluidHalo, ShellHoldsTheOuterLayersAndNothingTwice) {
     for (Index n = 0; n < block.volume(); ++n) {
       const auto has_node = [&](const Region& part) { return holds(part, block.node(n)); };
       const auto in_shell = std::ranges::count_if(shell, has_node);
-      ASSERT_EQ(in_shell + std::ranges::count_if(core, has_node), 1);
+      ASSERT_EQ(in_shell + (has_node(core) ? 1 : 0), 1);
       ASSERT_TRUE(in_shell == 1 || has_node({halo, block.size - halo * 2}));
     }
   }

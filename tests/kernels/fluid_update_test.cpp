@@ -17,15 +17,16 @@ TEST(FluidUpdate, KeysItsNoiseOnAllBitsOfTheNodeNumber) {
   const Lattice lattice({3000, 3000, 3000}, {{2280, 653, 475}, {40, 5, 5}}, {1, 1, 1});
   ASSERT_EQ(lattice.number({16, 2, 2}), std::uint64_t{1} << 32);
 
-  const NodeStore source(*device, lattice, Precision::single);
-  const NodeStore target(*device, lattice, Precision::single);
-  using Update = FluidUpdate<SingleFormat, true>;
+  const NodeStore source(*device, lattice, {Precision::single, false});
+  const NodeStore target(*device, lattice, {Precision::single, false});
+  using Update = FluidUpdate<SingleFormat, true, false>;
   const Update update{source.arrays<SingleFormat>(),
                       target.arrays<SingleFormat>(),
                       lattice,
-                      {0.05, 0.1, 1e-4},
+                      {{0.05, 0.1, false}, 1e-4},
                       {7, Purpose::fluid_noise, 3}};
-  update_fluid(*device, fluid_columns<Update>(*device, {{}, lattice.block.size}).front(), update);
+  update_fluid(*device, fluid_columns<Update>(*device, {{}, lattice.block.size}, false).front(),
+               update);
   std::vector<Conserved<float>> nodes(lattice.stored_count());
   device->copy(nodes.data(), target.conserved<float>(), nodes.size() * sizeof(nodes[0]),
                Lane::compute);
@@ -36,8 +37,8 @@ TEST(FluidUpdate, KeysItsNoiseOnAllBitsOfTheNodeNumber) {
     double excess = 0;
     for (int v = 0; v < velocity_count; ++v) {
       const std::uint64_t from = lattice.number(own.node(n) - direction_of(v));
-      excess +=
-          collide(Moments<float>{}, update.collision, NodeNoise<float>{update.random(from), 1})[v];
+      excess += collide<false>(Moments<float>{}, update.collision,
+                               NodeNoise<float>{update.random(from), 1})[v];
     }
     ASSERT_NEAR(nodes[lattice.place(own.node(n))].excess, excess, 1e-7) << "node " << n;
   }

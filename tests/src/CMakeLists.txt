@@ -5,3 +5,4 @@ seston_add_test(physics_tests SOURCES coupling_test.cpp fluid_test.cpp particles
                 LIBRARIES seston_test_rig)
 seston_add_test(equal_bits_tests SOURCES equal_bits_test.cpp LIBRARIES seston_test_rig RANKS 8)
 seston_add_test(failure_tests SOURCES failure_test.cpp LIBRARIES seston_test_rig RANKS 1 3)
+seston_add_test(wall_tests SOURCES walls_test.cpp LIBRARIES seston_test_rig)

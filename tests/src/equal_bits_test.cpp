@@ -109,6 +109,45 @@ TEST(EqualBits, RandomBoxesGridsAndSkins) {
   }
 }
 
+// The solids are cut by every rank boundary, and one is far thinner than a cell.
+const Trial confined{
+    fluid_text + chains_text + R"(
+solids.ball = {shape = "sphere", center = [0.3, 5.5, 6.4], radius = 2.1, angular_velocity = [0.3, 0.2, 0.5]}
+solids.plate = {shape = "box", low = [3, 2, 2], high = [7, 9, 2.05]}
+faces.z_high.velocity = [2, -1, 0]
+)",
+    {box_of({15, 16, 18}), "box.periodic=[true,true,false]", "fluid.force_density=[0.4,0,0]"}};
+
+TEST(EqualBits, WallsWithEitherCollision) {
+  confined.expect_equal_on({1, 2, 3, 8});
+  with(confined, {"fluid.collision=regularized", "fluid.stencil=2"}).expect_equal_on({1, 6});
+  with(confined, {"fluid.stencil=4", "run.kT=0", "types.bead.friction=900"})
+      .expect_equal_on({1, 8});
+  with(confined, {"fluid.precision=double", "fluid.collision=regularized"}).expect_equal_on({1, 4});
+  with(solution, {"fluid.collision=trt", "fluid.precision=double"}).expect_equal_on({1, 2});
+}
+
+TEST(EqualBits, InletAndOutlet) {
+  with(confined, {"box.periodic=[false,false,false]", "faces.y_low.velocity=[0,1.5,0]",
+                  "faces.y_high.pressure=3", "solids.ball.center=[5,5.5,6.4]"})
+      .expect_equal_on({1, 8});
+}
+
+TEST(EqualBits, WallsSetApartInALargeBlock) {
+  for (const char* periodic : {"[false,true,true]", "[true,false,true]", "[true,true,false]"})
+    Trial{fluid_text, {box_of({128, 90, 80}), std::string("box.periodic=") + periodic}, 3}
+        .expect_equal_on({1, 4});
+}
+
+TEST(EqualBits, LangevinBetweenWalls) {
+  Trial{clock_text + chains_text +
+            "solids.pore = {shape = 'cylinder', center = [4, 4, 0], axis = [0, 0, 1], radius = "
+            "3.8, invert = true}",
+        {"box.size=[8,8,12]", "box.periodic=[true,false,false]"},
+        301}
+      .expect_equal_on({1, 3, 8});
+}
+
 TEST(EqualBits, LookingAtTheStateChangesNothing) {
   const std::uint64_t watched = on_ranks(3, [](MPI_Comm some) {
     const Rig rig(solution.text, solution.overrides, test_placement(), some);

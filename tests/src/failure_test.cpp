@@ -80,6 +80,23 @@ TEST(Refusal, OverlapsAndNoRoom) {
       HasSubstr("no room"));
 }
 
+TEST(Refusal, ParticlesAndWalls) {
+  const Overrides ball{"solids.ball={shape='sphere', center=[4,4,9], radius=2}"};
+  const auto listed = [](const char* at) {
+    return Overrides{fmt::format("particles.one={{kind='list', type='bead', positions=[{}]}}", at)};
+  };
+  EXPECT_THAT(refusal(ball + listed("[4,4,9.5]")),
+              HasSubstr("particle 371 lies inside the wall \"ball\""));
+  EXPECT_THAT(refusal(ball + listed("[4,4,11.1]")),
+              ContainsRegex("particle 371 is only 0.1 from .*wall_distance"));
+  EXPECT_THAT(refusal(Overrides{"box.periodic=[true,true,false]"} + listed("[4,4,-1]")),
+              HasSubstr("beyond a closed face along z"));
+  EXPECT_THAT(refusal(ball + Overrides{"particles.free.region=[[3,3,8],[5,5,10]]"}),
+              HasSubstr("no place outside the walls"));
+  EXPECT_THAT(refusal({"solids.dust={shape='sphere', center=[0.7,0.7,0.7], radius=0.01}"}),
+              HasSubstr("solids.dust"));
+}
+
 TEST(BlowUp, MachNumber) {
   EXPECT_THAT(
       failure({set("fluid.force_density", Double3{force_density_of(0.01), 0, 0}), "run.kT=0"},

@@ -59,7 +59,7 @@ std::uint64_t Rig::digest() const {
     FluidSlab slab;
     engine_->save_fluid(engine_->fluid_region(), slab);
     const Int3 cells = *settings().fluid->cells;
-    for (const auto* bytes : {&slab.conserved, &slab.stress}) {
+    for (const auto* bytes : {&slab.conserved, &slab.stress, &slab.kinetic}) {
       const std::size_t each = bytes->size() / slab.region.volume();
       for (Index n = 0; n < slab.region.volume(); ++n) {
         const Int3 node = slab.region.node(n);
@@ -72,6 +72,8 @@ std::uint64_t Rig::digest() const {
   // The energies are left out: they take a logarithm, which a CPU and a GPU round differently.
   const Observables seen = engine_->observe();
   const std::array totals{seen.particle_kT, seen.fluid_kT, seen.mass, seen.momentum.x, seen.flow.z};
+  for (const WallLoad& wall : seen.walls)
+    sum += hash(&wall.force, sizeof(wall.force), 1) + hash(&wall.torque, sizeof(wall.torque), 2);
   return sum + hash(totals.data(), sizeof(totals), 0);
 }
 

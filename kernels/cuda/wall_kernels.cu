@@ -1,0 +1,24 @@
+// Compiles the kernels that deal with walls for the GPU.
+#include "kernels/coupling/sight.hpp"
+#include "kernels/cuda/launch.cuh"
+#include "kernels/fluid/wall_links.hpp"
+#include "kernels/particles/repulsion.hpp"
+
+namespace seston::cuda {
+
+SESTON_FOR_EACH(DriveAtWalls<MixedFormat>);
+SESTON_FOR_EACH(DriveAtWalls<SingleFormat>);
+SESTON_FOR_EACH(DriveAtWalls<DoubleFormat>);
+SESTON_FOR_EACH(LoadWalls<MixedFormat>);
+SESTON_FOR_EACH(LoadWalls<SingleFormat>);
+SESTON_FOR_EACH(LoadWalls<DoubleFormat>);
+SESTON_FOR_EACH(ClearSolids<MixedFormat>);
+SESTON_FOR_EACH(ClearSolids<SingleFormat>);
+SESTON_FOR_EACH(ClearSolids<DoubleFormat>);
+
+SESTON_FOR_EACH(RepelParticles);
+SESTON_FOR_EACH(RepelStates);
+SESTON_SUM_EACH(RepulsionTotals);
+SESTON_FOR_EACH(LookAround);
+
+}  // namespace seston::cuda

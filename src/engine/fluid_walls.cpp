@@ -1,0 +1,144 @@
+#include "src/engine/fluid_walls.hpp"
+
+#include <algorithm>
+
+#include "kernels/fluid/wall_links.hpp"
+#include "kernels/launch.hpp"
+#include "src/engine/make_update.hpp"
+
+namespace seston {
+namespace {
+
+bool holds(const Region& region, const Int3& node) {
+  const Vec3<Index> offset = (node - region.first).as<Index>();
+  return offset.x < Index(region.size.x) && offset.y < Index(region.size.y) &&
+         offset.z < Index(region.size.z);
+}
+
+template <class Format>
+WallLinks<Format> links_of(const Model& model, const NodeStore& before, const NodeStore& after,
+                           const Step& step, const Buffer<WallPatch>& patches) {
+  return {make_update<Format, true, true>(model, before, after, step, nullptr), step.walls,
+          patches.data(), static_cast<Index>(patches.capacity())};
+}
+
+}  // namespace
+
+FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region& core,
+                       Device& device)
+    : model_(model),
+      lattice_(lattice),
+      words_(device, lattice.stored_count()),
+      tallies_(model.solids->walls().size()),
+      by_wall_(device),
+      driven_in_core_(device),
+      driven_in_shell_(device) {
+  words_.fill_bytes(0, words_.capacity());
+  for (int a = 0; a < 3; ++a) layer_has_walls_[a].resize(lattice.block.size[a]);
+  std::vector<WallPatch> patches;
+  for (const Region& slab :
+       slabs_of({lattice.block.first - lattice.halo, lattice.block.size + lattice.halo * 2}))
+    std::ranges::copy(add_slab(slab), std::back_inserter(patches));
+
+  std::array<std::vector<WallPatch>, 2> driven;
+  for (const WallPatch& patch : patches) {
+    const Wall& wall = model.solids->walls()[patch.wall];
+    if (wall.pressure || wall.velocity != Double3{} || wall.angular_velocity != Double3{})
+      driven[holds(core, Region{{}, lattice.block.size}.node(patch.node)) ? 0 : 1].push_back(patch);
+  }
+  driven_in_core_.upload(driven[0]);
+  driven_in_shell_.upload(driven[1]);
+  if (!std::ranges::is_sorted(patches, {}, &WallPatch::wall))
+    std::ranges::stable_sort(patches, {}, &WallPatch::wall);
+  by_wall_.upload(patches);
+}
+
+std::vector<WallPatch> FluidWalls::add_slab(const Region& slab) {
+  const Region& block = lattice_.block;
+  const WallMap map = build_wall_map(*model_.solids, slab, block);
+  for (std::size_t wall = 0; wall < tallies_.size(); ++wall) tallies_[wall] += map.tallies[wall];
+
+  const Int3 first = slab.first - block.first;
+  std::vector<std::uint32_t> rows(std::size_t{lattice_.plane} * slab.size.z);
+  for (Index row = 0; row < Index(slab.size.y) * slab.size.z; ++row) {
+    const std::uint32_t* const words = &map.words[std::size_t{row} * slab.size.x];
+    std::copy_n(words, slab.size.x, &rows[std::size_t{row} * lattice_.row]);
+    const Int3 start = slab.node(row * slab.size.x) - block.first;
+    if (!holds({{}, block.size}, {0, start.y, start.z})) continue;
+    std::uint32_t any = 0;
+    char* const along_x = layer_has_walls_[0].data();
+    for (int x = 0; x < block.size.x; ++x) {
+      any |= words[x - start.x];
+      along_x[x] |= words[x - start.x] != 0 ? 1 : 0;
+    }
+    if (any != 0) layer_has_walls_[1][start.y] = layer_has_walls_[2][start.z] = 1;
+  }
+  words_.device().copy(words_.data() + lattice_.place(first), rows.data(),
+                       (rows.size() - lattice_.row + slab.size.x) * sizeof(std::uint32_t),
+                       Lane::compute);
+  words_.device().wait();
+
+  std::vector<WallPatch> own;
+  for (const WallPatch& patch : map.patches) {
+    const Int3 node = slab.node(patch.node);
+    if (holds(block, node))
+      own.push_back({static_cast<Index>(place_in(block, node)), patch.links, patch.wall});
+  }
+  return own;
+}
+
+std::vector<std::pair<Region, bool>> FluidWalls::set_walls_apart(const Region& part) const {
+  Region clear;
+  int axis = 0;
+  for (int a = 0; a < 3; ++a) {
+    const int grain = a == 0 ? 2 * Lattice::row_alignment : 1;
+    for (int first = part.first[a], end = first; first < part.end()[a]; first = end = end + 1) {
+      while (end < part.end()[a] && layer_has_walls_[a][end] == 0) ++end;
+      Region run = part;
+      run.first[a] = (first + grain - 1) / grain * grain;
+      run.size[a] = (end == part.end()[a] ? end : end / grain * grain) - run.first[a];
+      if (run.volume() <= clear.volume()) continue;
+      clear = run;
+      axis = a;
+    }
+  }
+  // More launches pay only in a large block.
+  if (clear.volume() < part.volume() &&
+      clear.volume() < std::max<std::int64_t>(part.volume() / 3, 500'000))
+    return {{part, true}};
+
+  Region low = part;
+  Region high = part;
+  low.size[axis] = clear.first[axis] - part.first[axis];
+  high.first[axis] = clear.end()[axis];
+  high.size[axis] = part.end()[axis] - clear.end()[axis];
+  std::vector<std::pair<Region, bool>> parts{{low, true}, {high, true}, {clear, false}};
+  std::erase_if(parts, [](const auto& piece) { return piece.first.volume() == 0; });
+  return parts;
+}
+
+void FluidWalls::drive(Part part, const NodeStore& before, const NodeStore& after,
+                       const Step& step) const {
+  const Buffer<WallPatch>& patches = part == Part::interior ? driven_in_core_ : driven_in_shell_;
+  with_format(before.precision(), [&]<class Format>(Format) {
+    for_each(words_.device(), patches.capacity(),
+             DriveAtWalls<Format>{links_of<Format>(model_, before, after, step, patches)});
+  });
+}
+
+void FluidWalls::weigh(const NodeStore& before, const NodeStore& after, const Step& step) const {
+  const auto run = static_cast<Index>(std::clamp<std::size_t>(by_wall_.capacity() >> 16, 4, 256));
+  with_format(before.precision(), [&]<class Format>(Format) {
+    for_each(words_.device(), (by_wall_.capacity() + run - 1) / run,
+             LoadWalls<Format>{links_of<Format>(model_, before, after, step, by_wall_), run});
+  });
+}
+
+void FluidWalls::clear_solids(const NodeStore& nodes) const {
+  with_format(nodes.precision(), [&]<class Format>(Format) {
+    for_each(words_.device(), words_.capacity(),
+             ClearSolids<Format>{nodes.arrays<Format>(), words()});
+  });
+}
+
+}  // namespace seston

@@ -1,0 +1,49 @@
+// The walls in a rank's block of the fluid.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "decomposition/fluid_halo.hpp"
+#include "kernels/fluid/update.hpp"
+#include "src/engine/step.hpp"
+#include "src/geometry/wall_map.hpp"
+#include "src/setup/model.hpp"
+
+namespace seston {
+
+class FluidWalls {
+ public:
+  /// Maps the block and its halo. `core` is the part of the block that is updated last.
+  FluidWalls(const Model& model, const Lattice& lattice, const Region& core, Device& device);
+
+  /// One for each node, at the same places as the nodes' moments.
+  const std::uint32_t* words() const { return words_.data(); }
+
+  /// Of this block.
+  const std::vector<WallTally>& tallies() const { return tallies_; }
+
+  /// Cuts a part of the block so that its longest run of layers without walls stands alone.
+  std::vector<std::pair<Region, bool>> set_walls_apart(const Region& part) const;
+
+  // These follow the fluid's step from `before` to `after`.
+
+  void drive(Part part, const NodeStore& before, const NodeStore& after, const Step& step) const;
+  void weigh(const NodeStore& before, const NodeStore& after, const Step& step) const;
+
+  void clear_solids(const NodeStore& nodes) const;
+
+ private:
+  std::vector<WallPatch> add_slab(const Region& slab);
+
+  const Model& model_;
+  Lattice lattice_;
+  Buffer<std::uint32_t> words_;
+  std::vector<WallTally> tallies_;
+  std::array<std::vector<char>, 3> layer_has_walls_;
+  Buffer<WallPatch> by_wall_;
+  Buffer<WallPatch> driven_in_core_;
+  Buffer<WallPatch> driven_in_shell_;
+};
+
+}  // namespace seston

@@ -1,0 +1,42 @@
+#include "src/engine/walls.hpp"
+
+#include "kernels/fluid/moments.hpp"
+#include "src/geometry/solids.hpp"
+
+namespace seston {
+namespace {
+
+std::vector<WallRule> rules_of(const Model& model) {
+  std::vector<WallRule> rules;
+  for (const Wall& wall : model.solids->walls()) {
+    rules.push_back({wall.center, wall.velocity, wall.angular_velocity,
+                     wall.pressure.value_or(0) / sound_speed_squared, wall.pressure.has_value()});
+  }
+  return rules;
+}
+
+}  // namespace
+
+Walls::Walls(const Model& model, const Neighbourhood& around)
+    : model_(model),
+      ranks_(around.ranks),
+      rules_(around.device, rules_of(model)),
+      loads_(around.device, rules_.capacity()) {}
+
+WallTable Walls::table(bool weighs) const {
+  if (weighs) loads_.device().fill(loads_.data(), 0, loads_.capacity() * sizeof(Load));
+  return {rules_.data(), weighs ? loads_.data() : nullptr, model_.box, model_.periodic};
+}
+
+std::vector<double> Walls::loads() const {
+  std::vector<Load> loads(loads_.capacity());
+  loads_.download(loads);
+  std::vector<ExactSum> sums;
+  for (const Load& load : loads) sums.insert(sums.end(), load.sums.begin(), load.sums.end());
+  ranks_.sum_in_place(sums);
+  std::vector<double> values(sums.size());
+  std::ranges::transform(sums, values.begin(), &ExactSum::value);
+  return values;
+}
+
+}  // namespace seston

@@ -1,0 +1,29 @@
+// The walls' motion and the loads on them, which the fluid and the particles share.
+#pragma once
+
+#include <vector>
+
+#include "decomposition/exchange.hpp"
+#include "kernels/geometry/wall_rule.hpp"
+#include "src/setup/model.hpp"
+
+namespace seston {
+
+class Walls {
+ public:
+  Walls(const Model& model, const Neighbourhood& around);
+
+  /// With `weighs`, the sums of the loads are cleared, and kernels add to them.
+  WallTable table(bool weighs) const;
+
+  /// The force and the torque on each wall, in the engine's units. Collective.
+  std::vector<double> loads() const;
+
+ private:
+  const Model& model_;
+  const Ranks& ranks_;
+  Buffer<WallRule> rules_;
+  Buffer<Load> loads_;
+};
+
+}  // namespace seston

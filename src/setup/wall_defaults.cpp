@@ -1,0 +1,65 @@
+#include "src/setup/wall_defaults.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/setup/potentials.hpp"
+
+namespace seston {
+
+bool has_walls(const Case& settings) {
+  return !settings.solids.empty() || settings.box.periodic != Vec3<bool>{true, true, true};
+}
+
+CollisionChoice choose_collision(const Case& settings) {
+  if (!has_walls(settings)) return {CollisionKind::regularized, "there are no walls"};
+  const Int3 cells = *settings.fluid->cells;
+  const double spacing = settings.box.size->x / cells.x;
+  const double viscosity =
+      settings.fluid->kinematic_viscosity * settings.run.dt / (spacing * spacing);
+
+  // The regularised collision makes the flow through a slit of H cells wrong by
+  // 1.5 (8 viscosity - 1) / H^2. Solids may leave gaps of a few cells anywhere.
+  int gap = settings.solids.empty() ? std::max({cells.x, cells.y, cells.z}) : 4;
+  for (int a = 0; a < 3; ++a) gap = settings.box.periodic[a] ? gap : std::min(gap, cells[a]);
+  const double error = 1.5 * std::abs(8 * viscosity - 1) / (double(gap) * gap);
+  constexpr double tolerance = 1e-3;
+  if (error < tolerance)
+    return {CollisionKind::regularized, "it places these walls to within 0.1% of the flow"};
+  return {CollisionKind::trt,
+          fmt::format("the regularized one would be {:.2g}% off in a gap of {} cells", 100 * error,
+                      gap)};
+}
+
+void resolve_repulsion(Case& settings) {
+  if (!has_walls(settings)) return;
+  const Double3 box = *settings.box.size;
+  for (ParticleType& type : settings.types) {
+    // The pair with its own kind tells its size best, and failing that its narrowest pair.
+    const PairSettings* model = nullptr;
+    const auto rank = [](const PairSettings& pair) {
+      return std::pair(pair.types[0] != pair.types[1], extent_of(pair).contact);
+    };
+    for (const PairSettings& pair : settings.pairs) {
+      const bool applies = pair.types[0] == type.name || pair.types[1] == type.name;
+      if (applies && (model == nullptr || rank(pair) < rank(*model))) model = &pair;
+    }
+    const double size = model != nullptr ? extent_of(*model).contact
+                        : settings.fluid ? box.x / settings.fluid->cells->x
+                                         : std::min({box.x, box.y, box.z}) / 20;
+    type.wall_distance = type.wall_distance.value_or(size / 2);
+
+    // With no energy to go by, the wall is as stiff as the time step easily allows.
+    const double sigma = 2 * *type.wall_distance;
+    const double energy =
+        std::max(settings.run.kT, model != nullptr ? extent_of(*model).energy : 0);
+    const double stiff = 1e-4 * *type.mass * std::pow(sigma / settings.run.dt, 2);
+    const double against_force = std::sqrt(dot(type.force, type.force)) * sigma / 24;
+    type.wall_epsilon =
+        type.wall_epsilon.value_or(std::max(energy > 0 ? energy : stiff, against_force));
+  }
+}
+
+}  // namespace seston
