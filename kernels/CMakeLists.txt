@@ -1,6 +1,7 @@
 seston_layer(seston_kernels
   cpu/device.cpp
   cpu/fluid_update.cpp
+  cpu/random_row.cpp
   cpu/spread.cpp
   fluid/node_store.cpp
   particles/lists.cpp

@@ -33,18 +33,22 @@ using RandomBits = std::array<std::uint32_t, 4>;
 /// The random numbers of one purpose at one step, of which there can be 2^56.
 class RandomStream {
  public:
+  static constexpr unsigned rounds = 7;
+
   SESTON_HD RandomStream(std::uint64_t seed, Purpose purpose, std::uint64_t step)
       : seed_(seed), stage_(step | std::uint64_t{static_cast<std::uint8_t>(purpose)} << 56) {}
 
-  /// The bits of one subject: a global node number or a particle id, given in two halves.
-  SESTON_HD RandomBits operator()(std::uint32_t subject_low, std::uint32_t subject_high) const {
-    const philox4x32_ctr_t counter{{subject_low, subject_high, low(stage_), low(stage_ >> 32)}};
-    const auto bits = philox4x32_R(7, counter, {{low(seed_), low(seed_ >> 32)}});
+  /// The bits of one subject: a global node number or a particle id.
+  SESTON_HD RandomBits operator()(std::uint64_t subject) const {
+    const philox4x32_ctr_t counter{
+        {low(subject), low(subject >> 32), low(stage_), low(stage_ >> 32)}};
+    const auto bits = philox4x32_R(rounds, counter, {{low(seed_), low(seed_ >> 32)}});
     return {bits.v[0], bits.v[1], bits.v[2], bits.v[3]};
   }
 
-  SESTON_HD RandomBits operator()(std::uint64_t subject) const {
-    return (*this)(low(subject), low(subject >> 32));
+  /// The last two words of the counter, and the key.
+  std::array<std::array<std::uint32_t, 2>, 2> halves() const {
+    return {{{low(stage_), low(stage_ >> 32)}, {low(seed_), low(seed_ >> 32)}}};
   }
 
  private:

@@ -4,13 +4,14 @@
 #include <array>
 #include <memory>
 
+#include "kernels/cpu/random_row.hpp"
 #include "kernels/cpu/threads.hpp"
 #include "kernels/fluid/update.hpp"
 
 namespace seston::cpu {
 namespace {
 
-constexpr int most_width = 256;
+constexpr int most_width = longest_row;
 constexpr int most_height = 32;
 constexpr int margin = 16;  // before each row, for the rim; it keeps the row aligned
 
@@ -33,6 +34,7 @@ struct alignas(64) Workspace {
     Rows<rising_count> own_rising;  ///< For bouncing back.
   };
   std::array<Carried, most_height> carried;
+  Rows<4> conserved;
 };
 
 /// Collides `count` nodes of a row, from `first` on, which must not wrap around.
@@ -41,13 +43,13 @@ SESTON_WIDE_CPU_VERSIONS void emit_run(const Update update, const Int3& first, i
                                        Real* emitted) {
   const std::size_t place = update.lattice.place(update.lattice.fold(first));
   const std::uint64_t number = update.lattice.number(first);
-  const auto low = static_cast<std::uint32_t>(number);
-  const auto high = static_cast<std::uint32_t>(number >> 32);
+  RandomRow random;
+  if constexpr (Update::is_thermal) draw_row(update.random, number, count, random);
   SESTON_INDEPENDENT
   for (int x = 0; x < count; ++x) {
-    const std::uint32_t carry = low + x < low ? 1 : 0;
     const auto f = update.template emit<Forced>(update.source.fetch(place + x, Update::is_kinetic),
-                                                low + x, high + carry);
+                                                Index(number) + x,
+                                                Update::is_thermal ? random[x] : RandomBits{});
     SESTON_UNROLL
     for (int k = 0; k < velocity_count; ++k) emitted[k * row_length + x] = f[k];
   }
@@ -64,6 +66,14 @@ void emit_row(const Update& update, const Int3& first, int width, Real* emitted)
     row[-1] = row[width - 1];
     row[width] = row[0];
   }
+}
+
+/// Chooses without a branch.
+template <class Real>
+SESTON_HD Real choose(bool condition, Real yes, Real no) {
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+  const Bits mask = -Bits{condition};
+  return same_bits<Real>((same_bits<Bits>(yes) & mask) | (same_bits<Bits>(no) & ~mask));
 }
 
 constexpr int rising_place(int velocity) {
@@ -91,24 +101,32 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
 
   if (completes) {
     const std::size_t place = lattice.place(first) - lattice.plane;
+    auto& conserved = space.conserved;
     int unsound = 0;
     SESTON_INDEPENDENT
     for (int x = 0; x < width; ++x) {
       const std::uint32_t walls = Walled ? update.wall_words[place + x] : 0;
       Arrived::Sums<Real> sums{};
       SESTON_UNROLL
-      for (int k = 0; k < moment_count; ++k) {
-        const Real sum = carried.arrived[k][x];
-        sums[k] = walls == solid_word ? 0 : sum;
-      }
+      for (int k = 0; k < moment_count; ++k)
+        sums[k] = choose<Real>(walls == solid_word, 0, carried.arrived[k][x]);
       const Moments<Real> done = complete(sums, [&](int k) {
         const Real bounced = carried.own_rising[rising_place(opposite(k))][x];
         const Real streamed = sent_to(x, k);
-        return is_bounced(walls, k) ? bounced : walls == solid_word ? 0 : streamed;
+        return choose(is_bounced(walls, k), bounced,
+                      choose<Real>(walls == solid_word, 0, streamed));
       });
-      update.target.store(place + x, done, Update::is_kinetic);
+      update.target.store_relaxing(place + x, done, Update::is_kinetic);
+      conserved[3][x] = done.conserved.excess;
+      SESTON_UNROLL
+      for (int a = 0; a < 3; ++a) conserved[a][x] = done.conserved.momentum[a];
       unsound |= update.is_sound(done.conserved) ? 0 : 1;
     }
+    // In a loop of their own, the compiler interleaves these as whole vectors.
+    SESTON_INDEPENDENT
+    for (int x = 0; x < width; ++x)
+      update.target.conserved[place + x] = {conserved[3][x],
+                                            {conserved[0][x], conserved[1][x], conserved[2][x]}};
     for (int x = 0; unsound != 0 && x < width; ++x) {
       const Conserved<Real>& node = update.target.conserved[place + x];
       if (!update.is_sound(node)) update.report(node, first + Int3{x, 0, -1});
@@ -124,7 +142,7 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
       const Real bounced = own_sent(k == at_rest ? k : opposite(k));
       const Real streamed =
           direction_of(k).z == 1 ? carried.risen[rising_place(k)][x] : sent_to(x, k);
-      return is_bounced(walls, k) ? bounced : streamed;
+      return choose(is_bounced(walls, k), bounced, streamed);
     });
     SESTON_UNROLL
     for (int k = 0; k < moment_count; ++k) carried.arrived[k][x] = sums[k];
@@ -136,14 +154,38 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
   }
 }
 
+template <class T>
+SESTON_HD void prefetch(const T* array, std::size_t place, int count) {
+  constexpr std::size_t line = 64;
+  for (std::size_t k = 0; array != nullptr && k < count * sizeof(T); k += line)
+    __builtin_prefetch(reinterpret_cast<const char*>(array + place) + k);
+}
+
+/// Asks for a row's memory, so that it arrives while other rows are being worked on.
+template <class Format>
+SESTON_HD void prefetch_row(const NodeArrays<Format>& nodes, std::size_t place, int width) {
+  prefetch(nodes.conserved, place, width);
+  prefetch(nodes.leading, place, width);
+  prefetch(nodes.trailing, place, width);
+  prefetch(nodes.kinetic, place, width);
+  prefetch(nodes.last_kinetic, place, width);
+}
+
 template <Extras With, class Update>
 void update_column(const Region& column, const Update& update) {
   thread_local const auto space = std::make_unique<Workspace<typename Update::Real>>();
   const auto [width, height, depth] = column.size;
   for (int z = -1; z <= depth; ++z) {
     for (int y = -1; y <= height; ++y) {
+      if (z > 0 && y > 0)
+        prefetch_row(update.target, update.lattice.place(column.first + Int3{0, y - 1, z - 1}),
+                     width);
       emit_row<With != Extras::none>(update, column.first + Int3{0, y, z}, width,
                                      space->emitted(y));
+      if (y < height)
+        prefetch_row(update.source,
+                     update.lattice.place(update.lattice.fold(column.first + Int3{0, y + 1, z})),
+                     width);
       if (y > 0)
         gather_row<With == Extras::walls>(update, column.first + Int3{0, y - 1, z}, width, y - 1,
                                           z > 0, *space);

@@ -79,7 +79,7 @@ __global__ __launch_bounds__((most_threads<Update, With>),
     const std::uint64_t number = foot_number + plane_nodes * Index(global_z);
     global_z = global_z + 1 < lattice.cells.z ? global_z + 1 : 0;
     const auto f =
-        update.template emit<With != Extras::none>(here, Index(number), Index(number >> 32));
+        update.template emit<With != Extras::none>(here, Index(number), update.random(number));
 #pragma unroll
     for (int k = 0; k < sideways_count; ++k) plane[k] = f[k];
     __syncthreads();

@@ -110,13 +110,18 @@ struct NodeArrays {
   }
 
   SESTON_HD void store(std::size_t i, const Moments<Real>& node, bool with_kinetic) const {
+    conserved[i] = node.conserved;
+    store_relaxing(i, node, with_kinetic);
+  }
+
+  /// All but the conserved moments.
+  SESTON_HD void store_relaxing(std::size_t i, const Moments<Real>& node, bool with_kinetic) const {
     const auto pair = [](Real a, Real b) {
       return Format::pack(a * Format::scale, b * Format::scale);
     };
-    const Vec3<Real>& j = node.conserved.momentum;
+
     const auto& s = node.stress;
     const auto& k = node.kinetic;
-    conserved[i] = {node.conserved.excess, {j.x, j.y, j.z}};
     leading[i] = {{pair(s[0], s[1]), pair(s[2], s[3])}};
     trailing[i] = pair(s[4], s[5]);
     if (!with_kinetic) return;

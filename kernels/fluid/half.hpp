@@ -26,13 +26,11 @@ SESTON_HD std::uint32_t to_half(float number) {
   return (bits >> 16 & 0x8000) | (sum - rounder + ((power - ((127 - 14) << 23)) >> 13));
 }
 
+/// Takes the low 16 bits. With its digits moved into place, a half is a float 2^112 times too
+/// small.
 SESTON_HD float from_half(std::uint32_t half) {
-  const auto exponent = static_cast<std::int32_t>(half >> 10 & 31);
-  const std::int32_t normal_exponent = std::max(exponent, 1);
-  const std::int32_t digits =
-      static_cast<std::int32_t>(half & 0x7FFF) - (normal_exponent - 1) * 1024;
-  const auto unit = (half & 0x8000) << 16 | static_cast<std::uint32_t>(normal_exponent + 102) << 23;
-  return static_cast<float>(digits) * same_bits<float>(unit);
+  return same_bits<float>(Index(static_cast<std::int32_t>(half << 16) >> 3) & 0x8FFFE000) *
+         0x1p112F;
 }
 
 }  // namespace software
@@ -51,7 +49,7 @@ SESTON_HD void from_halves(std::uint32_t word, float& low, float& high) {
   low = both.x;
   high = both.y;
 #else
-  low = software::from_half(word & 0xFFFF);
+  low = software::from_half(word);
   high = software::from_half(word >> 16);
 #endif
 }

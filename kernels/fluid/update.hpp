@@ -29,6 +29,7 @@ template <class NodeFormat, bool Thermal, bool Kinetic>
 struct FluidUpdate {
   using Format = NodeFormat;
   using Real = typename Format::Real;
+  static constexpr bool is_thermal = Thermal;
   static constexpr bool is_kinetic = Kinetic;
 
   NodeArrays<Format> source;
@@ -53,22 +54,23 @@ struct FluidUpdate {
     work(std::integral_constant<Extras, Extras::force>{});
   }
 
-  /// What a node sends out. The body force goes straight to its momentum, which is exact-difference
+  /// What a node sends out, given the low half of its number and its random bits.
+  /// The body force goes straight to its momentum, which is exact-difference
   /// forcing (Kupershtokh, Medvedev and Karpov, Comput. Math. Appl. 58, 965, 2009).
   template <bool Forced>
   SESTON_HD Populations<Real> emit(const typename NodeArrays<Format>::Words& words,
-                                   std::uint32_t number_low, std::uint32_t number_high) const {
+                                   std::uint32_t number, const RandomBits& bits) const {
     Moments<Real> node = source.unpack(words);
     if constexpr (Forced) {
       // Multiples of an irrational number fill the interval evenly, over the nodes and over time.
-      const auto phase = static_cast<std::int32_t>(number_low * 0xC13FA9A9 + step * 0x9E3779B9);
+      const auto phase = static_cast<std::int32_t>(number * 0xC13FA9A9 + step * 0x9E3779B9);
       const Real dither = Real(phase >> 8 | 1) * Real(0x1p-24);
       SESTON_UNROLL
       for (int a = 0; a < 3; ++a)
         node.conserved.momentum[a] = add_dithered(node.conserved.momentum[a], force[a], dither);
     }
     if constexpr (Thermal) {
-      const NodeNoise<Real> noise{random(number_low, number_high), root(1 + node.conserved.excess)};
+      const NodeNoise<Real> noise{bits, root(1 + node.conserved.excess)};
       return collide<Kinetic>(node, collision, noise);
     } else {
       return collide<Kinetic>(node, collision, NoNoise{});

@@ -36,7 +36,7 @@ struct WallLinks {
     const std::uint64_t number = update.lattice.number(at);
     const auto words = update.source.fetch(update.lattice.place(at), update.source.has_kinetic());
     const Populations<Real> sent =
-        update.template emit<true>(words, Index(number), Index(number >> 32));
+        update.template emit<true>(words, Index(number), update.random(number));
     const WallRule& wall = walls.rules[patch.wall];
     const Double3 wall_velocity = walls.velocity(patch.wall, position_of(patch));
 
@@ -45,25 +45,35 @@ struct WallLinks {
       if ((patch.links >> v & 1) == 0) continue;
       const Double3 c = direction_of(v).as<double>();
       // A moving wall: Ladd, J. Fluid Mech. 271, 285 (1994).
-      const double extra = wall.is_outlet
-                               ? 2 * (weight_of(v) * held_at_outlet(wall, words, c) - sent[v])
-                               : -6 * weight_of(v) * dot(c, wall_velocity);
+      const double extra =
+          wall.outlet_axis >= 0
+              ? 2 * (weight_of(v) * held_at_outlet(wall, at, direction_of(v)) - sent[v])
+              : -6 * weight_of(v) * dot(c, wall_velocity);
       visit(v, double{sent[v]}, extra);
     }
   }
 
  private:
   /// Anti-bounce-back: what leaves and what returns have the mean that the outlet's density gives,
-  /// with the node's own velocity and shear stress (Ginzburg et al., as in collision.hpp).
-  SESTON_HD double held_at_outlet(const WallRule& wall,
-                                  const typename NodeArrays<Format>::Words& words,
-                                  const Double3& c) const {
-    const Moments<Real> node = update.source.unpack(words);
+  /// with the node's velocity and the shear stress where the link crosses (Ginzburg et al., as in
+  /// collision.hpp).
+  SESTON_HD_RARE double held_at_outlet(const WallRule& wall, const Int3& at,
+                                       const Int3& link) const {
+    const auto read = [&](const Int3& where) {
+      return update.source.unpack(
+          update.source.fetch(update.lattice.place(update.lattice.fold(where))));
+    };
+    Int3 along_face = link;
+    along_face[wall.outlet_axis] = 0;
+    const Moments<Real> node = read(at);
+    const Moments<Real> beside = read(at + along_face);
+    const Double3 c = link.as<double>();
     const Double3 j = node.conserved.momentum.template as<double>();
     const double flow =
         (4.5 * dot(c, j) * dot(c, j) - 1.5 * dot(j, j)) / (1 + double{node.conserved.excess});
-    const double shear =
-        c.x * c.y * node.stress[xy] + c.y * c.z * node.stress[yz] + c.z * c.x * node.stress[zx];
+    double shear = 0;
+    for (int a = 0; a < 3; ++a)
+      shear += c[a] * c[(a + 1) % 3] * (node.stress[xy + a] + beside.stress[xy + a]) / 2;
     return wall.outlet_excess + flow +
            4.5 * (1 / double{Format::scale} + update.collision.shear_kept) * shear;
   }

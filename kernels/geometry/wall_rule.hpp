@@ -12,7 +12,7 @@ struct WallRule {
   Double3 velocity;
   Double3 angular_velocity;
   double outlet_excess;  ///< The density less one that an outlet holds.
-  bool is_outlet;
+  int outlet_axis;       ///< Negative for any other wall.
 };
 
 /// A force and its torque.

@@ -10,7 +10,8 @@ std::vector<WallRule> rules_of(const Model& model) {
   std::vector<WallRule> rules;
   for (const Wall& wall : model.solids->walls()) {
     rules.push_back({wall.center, wall.velocity, wall.angular_velocity,
-                     wall.pressure.value_or(0) / sound_speed_squared, wall.pressure.has_value()});
+                     wall.pressure.value_or(0) / sound_speed_squared,
+                     wall.pressure ? *wall.face / 2 : -1});
   }
   return rules;
 }

@@ -86,6 +86,7 @@ class LinkTracer {
       if (wall == no_wall || is_forward) return wall;
     }
     if (has_one_wall_) return wall;
+    if (const WallNumber inlet = inlet_passed(step); inlet != no_wall) return inlet;
     if (const WallNumber first = trace(node_, step); first != no_wall) wall = first;
     return solids_.walls()[wall].is_open() ? at_rim(wall, step) : wall;
   }
@@ -148,7 +149,19 @@ class LinkTracer {
     return first[is_before(first[0], first[1]) ? 1 : 0].wall;
   }
 
-  /// A link through an open face goes to the solid, if any, that lies beside it in the box.
+  /// An inlet takes all links that leave the box through it, or it would deliver too little.
+  WallNumber inlet_passed(const Int3& step) const {
+    const std::vector<Wall>& walls = solids_.walls();
+    for (std::size_t n = walls.size(); n-- > 0 && walls[n].face;) {
+      const int axis = *walls[n].face / 2;
+      const int end = node_[axis] + step[axis];
+      const bool leaves = *walls[n].face % 2 == 0 ? end < 0 : end >= solids_.domain().box[axis];
+      if (leaves && walls[n].velocity[axis] != 0) return WallNumber(n);
+    }
+    return no_wall;
+  }
+
+  /// A link through an outlet goes to the solid, if any, that lies beside it in the box.
   WallNumber at_rim(WallNumber face, Int3 step) const {
     step[*solids_.walls()[face].face / 2] = 0;
     const WallNumber beside = owners_[node_ + step];

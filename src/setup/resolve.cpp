@@ -123,8 +123,11 @@ void resolve_fluid(Case& settings) {
   fluid.collision = fluid.collision.value_or(choose_collision(settings).kind);
   const double spacing = settings.box.size->x / fluid.cells->x;
   const double diffusivity = spacing * spacing / settings.run.dt;
-  // The bulk stress then relaxes in one step, which damps sound and keeps the scheme stable.
-  fluid.bulk_viscosity = fluid.bulk_viscosity.value_or(diffusivity / 9);
+  // In open fluid the bulk stress relaxes in one step, which damps sound. Among solids it relaxes
+  // as the shear stress does, or the permeability would depend on the viscosity.
+  const double like_shear = std::max(2 * fluid.kinematic_viscosity / 3, 2e-4 * diffusivity);
+  fluid.bulk_viscosity =
+      fluid.bulk_viscosity.value_or(settings.solids.empty() ? diffusivity / 9 : like_shear);
   // Noise hides the rounding of 16-bit stress, unless it is too weak for that format's range.
   const double lattice_kT = settings.run.kT / (fluid.density * spacing * diffusivity * diffusivity);
   fluid.precision =

@@ -15,14 +15,16 @@ bool has_walls(const Case& settings) {
 
 CollisionChoice choose_collision(const Case& settings) {
   if (!has_walls(settings)) return {CollisionKind::regularized, "there are no walls"};
+  if (!settings.solids.empty())
+    return {CollisionKind::trt, "the flow past solids then does not depend on the time step"};
   const Int3 cells = *settings.fluid->cells;
   const double spacing = settings.box.size->x / cells.x;
   const double viscosity =
       settings.fluid->kinematic_viscosity * settings.run.dt / (spacing * spacing);
 
   // The regularised collision makes the flow through a slit of H cells wrong by
-  // 1.5 (8 viscosity - 1) / H^2. Solids may leave gaps of a few cells anywhere.
-  int gap = settings.solids.empty() ? std::max({cells.x, cells.y, cells.z}) : 4;
+  // 1.5 (8 viscosity - 1) / H^2.
+  int gap = std::max({cells.x, cells.y, cells.z});
   for (int a = 0; a < 3; ++a) gap = settings.box.periodic[a] ? gap : std::min(gap, cells[a]);
   const double error = 1.5 * std::abs(8 * viscosity - 1) / (double(gap) * gap);
   constexpr double tolerance = 1e-3;

@@ -153,6 +153,7 @@ TEST(Fields, HoldTheSampledNodesOfAnyDecomposition) {
   const Int3 cells{7, 6, 5};
   const auto fetch = [](const Region& region) {
     FluidFrame frame{region};
+    frame.solid.resize(region.volume());
     for (std::uint32_t n = 0; n < region.volume(); ++n) {
       frame.velocity.push_back(region.node(n).as<double>());
       frame.density.push_back(dot(frame.velocity.back(), {1, 10, 100}));

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "kernels/coupling/stencil.hpp"
+#include "kernels/cpu/random_row.hpp"
 #include "kernels/exact_sum.hpp"
 #include "kernels/fluid/half.hpp"
 #include "kernels/fluid/lattice.hpp"
@@ -63,6 +64,16 @@ TEST(Random, EveryPartOfTheKeyCounts) {
   EXPECT_NE(plain, RandomStream(1, Purpose::friction_noise, 2)(3));
   EXPECT_NE(plain, RandomStream(1, Purpose::fluid_noise, 2 + high)(3));
   EXPECT_NE(plain, RandomStream(1, Purpose::fluid_noise, 2)(3 + high));
+}
+
+TEST(Random, RowsHoldTheSameBitsAsSingleDraws) {
+  const RandomStream random(0x123456789ABC, Purpose::fluid_noise, 0x987654321);
+  constexpr std::uint64_t first = (std::uint64_t{3} << 32) - 5;
+  for (const int count : {1, 7, 37, cpu::longest_row}) {
+    cpu::RandomRow row;
+    cpu::draw_row(random, first, count, row);
+    for (int x = 0; x < count; ++x) ASSERT_EQ(row[x], random(first + x));
+  }
 }
 
 TEST(Stencil, WeightsSumToOneAndAreCentredOnTheBead) {

@@ -1,6 +1,7 @@
 // Flows and particles between walls against theory.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "support/cases.hpp"
@@ -74,9 +75,26 @@ TEST(Walls, StartUpShear) {
 }
 
 TEST(Walls, PermeabilityDoesNotDependOnViscosity) {
-  const double reference = sphere_array_drag(0.216, 4.5, 0.125);
-  for (const double viscosity : {0.03, 0.5, 2.0})
-    EXPECT_NEAR(sphere_array_drag(0.216, 4.5, viscosity) / reference, 1, 0.005);
+  for (const double fraction : {0.216, 0.5}) {
+    std::vector<double> drags;
+    for (const double viscosity : {0.03, 0.125, 0.5, 2.0})
+      drags.push_back(sphere_array_drag(fraction, 4.5, viscosity));
+    EXPECT_LT(std::ranges::max(drags) / std::ranges::min(drags), 1.01)
+        << testing::PrintToString(drags);
+  }
+}
+
+TEST(Walls, NorDoesThatOfATightRandomPack) {
+  std::vector<double> permeabilities;
+  for (const double viscosity : {0.03, 0.125, 2.0}) {
+    const Rig rig(fluid_text + "solids.pack = {shape = 'spheres', porosity = 0.4, radius = 2.8}",
+                  {box_of({24, 24, 24}), "run.kT=0",
+                   set("fluid.kinematic_viscosity", viscosity_of(viscosity)),
+                   "fluid.force_density=[0.01,0,0]"});
+    rig->advance(5000);
+    permeabilities.push_back(rig->observe().flow.x * viscosity);
+  }
+  EXPECT_LT(std::ranges::max(permeabilities) / std::ranges::min(permeabilities), 1.002);
 }
 
 TEST(Walls, DenseSphereArrayMatchesZickAndHomsy) {
@@ -120,10 +138,10 @@ solids.stator = {{shape = "cylinder", center = [28, 28, 0], axis = [0, 0, 1], ra
     error += dot(frame.velocity[n] - expected, frame.velocity[n] - expected);
     size += dot(expected, expected);
   }
-  EXPECT_LT(std::sqrt(error / size), 0.02);
+  EXPECT_LT(std::sqrt(error / size), 0.03);  // the staircase is 0.2 cells thick
   const Observables seen = rig->observe();
   const double torque = 4 * pi * density * viscosity_of(0.3) * strength * outer * outer * spacing;
-  EXPECT_NEAR(seen.walls[1].torque.z / torque, 1, 0.02);
+  EXPECT_NEAR(seen.walls[1].torque.z / torque, 1, 0.03);
   EXPECT_NEAR(seen.walls[0].torque.z / seen.walls[1].torque.z, -1, 0.001);
 }
 
