@@ -17,7 +17,6 @@ namespace seston {
 /// Tiles cover the block and the first layer of its halo, which the fluid's step reads.
 struct Tiles {
   static constexpr int side = 16;
-  static constexpr int volume = side * side * side;
 
   Lattice lattice;
   LatticeMap map;
@@ -36,10 +35,13 @@ struct Tiles {
     return tile.x + counts.x * (tile.y + Index(counts.y) * tile.z);
   }
 
-  SESTON_HD Region nodes_of(const Int3& tile) const {
-    const Int3 first = nodes.first + tile * side;
+  /// One of a tile's layers of this depth. It is empty if it lies beyond the nodes.
+  SESTON_HD Region nodes_of(const Int3& tile, int layer, int depth) const {
+    const Int3 first = nodes.first + tile * side + Int3{0, 0, layer * depth};
     const Int3 left = nodes.end() - first;
-    return {first, {std::min(left.x, +side), std::min(left.y, +side), std::min(left.z, +side)}};
+    return {
+        first,
+        {std::min(left.x, +side), std::min(left.y, +side), std::min(std::max(left.z, 0), depth)}};
   }
 };
 
@@ -87,7 +89,11 @@ struct TileKeys {
 /// fluid need a second.
 template <class Real, int Width, int Limbs>
 struct Spread {
-  static constexpr int sum_count = Limbs * 3 * Tiles::volume;  ///< As [limb][axis][node].
+  /// With two limbs a tile is done in two parts, so that the sums fit any GPU's shared memory.
+  static constexpr int parts = Limbs;
+  static constexpr int depth = Tiles::side / parts;
+  static constexpr int volume = Tiles::side * Tiles::side * depth;
+  static constexpr int sum_count = Limbs * 3 * volume;  ///< As [limb][axis][node].
   static constexpr bool has_one_limb = Limbs == 1;
   static constexpr float scale = 0x1p30F;
   static constexpr float limb_scale = 0x1p18F;
@@ -142,7 +148,7 @@ struct Spread {
     for (int row = 0; row < Width * Width; ++row) {
       const Index y = offsets.y[row % Width];
       const Index z = offsets.z[row / Width];
-      if ((y | z) >= Tiles::side) continue;
+      if (y >= Tiles::side || z >= depth) continue;
       const Index receivers =
           in_tile & Index(push.seen >> (4 * (row % Width) + 16 * (row / Width)));
       const Float3 row_amount =
@@ -155,9 +161,9 @@ struct Spread {
         for (int a = 0; a < 3; ++a) {
           const float share = row_amount[a] * footprint.weights.x[x];
           const std::int32_t high = nearest_int(share);
-          add(a * Tiles::volume + node, high);
+          add(a * volume + node, high);
           if constexpr (Limbs == 2)
-            add((3 + a) * Tiles::volume + node, nearest_int((share - float(high)) * limb_scale));
+            add((3 + a) * volume + node, nearest_int((share - float(high)) * limb_scale));
         }
       }
     }
@@ -168,9 +174,9 @@ struct Spread {
     Vec3<Real> sum{};
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) {
-      sum[a] = Real(sums[a * Tiles::volume + n]);
+      sum[a] = Real(sums[a * volume + n]);
       if constexpr (Limbs == 2)
-        sum[a] = fma(Real(sums[(3 + a) * Tiles::volume + n]), Real(1 / limb_scale), sum[a]);
+        sum[a] = fma(Real(sums[(3 + a) * volume + n]), Real(1 / limb_scale), sum[a]);
     }
     return sum * Real(1 / scale);
   }

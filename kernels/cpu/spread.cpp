@@ -7,17 +7,17 @@ namespace seston::cpu {
 namespace {
 
 template <class Spreading>
-SESTON_CPU_VERSIONS void spread_tile(const Spreading spreading, const Int3& tile) {
+SESTON_CPU_VERSIONS void spread_tile(const Spreading spreading, const Int3& tile, int part) {
   const Span work = spreading.work_of(tile);
   if (work.count == 0) return;
-  const Region nodes = spreading.tiles.nodes_of(tile);
+  const Region nodes = spreading.tiles.nodes_of(tile, part, Spreading::depth);
 
   std::array<std::int32_t, Spreading::sum_count> sums{};
-  std::array<bool, Tiles::volume / Tiles::side> row_touched{};
+  std::array<bool, Spreading::volume / Tiles::side> row_touched{};
   for (Index k = work.first; k < work.first + work.count; ++k) {
     spreading.deposit(spreading.listed(k), nodes, [&](Index place, std::int32_t amount) {
       sums[place] = static_cast<std::int32_t>(Index(sums[place]) + Index(amount));
-      if (place < Tiles::volume) row_touched[place / Tiles::side] = true;
+      if (place < Spreading::volume) row_touched[place / Tiles::side] = true;
     });
   }
 
@@ -37,7 +37,8 @@ template <class Spreading>
 void spread(const Spreading& spreading) {
   const Region all{{}, spreading.tiles.counts};
   share_out(all.volume(), 1, [&](Index first, Index end) {
-    for (Index n = first; n < end; ++n) spread_tile(spreading, all.node(n));
+    for (Index n = first; n < end; ++n)
+      for (int part = 0; part < Spreading::parts; ++part) spread_tile(spreading, all.node(n), part);
   });
 }
 

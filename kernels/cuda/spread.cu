@@ -27,11 +27,12 @@ template <class Spreading>
 __global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? 3 : 2) void spread_kernel(
     const __grid_constant__ Spreading spreading) {
   extern __shared__ __align__(16) std::int32_t sums[];
-  const Int3 tile = Vec3<unsigned>{blockIdx.x, blockIdx.y, blockIdx.z}.as<int>();
+  const Int3 tile = Vec3<unsigned>{blockIdx.x, blockIdx.y, blockIdx.z / Spreading::parts}.as<int>();
   await_earlier_kernels();
   const Span work = spreading.work_of(tile);
   if (work.count == 0) return;
-  const Region nodes = spreading.tiles.nodes_of(tile);
+  const Region nodes =
+      spreading.tiles.nodes_of(tile, blockIdx.z % Spreading::parts, Spreading::depth);
 
   // Each impulse is fetched while the one before it, or the clearing, is under way.
   const auto fetch = [&](Index k) {
@@ -52,7 +53,7 @@ __global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? 3 : 2) void
 
   constexpr Region whole{{}, {Tiles::side, Tiles::side, Tiles::side}};
 #pragma unroll 4
-  for (int n = threadIdx.x; n < Tiles::volume; n += tile_threads) {
+  for (int n = threadIdx.x; n < Spreading::volume; n += tile_threads) {
     const Int3 at = whole.node(n);
     const auto amount = Spreading::total(sums, n);
     if (amount != decltype(amount){} && at.x < nodes.size.x && at.y < nodes.size.y &&
@@ -67,10 +68,10 @@ __global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? 3 : 2) void
 template <class Spreading>
 void spread(Device& device, const Spreading& spreading) {
   constexpr int bytes = Spreading::sum_count * sizeof(std::int32_t);
-  allow_shared<spread_kernel<Spreading>>(bytes);
+
   const Vec3<unsigned> tiles = spreading.tiles.counts.template as<unsigned>();
-  enqueue<spread_kernel<Spreading>>(device, {tiles.x, tiles.y, tiles.z}, tile_threads, bytes,
-                                    spreading);
+  enqueue<spread_kernel<Spreading>>(device, {tiles.x, tiles.y, tiles.z * Spreading::parts},
+                                    tile_threads, bytes, spreading);
 }
 
 #define SESTON_INSTANTIATE(...) template void spread(Device&, const __VA_ARGS__&)
