@@ -107,4 +107,5 @@ invert = true
     frames = arrays("out/trajectory.h5md")
     x = frames["particles/trajectory/position/value"][..., 0]
     x = x + 36 * frames["particles/trajectory/image/value"][..., 0]
-    assert (x[-1] - x[0]).mean() > 10
+    fluid_speed = columns["flow_x"].mean() * 36 * 19.2 * 25.2 / (49.721 * 6**3)
+    assert (x[-1] - x[0]).mean() == pytest.approx(fluid_speed * columns["time"][-1], rel=0.4)
