@@ -1,8 +1,7 @@
 #include "decomposition/exchange.hpp"
 
-#include <climits>
+#include <algorithm>
 #include <numeric>
-#include <stdexcept>
 
 namespace seston {
 
@@ -32,16 +31,19 @@ Exchange::Counts Exchange::announce(const Counts& outgoing) const {
 }
 
 void Exchange::plan(const Counts& outgoing, const Counts& incoming, std::size_t item_bytes) {
+  // A staged message goes in pieces, so that its two copies and its journey overlap. MPI keeps
+  // their order.
+  const std::size_t longest = around_.is_staged ? 1 << 20 : 1 << 30;
   const auto lay_out = [&](const Counts& counts, int sign, std::vector<Message>& messages) {
     messages.clear();
     std::size_t offset = 0;
     for (int n = 0; n < direction_count; ++n) {
-      const std::size_t bytes = counts[n] * item_bytes;
-      if (bytes == 0) continue;
-      if (bytes > INT_MAX) throw std::length_error("a message exceeds 2 GiB; use more ranks");
       const int rank = around_.grid.neighbour(around_.ranks.rank(), direction(n) * sign);
-      messages.push_back({rank, first_tag_ + n, offset, static_cast<int>(bytes)});
-      offset += bytes;
+      for (const std::size_t end = offset + counts[n] * item_bytes; offset < end;) {
+        const std::size_t bytes = std::min(end - offset, longest);
+        messages.push_back({rank, first_tag_ + n, offset, static_cast<int>(bytes)});
+        offset += bytes;
+      }
     }
     return offset;
   };
@@ -52,6 +54,7 @@ void Exchange::plan(const Counts& outgoing, const Counts& incoming, std::size_t 
   if (!around_.is_staged) return;
   staged_outbox_.make_room(outgoing_bytes_);
   staged_inbox_.make_room(incoming_bytes_);
+  while (copied_.size() < sends_.size()) copied_.push_back(around_.device.make_marker(false));
 }
 
 void Exchange::start() {
@@ -59,37 +62,62 @@ void Exchange::start() {
   ready_->place(Lane::compute);
   ready_->hold(Lane::transfer);
   in_flight_.emplace(device, name_, Lane::transfer);
-  if (around_.is_staged) {
-    device.copy(staged_outbox_.data(), outbox_.data(), outgoing_bytes_, Lane::transfer);
-    ready_->place(Lane::transfer);
+  for (std::size_t k = 0; around_.is_staged && k < sends_.size(); ++k) {
+    const std::size_t offset = sends_[k].offset;
+    device.copy(staged_outbox_.data() + offset, outbox_.data() + offset, sends_[k].bytes,
+                Lane::transfer);
+    copied_[k]->place(Lane::transfer);
   }
-  if (!device.is_gpu()) post();
+  if (device.is_gpu()) return;
+  post_receives();
+  for (const Message& message : sends_) send(message);
 }
 
-void Exchange::post() {
-  MPI_Comm communicator = around_.ranks.communicator();
-  std::byte* const in = around_.is_staged ? staged_inbox_.data() : inbox_.data();
-  const std::byte* const out = around_.is_staged ? staged_outbox_.data() : outbox_.data();
+void Exchange::post_receives() {
+  std::byte* const box = around_.is_staged ? staged_inbox_.data() : inbox_.data();
   for (const auto& [rank, tag, offset, bytes] : receives_)
-    MPI_Irecv(in + offset, bytes, MPI_BYTE, rank, tag, communicator, &requests_.emplace_back());
-  for (const auto& [rank, tag, offset, bytes] : sends_)
-    MPI_Isend(out + offset, bytes, MPI_BYTE, rank, tag, communicator, &requests_.emplace_back());
+    MPI_Irecv(box + offset, bytes, MPI_BYTE, rank, tag, around_.ranks.communicator(),
+              &receiving_.emplace_back());
+}
+
+void Exchange::send(const Message& message) {
+  const std::byte* const box = around_.is_staged ? staged_outbox_.data() : outbox_.data();
+  MPI_Isend(box + message.offset, message.bytes, MPI_BYTE, message.rank, message.tag,
+            around_.ranks.communicator(), &sending_.emplace_back());
+}
+
+void Exchange::pass_on_arrivals(bool waits) {
+  for (int arrived = 1; arrived != 0;) {
+    int k = MPI_UNDEFINED;
+    const auto count = static_cast<int>(receiving_.size());
+    waits ? MPI_Waitany(count, receiving_.data(), &k, MPI_STATUS_IGNORE)
+          : MPI_Testany(count, receiving_.data(), &k, &arrived, MPI_STATUS_IGNORE);
+    if (k == MPI_UNDEFINED) return;
+    if (!around_.is_staged) continue;
+    const std::size_t offset = receives_[k].offset;
+    around_.device.copy(inbox_.data() + offset, staged_inbox_.data() + offset, receives_[k].bytes,
+                        Lane::transfer);
+  }
 }
 
 void Exchange::finish() {
-  Device& device = around_.device;
-  if (device.is_gpu()) {
-    // This also means that the last inbox has been unpacked.
-    ready_->wait();
-    post();
+  if (around_.device.is_gpu()) {
+    ready_->wait();  // which also means that the last inbox has been unpacked
+    post_receives();
+    for (std::size_t k = 0; k < sends_.size(); ++k) {
+      if (around_.is_staged) copied_[k]->wait();
+      send(sends_[k]);
+      if (around_.is_staged) pass_on_arrivals(false);
+    }
   }
-  MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
-  requests_.clear();
+  pass_on_arrivals(true);
   if (around_.is_staged) {
-    device.copy(inbox_.data(), staged_inbox_.data(), incoming_bytes_, Lane::transfer);
     ready_->place(Lane::transfer);
     ready_->hold(Lane::compute);
   }
+  MPI_Waitall(static_cast<int>(sending_.size()), sending_.data(), MPI_STATUSES_IGNORE);
+  sending_.clear();
+  receiving_.clear();
   in_flight_.reset();
 }
 

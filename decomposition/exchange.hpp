@@ -56,14 +56,17 @@ class Exchange {
     int bytes;
   };
 
-  void post();
+  void post_receives();
+  void send(const Message& message);
+  void pass_on_arrivals(bool waits);
 
   Neighbourhood around_;
   int first_tag_;
   std::string_view name_;
   std::vector<Message> sends_;
   std::vector<Message> receives_;
-  std::vector<MPI_Request> requests_;
+  std::vector<MPI_Request> sending_;
+  std::vector<MPI_Request> receiving_;
   std::size_t outgoing_bytes_ = 0;
   std::size_t incoming_bytes_ = 0;
   Buffer<std::byte> outbox_;
@@ -71,6 +74,7 @@ class Exchange {
   Buffer<std::byte> staged_outbox_;
   Buffer<std::byte> staged_inbox_;
   std::unique_ptr<Marker> ready_;
+  std::vector<std::unique_ptr<Marker>> copied_;  ///< For each staged send.
   std::optional<Phase> in_flight_;
 };
 

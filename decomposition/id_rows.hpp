@@ -26,7 +26,16 @@ class IdRows {
   std::vector<T> deliver(std::vector<T> items, ParticleId T::*id) const {
     if (ranks_.count() == 1) return items;
     items = ranks_.deliver(std::move(items), [&](const T& item) { return rank_of(item.*id); });
-    std::ranges::stable_sort(items, {}, id);  // merges the senders' runs
+    // Merges the senders' runs, two by two.
+    const auto end_of_run = [&](auto first) {
+      return std::ranges::is_sorted_until(first, items.end(), {}, id);
+    };
+    while (end_of_run(items.begin()) != items.end()) {
+      for (auto first = items.begin(); first != items.end();) {
+        const auto middle = end_of_run(first);
+        first = std::ranges::inplace_merge(first, middle, end_of_run(middle), {}, id);
+      }
+    }
     return items;
   }
 

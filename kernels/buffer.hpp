@@ -49,7 +49,7 @@ class Buffer {
   /// `kept`.
   void make_room(std::size_t count, std::size_t kept = 0) {
     if (count <= capacity_) return;
-    const std::size_t wanted = capacity_ == 0 ? count : count + count / 8;
+    const std::size_t wanted = capacity_ == 0 ? count : count + count / 16;
     if (kept == 0) *this = Buffer(*device_, 0, memory_);
     Buffer larger(*device_, wanted, memory_);
     device_->copy(larger.data_, data_, kept * sizeof(T), Lane::compute);

@@ -1,6 +1,7 @@
 seston_layer(seston_core
   engine.cpp
   engine/coupling.cpp
+  engine/export.cpp
   engine/fluid.cpp
   engine/fluid_transfer.cpp
   engine/fluid_walls.cpp

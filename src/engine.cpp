@@ -1,8 +1,5 @@
 #include "src/engine.hpp"
 
-#include <algorithm>
-#include <tuple>
-
 #include "io/collective.hpp"
 #include "kernels/particles/jostle.hpp"
 #include "kernels/particles/totals.hpp"
@@ -135,57 +132,6 @@ double Engine::jostle(double limit) {
   for_each(device(), parts.particles->store().own_count(),
            Jostle{parts.particles->motion(parts.present()), float(limit), strongest.data()});
   return parts.ranks.max(double{same_bits<float>(strongest.download_one())});
-}
-
-std::vector<ParticleState> Engine::Parts::states_in_rows(bool with_kick) {
-  if (!particles) return {};
-  keep_lists_valid();
-  Step step = present();
-  step.kick = with_kick ? step.kick : 0;
-  std::vector<ParticleState> states =
-      particles->states(step, [&](ParticleState* batch, Index count) {
-        if (particle_walls && with_kick) particle_walls->repel(step, batch, count);
-      });
-  settle();
-  if (!rows) rows.emplace(ranks, states);
-  return rows->deliver(std::move(states), &ParticleState::id);
-}
-
-ParticleFrame Engine::particle_frame() {
-  const std::vector<ParticleState> states = parts_->states_in_rows(true);
-  if (!parts_->rows) return {};
-  const std::size_t count = states.size();
-  ParticleFrame frame{parts_->rows->first_row(),        std::vector<ParticleId>(count),
-                      std::vector<std::int32_t>(count), std::vector<Double3>(count),
-                      std::vector<Double3>(count),      std::vector<Int3>(count)};
-  cpu::share_out(count, cpu::light_items, [&](Index first, Index end) {
-    for (Index i = first; i < end; ++i) {
-      frame.id[i] = states[i].id;
-      frame.type[i] = states[i].type;
-      frame.position[i] = model().position_of(states[i]);
-      frame.velocity[i] = states[i].velocity * units().velocity();
-      frame.image[i] = states[i].image;
-    }
-  });
-  return frame;
-}
-
-std::vector<ParticleState> Engine::particle_states() {
-  if (parts_->particles) observe();  // a state with a broken bond must not replace a good one
-  return parts_->states_in_rows(false);
-}
-
-ParticleShare Engine::save_particles() {
-  ParticleShare share{particle_states()};
-  if (!parts_->particles) return share;
-  const auto order = [](const BondEnd& end) {
-    return std::tie(end.particle, end.partner, end.type);
-  };
-  share.bond_ends = parts_->ranks.deliver(
-      parts_->particles->store().bond_ends(),
-      [&](const BondEnd& end) { return parts_->rows->rank_of(end.particle); });
-  std::ranges::sort(share.bond_ends, {}, order);
-  return share;
 }
 
 Region Engine::fluid_region() const {

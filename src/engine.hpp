@@ -50,8 +50,8 @@ class Engine {
   std::string placement_report() const;
 
   Observables observe();
-  /// Each rank gets the same rows at every call.
-  ParticleFrame particle_frame();
+  /// Each rank gets the same rows at every call. It reuses the memory of an earlier frame.
+  ParticleFrame particle_frame(ParticleFrame earlier = {});
   /// Local. This rank's block, in global nodes.
   Region fluid_region() const;
   /// Local.

@@ -103,14 +103,15 @@ TrajectoryFile::TrajectoryFile(const std::filesystem::path& path, const Trajecto
 
 TrajectoryFile::~TrajectoryFile() { wait_for_rows(); }
 
-void TrajectoryFile::append(std::int64_t step, double time, ParticleFrame frame) {
+ParticleFrame TrajectoryFile::append(std::int64_t step, double time, ParticleFrame frame) {
   add_frame(step, time);
   write(edges, hdf5::rows(0, rank_in(ranks()) == 0 ? 1 : 0), &box_size_);
-  in_flight_ = std::move(frame);
+  std::swap(in_flight_, frame);
   const hsize_t count = in_flight_.position.size();
   start_rows(position, in_flight_.first_row, count, in_flight_.position.data());
   start_rows(velocity, in_flight_.first_row, count, in_flight_.velocity.data());
   start_rows(image, in_flight_.first_row, count, in_flight_.image.data());
+  return frame;
 }
 
 }  // namespace seston

@@ -30,7 +30,8 @@ class TrajectoryFile : public SeriesFile {
   ~TrajectoryFile() override;
 
   /// Returns while the frame is still on its way to the file.
-  void append(std::int64_t step, double time, ParticleFrame frame);
+  /// Returns the frame before, whose memory is free again.
+  ParticleFrame append(std::int64_t step, double time, ParticleFrame frame);
 
  private:
   Double3 box_size_;

@@ -67,12 +67,13 @@ struct BeadLayers {
   enum Term { beads, stored_squared, stored, velocity = stored + 3, count = velocity + 3 };
 
   Motion motion;
+  const ParticleState* beads_now;
   int axis;
   Index bin_count;
   Bins bins;
 
   SESTON_HD void operator()(Index i) const {
-    const InFlight bead = motion.kicked(i);
+    const ParticleState bead = beads_now[i];
     const Double3 u = bead.velocity;
     const Double3 v = motion.load(i).velocity;
     const double fraction = double(inside_box(bead.position)[axis]) / double{box_ticks};

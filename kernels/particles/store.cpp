@@ -66,7 +66,7 @@ void ParticleStore::make_room(std::size_t count) {
   if (count > max_rank_particles)
     throw std::length_error("a rank holds more than 2^30 particles; use more ranks");
   // An odd number of 256-byte lines keeps the stripes from falling on the same cache sets.
-  const std::size_t capacity = ((capacity_ == 0 ? count : count + count / 16) / 64 + 1) * 64 + 32;
+  const std::size_t capacity = ((capacity_ == 0 ? count : count + count / 32) / 64 + 1) * 64 + 32;
   for (Table* table : {&position_, &velocity_, &identity_, &listing_, &impulse_}) {
     Table larger(device(), stripes * capacity);
     for (std::size_t k = 0; k < stripes; ++k) {
@@ -137,12 +137,18 @@ std::vector<BondEnd> ParticleStore::bond_ends() const {
   std::vector<Span> spans(own_count_);
   std::vector<BondWord> partners(bond_end_count_);
   identity_.download(ids);
+  std::vector<Index> order(own_count_);
+  id_order().download(order);
   bonds_.download(spans);
   partner_ids_.download(partners);
   std::vector<BondEnd> ends;
   ends.reserve(partners.size());
-  for (Index i = 0; i < own_count_; ++i) {
-    for (const BondWord partner : std::span(partners).subspan(spans[i].first, spans[i].count))
+  for (const Index i : order) {
+    const auto own = std::span(partners).subspan(spans[i].first, spans[i].count);
+    std::ranges::sort(own, {}, [](BondWord word) {
+      return std::pair<std::uint64_t, std::uint64_t>(+word.other, +word.type);
+    });
+    for (const BondWord partner : own)
       ends.push_back({ParticleId(ids[i]), ParticleId(partner.other), std::int64_t(partner.type)});
   }
   return ends;

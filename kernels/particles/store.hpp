@@ -47,7 +47,7 @@ class ParticleStore {
   /// The own particles' places, in id order.
   Buffer<Index> id_order() const;
 
-  /// All bond ends, in no order.
+  /// All bond ends, in order of particle, partner and type.
   std::vector<BondEnd> bond_ends() const;
 
  private:

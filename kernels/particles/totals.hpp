@@ -34,13 +34,14 @@ struct ParticleTotals {
 };
 
 struct ExportStates {
-  Motion motion;  ///< Its kick is added to the velocities. Without one they keep their bits.
-  const Index* order;
+  Motion motion;       ///< Its kick is added to the velocities. Without one they keep their bits.
+  const Index* order;  ///< Null for the order that they have.
   ParticleState* states;
 
   SESTON_HD void operator()(Index k) const {
-    ParticleState state = motion.forces.particles.state(order[k]);
-    if (motion.kick != 0) state.velocity = motion.kicked(order[k]).velocity;
+    const Index i = order != nullptr ? order[k] : k;
+    ParticleState state = motion.forces.particles.state(i);
+    if (motion.kick != 0) state.velocity = motion.kicked(i).velocity;
     states[k] = state;
   }
 };

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "kernels/particles/totals.hpp"
-
 namespace seston {
 namespace {
 
@@ -107,21 +105,6 @@ void Particles::send_ghosts() {
 
 void Particles::receive_ghosts() {
   if (around_.grid.has_exchanges()) ghosts_.finish_update(store_);
-}
-
-std::vector<ParticleState> Particles::states(
-    const Step& step, const std::function<void(ParticleState*, Index)>& amend) const {
-  const Index count = store_.own_count();
-  const Buffer<Index> order = store_.id_order();
-  const Buffer<ParticleState> batch(around_.device, std::min(count, particle_batch));
-  std::vector<ParticleState> states(count);
-  for (Index first = 0; first < count; first += particle_batch) {
-    const Index size = std::min(particle_batch, count - first);
-    for_each(around_.device, size, ExportStates{motion(step), order.data() + first, batch.data()});
-    amend(batch.data(), size);
-    batch.download(std::span(states).subspan(first, size));
-  }
-  return states;
 }
 
 }  // namespace seston

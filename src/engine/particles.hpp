@@ -1,7 +1,6 @@
 // A rank's particles, with their ghosts and lists.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -42,11 +41,6 @@ class Particles {
   std::size_t ghost_bytes() const { return ghosts_.outgoing_bytes(); }
 
   void end_step() { store_.swap_sites(); }
-
-  /// This rank's particles in id order, with the step's kick added to their velocities. Each
-  /// batch goes through `amend` on the device.
-  std::vector<ParticleState> states(const Step& step,
-                                    const std::function<void(ParticleState*, Index)>& amend) const;
 
  private:
   const Model& model_;

@@ -29,6 +29,13 @@ struct Engine::Parts {
   /// For kernels that look at the present state. Its kick completes the velocities.
   Step present() const;
 
+  // These need valid lists. `with_kick` completes the velocities.
+
+  /// Writes the particles at the given places, or with null the first ones, into device memory.
+  void export_states(bool with_kick, const Index* places, Index count, ParticleState* states) const;
+  /// Writes all of this rank's into host memory, in id order.
+  void download_states(bool with_kick, ParticleState* states);
+  /// Deals all ranks' out in rows.
   std::vector<ParticleState> states_in_rows(bool with_kick);
 
   Model model;
@@ -45,6 +52,7 @@ struct Engine::Parts {
   std::optional<ParticleWalls> particle_walls;
   std::optional<Coupling> coupling;
   std::optional<IdRows> rows;
+  Buffer<ParticleState> frame_states{around.device, 0, Memory::host};
 
   Clock clock;
   bool lists_stale = true;

@@ -31,7 +31,8 @@ Profile::Profile(Engine& engine, const OutputSettings& settings)
       bin_count_(settings.profile_bins.value_or(parts_.fluid ? layer_count_ : bins_without_fluid)),
       fluid_sums_(std::size_t(layer_count_) * FluidTerm::count),
       bead_sums_(bin_count_ * parts_.model.types.size() * BeadTerm::count),
-      bins_(engine.device()) {}
+      bins_(engine.device()),
+      states_(engine.device()) {}
 
 template <class Launch>
 std::vector<double> Profile::sum_in_bins(std::size_t size, const Launch& launch) {
@@ -82,9 +83,12 @@ void Profile::sample_fluid() {
 
 void Profile::sample_beads() {
   parts_.keep_lists_valid();
+  const Index count = parts_.particles->store().own_count();
+  states_.make_room(count);
+  parts_.export_states(true, nullptr, count, states_.data());
   const auto launch = [&](const Bins& bins) {
-    for_each(parts_.around.device, parts_.particles->store().own_count(),
-             BeadLayers{parts_.particles->motion(parts_.present()), axis_,
+    for_each(parts_.around.device, count,
+             BeadLayers{parts_.particles->motion(parts_.present()), states_.data(), axis_,
                         static_cast<Index>(bin_count_), bins});
   };
   accumulate(bead_sums_, sum_in_bins(bead_sums_.size(), launch));

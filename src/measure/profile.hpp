@@ -41,6 +41,7 @@ class Profile {
   std::vector<double> fluid_sums_;  ///< Their kinetic energy is that about each sample's own flow.
   std::vector<double> bead_sums_;
   Buffer<ExactSum> bins_;
+  Buffer<ParticleState> states_;
 };
 
 }  // namespace seston

@@ -87,8 +87,8 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
   auto file = std::make_unique<TrajectoryFile>(
       folder.path() / file_names::trajectory, header, [&] { return engine.save_particles(); },
       system_.ranks());
-  const auto write = [this, &engine, &trajectory = *file] {
-    trajectory.append(engine.step(), time(), engine.particle_frame());
+  const auto write = [this, &engine, &trajectory = *file, spare = ParticleFrame{}]() mutable {
+    spare = trajectory.append(engine.step(), time(), engine.particle_frame(std::move(spare)));
   };
   // First, as Open MPI refuses to sync any file while a write to another is under way.
   outputs_.insert(outputs_.begin(), {settings.output.trajectory_every, std::move(file), write});

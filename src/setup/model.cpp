@@ -123,15 +123,6 @@ void Model::place(ParticleState& particle, const Double3& position) const {
   }
 }
 
-Double3 Model::position_of(const ParticleState& particle) const {
-  Double3 position{};
-  for (int a = 0; a < 3; ++a) {
-    const double fraction = std::min(double(particle.position[a]) / box_ticks, 1 - 0x1p-52);
-    position[a] = case_origin[a] + fraction * case_box[a];
-  }
-  return position;
-}
-
 Model make_model(const ResolvedCase& resolved) {
   const Case& settings = resolved.settings;
   const Ranges ranges(resolved);

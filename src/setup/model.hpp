@@ -65,7 +65,13 @@ struct Model {
 
   /// Between the case's coordinates and the engine's.
   void place(ParticleState& particle, const Double3& position) const;
-  Double3 position_of(const ParticleState& particle) const;
+  Double3 position_of(const ParticleState& particle) const {
+    const auto along = [](std::int64_t ticks) {
+      return std::min(double(ticks) / box_ticks, 1 - 0x1p-52);
+    };
+    const Ticks& at = particle.position;
+    return case_origin + Double3{along(at.x), along(at.y), along(at.z)} * case_box;
+  }
 };
 
 Model make_model(const ResolvedCase& resolved);

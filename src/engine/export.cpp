@@ -1,0 +1,84 @@
+// Hands an engine's particles to the host, in id order.
+#include <algorithm>
+
+#include "kernels/particles/totals.hpp"
+#include "src/engine/parts.hpp"
+
+namespace seston {
+
+void Engine::Parts::export_states(bool with_kick, const Index* places, Index count,
+                                  ParticleState* states) const {
+  Step step = present();
+  step.kick = with_kick ? step.kick : 0;
+  for_each(around.device, count, ExportStates{particles->motion(step), places, states});
+  if (particle_walls && with_kick) particle_walls->repel(step, states, count);
+}
+
+void Engine::Parts::download_states(bool with_kick, ParticleState* states) {
+  const Index count = particles->store().own_count();
+  const Buffer<Index> order = particles->store().id_order();
+  const Buffer<ParticleState> batch(around.device, std::min(count, particle_batch));
+  for (Index first = 0; first < count; first += particle_batch) {
+    const Index size = std::min(particle_batch, count - first);
+    export_states(with_kick, order.data() + first, size, batch.data());
+    batch.download({states + first, size});
+  }
+  settle();
+}
+
+std::vector<ParticleState> Engine::Parts::states_in_rows(bool with_kick) {
+  std::vector<ParticleState> states(particles->store().own_count());
+  download_states(with_kick, states.data());
+  if (!rows) rows.emplace(ranks, states);
+  return rows->deliver(std::move(states), &ParticleState::id);
+}
+
+ParticleFrame Engine::particle_frame(ParticleFrame frame) {
+  Parts& parts = *parts_;
+  if (!parts.particles) return {};
+  parts.keep_lists_valid();
+  std::vector<ParticleState> delivered;
+  std::span<const ParticleState> states;
+  if (parts.ranks.count() > 1) {
+    states = delivered = parts.states_in_rows(true);
+    frame.first_row = parts.rows->first_row();
+  } else {  // pinned memory that is kept saves most of the time
+    parts.frame_states.make_room(model().particle_count);
+    parts.download_states(true, parts.frame_states.data());
+    states = {parts.frame_states.data(), std::size_t(model().particle_count)};
+  }
+
+  frame.id.resize(states.size());
+  frame.type.resize(states.size());
+  frame.position.resize(states.size());
+  frame.velocity.resize(states.size());
+  frame.image.resize(states.size());
+  cpu::share_out(states.size(), cpu::light_items, [&](Index first, Index end) {
+    const Model& model = parts.model;
+    const double velocity_unit = model.units.velocity();
+    for (Index i = first; i < end; ++i) {
+      frame.id[i] = states[i].id;
+      frame.type[i] = states[i].type;
+      frame.position[i] = model.position_of(states[i]);
+      frame.velocity[i] = states[i].velocity * velocity_unit;
+      frame.image[i] = states[i].image;
+    }
+  });
+  return frame;
+}
+
+std::vector<ParticleState> Engine::particle_states() {
+  if (!parts_->particles) return {};
+  observe();  // a state with a broken bond must not replace a good one
+  return parts_->states_in_rows(false);
+}
+
+ParticleShare Engine::save_particles() {
+  ParticleShare share{particle_states()};
+  if (parts_->particles)
+    share.bond_ends =
+        parts_->rows->deliver(parts_->particles->store().bond_ends(), &BondEnd::particle);
+  return share;
+}
+
+}  // namespace seston
