@@ -29,8 +29,8 @@ class TrajectoryFile : public SeriesFile {
                  const std::function<ParticleShare()>& particles, MPI_Comm ranks);
   ~TrajectoryFile() override;
 
-  /// Returns while the frame is still on its way to the file.
-  /// Returns the frame before, whose memory is free again.
+  /// Returns while the frame is still on its way to the file, with the frame before, whose
+  /// memory is free again.
   ParticleFrame append(std::int64_t step, double time, ParticleFrame frame);
 
  private:

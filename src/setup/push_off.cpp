@@ -116,12 +116,18 @@ void push_apart(SourcedParticles& particles, const Case& settings, const Model& 
   const SoftModel soft = soften(settings, model);
   Engine engine(soft.model, placement, ranks.communicator());
   engine.start(soften(particles, model.types.size()), {});
-  if (const double overlap = relax(engine, soft); overlap > most_overlap) {
+  std::string problem;
+  try {
+    if (const double overlap = relax(engine, soft); overlap > most_overlap)
+      problem = fmt::format("some still overlap by {:.0f}% of sigma", 100 * std::min(overlap, 1.0));
+  } catch (const RunError&) {
+    problem = "their bonds stretch across the box";
+  }
+  if (!problem.empty()) {
     throw settings.error("particles",
                          fmt::format("there is no room for the generated particles: pushed apart, "
-                                     "some still overlap by {:.0f}% of sigma. Use fewer, or a "
-                                     "larger box or region",
-                                     100 * std::min(overlap, 1.0)));
+                                     "{}. Use fewer, or a larger box or region",
+                                     problem));
   }
 
   const std::vector<ParticleState> moved = engine.particle_states();
