@@ -10,6 +10,7 @@ namespace seston {
 enum class FaultKind : std::int32_t {
   none,
   fluid_too_fast,     ///< subject: global node; value: speed squared, or NaN
+  fluid_compressed,   ///< subject: global node; value: density
   broken_bond,        ///< subject: particle; other: partner; value: distance squared
   force_overflow,     ///< subject: particle; other: partner; value: distance squared
   particle_too_fast,  ///< subject: particle; value: speed squared

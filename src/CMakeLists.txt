@@ -22,6 +22,7 @@ seston_layer(seston_core
   geometry/wall_index.cpp
   geometry/wall_map.cpp
   geometry/wall_motion.cpp
+  setup/fluid_limits.cpp
   setup/lattice_radius.cpp
   setup/model.cpp
   setup/plan.cpp

@@ -33,6 +33,7 @@ Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communica
   collectively(ranks.communicator(), [&] { check_memory(model, plan, binding.memory_share); });
   if (model.solids) walls.emplace(model, around);
   if (model.fluid) fluid.emplace(model, plan, around, present());
+  if (fluid && walls) walls->fit_to(*fluid->walls());
 }
 
 Engine::Engine(const ResolvedCase& resolved, const Placement& placement, MPI_Comm communicator)
@@ -59,8 +60,11 @@ void Engine::load_fluid(const FluidSlab& slab, const Units& stored) {
 void Engine::start(ParticleShare share, const Clock& clock) {
   Parts& parts = *parts_;
   parts.clock = clock;
-  if (parts.walls) parts.clock.wall_loads.resize(Load::term_count * model().solids->walls().size());
   if (parts.fluid) parts.fluid->start();
+  if (parts.walls && clock.wall_loads.empty()) {
+    parts.clock.wall_loads.resize(2 * Load::term_count * model().solids->walls().size());
+    if (parts.fluid) parts.fluid->calm(parts.present());
+  }
   if (parts.model.particle_count == 0) return;
 
   if (parts.walls) require_outside_walls(share.particles, model(), parts.ranks);
@@ -77,9 +81,18 @@ void Engine::start(ParticleShare share, const Clock& clock) {
 }
 
 void Engine::advance(std::int64_t steps) {
-  for (std::int64_t k = 0; k < steps; ++k) parts_->take_step(k + 1 == steps);
-  parts_->settle();
-  if (parts_->walls && steps > 0) parts_->clock.wall_loads = parts_->walls->loads();
+  Parts& parts = *parts_;
+  for (std::int64_t left = steps; left > 0; --left) {
+    const bool weighs = parts.walls && left <= 2;
+    parts.take_step(weighs);
+    if (!weighs) continue;
+    parts.settle();
+    std::vector<double>& loads = parts.clock.wall_loads;
+    const auto last = loads.begin() + std::ssize(loads) / 2;
+    std::copy(last, loads.end(), loads.begin());
+    std::ranges::copy(parts.walls->loads(), last);
+  }
+  parts.settle();
 }
 
 const Engine::Clock& Engine::clock() const { return parts_->clock; }
@@ -116,11 +129,16 @@ Observables Engine::observe() {
     seen.bond_energy = sums[Terms::bond_energy] * unit.energy();
     for (int a = 0; a < 3; ++a) seen.momentum[a] += sums[Terms::momentum + a] * unit.momentum();
   }
-  for (std::size_t k = 0; k < parts.clock.wall_loads.size(); k += Load::term_count) {
-    const double* const load = &parts.clock.wall_loads[k];
+  // The mean of two steps leaves out the checkerboard of momentum that bounces between walls.
+  const std::vector<double>& loads = parts.clock.wall_loads;
+  for (std::size_t k = 0; k < loads.size() / 2; k += Load::term_count) {
+    const auto mean = [&](std::size_t first) {
+      const double* const before = &loads[first];
+      const double* const last = before + loads.size() / 2;
+      return Double3{before[0] + last[0], before[1] + last[1], before[2] + last[2]} / 2;
+    };
     seen.walls.push_back({model().solids->walls()[k / Load::term_count].name,
-                          Double3{load[0], load[1], load[2]} * unit.force(),
-                          Double3{load[3], load[4], load[5]} * unit.energy()});
+                          mean(k) * unit.force(), mean(k + 3) * unit.energy()});
   }
   return seen;
 }

@@ -27,9 +27,10 @@ class Engine {
   /// The part of the state that is neither fluid nor particles.
   struct Clock {
     std::int64_t step = 0;
-    std::int64_t noise_offset = 0;   ///< The steps of earlier stages, so that no noise repeats.
-    int coupling_passes = 0;         ///< Zero if it is still to be measured.
-    std::vector<double> wall_loads;  ///< The force and torque on each wall in the last step.
+    std::int64_t noise_offset = 0;  ///< The steps of earlier stages, so that no noise repeats.
+    int coupling_passes = 0;        ///< Zero if it is still to be measured.
+    std::vector<double>
+        wall_loads;  ///< The force and torque on each wall in each of the last two steps.
   };
 
   // To begin, draw the fluid or load all of it, and then call start() once.

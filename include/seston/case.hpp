@@ -45,6 +45,7 @@ struct FluidSettings {
   int stencil = 3;
   std::optional<Precision> precision;      ///< Empty for "auto".
   std::optional<CollisionKind> collision;  ///< Likewise.
+  std::optional<double> trt_lambda;  ///< Default: 3/16, or less where the fluid would run hot.
 };
 
 struct ParticleType {

@@ -25,8 +25,8 @@ struct ChainSizes {
   double rh = 0;              ///< The hydrodynamic radius: the inverse of the mean of 1 / Rh.
 };
 
-/// What the fluid and the particles did to a solid or a closed face in the step that just ended,
-/// beyond the pressure of the fluid at rest. It is zero at step 0.
+/// What the fluid and the particles did to a solid or a closed face in the mean of the last two
+/// steps, beyond the pressure of the fluid at rest. It is zero at step 0.
 struct WallLoad {
   std::string name;
   Double3 force{};

@@ -35,7 +35,8 @@ inline constexpr std::int64_t box_ticks = std::int64_t{1} << box_bits;
 struct ParticleState {
   ParticleId id;
   Ticks position;    ///< Inside the box.
-  Double3 velocity;  ///< In the engine's units. After step 0, the last half kick is still to come.
+  Double3 velocity;  ///< In the engine's units. After the very start, the last half kick is still
+                     ///< to come.
   Int3 image;
   std::int32_t type;  ///< Index into Case::types.
 };

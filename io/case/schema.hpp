@@ -88,6 +88,7 @@ void describe(auto& keys, FluidSettings& fluid) {
   keys.optional("stencil", fluid.stencil, {"2, 3 or 4", 2, 4});
   keys.optional("precision", fluid.precision);
   keys.optional("collision", fluid.collision);
+  keys.optional("trt_lambda", fluid.trt_lambda, {"from 1e-5 to 1", 1e-5, 1});
   keys.unsupported("substeps", {"1"});
 }
 

@@ -16,6 +16,9 @@ SESTON_FOR_EACH(ClearSolids<MixedFormat>);
 SESTON_FOR_EACH(ClearSolids<SingleFormat>);
 SESTON_FOR_EACH(ClearSolids<DoubleFormat>);
 
+SESTON_FOR_EACH(AverageMomentum<float>);
+SESTON_FOR_EACH(AverageMomentum<double>);
+
 SESTON_FOR_EACH(RepelParticles);
 SESTON_FOR_EACH(RepelStates);
 SESTON_SUM_EACH(RepulsionTotals);

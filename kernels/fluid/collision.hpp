@@ -68,6 +68,13 @@ struct Viscosities {
   double shear;
   double bulk;
   bool is_trt;
+  double lambda = 3.0 / 16;  ///< With TRT, the product of the two relaxation times, each less 1/2.
+
+  /// A lower lambda is meant to calm the fluid, so the even kinetic modes then relax in one step.
+  bool keeps_even() const { return is_trt && lambda >= 3.0 / 16; }
+
+  /// That of the odd kinetic modes, less 1/2.
+  double odd_time() const { return is_trt ? lambda / (3 * shear) : 0.5; }
 };
 
 template <class Real>
@@ -89,8 +96,8 @@ struct Collision {
   Collision(const Viscosities& fluid, double kT, Real scale = 1)
       : bulk_kept(eigenvalue(4.5 * fluid.bulk) / scale),
         shear_kept(eigenvalue(3 * fluid.shear) / scale),
-        third_kept(fluid.is_trt ? eigenvalue(3.0 / 16 / (3 * fluid.shear)) / scale : 0),
-        fourth_kept(fluid.is_trt ? shear_kept : 0) {
+        third_kept(eigenvalue(fluid.odd_time()) / scale),
+        fourth_kept(fluid.keeps_even() ? shear_kept : 0) {
     const auto noise = [&](double norm, double kept) {
       const double lost = 1 - kept * scale * kept * scale;
       return Real(std::sqrt(lost * norm * kT / sound_speed_squared / byte_variance));

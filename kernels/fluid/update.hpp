@@ -41,6 +41,8 @@ struct FluidUpdate {
   std::uint32_t step;  ///< Its low bits.
   Alarm alarm;
   const std::uint32_t* wall_words;  ///< Null without walls. Solid nodes stay zero.
+  Real most_speed_squared = mach_limit * mach_limit * sound_speed_squared;
+  Real most_excess = 0.5;
 
   /// Calls `work` with the extras as a constant. Only the regularised collision has a variant with
   /// none. Away from walls, the other two give the same bits.
@@ -77,18 +79,19 @@ struct FluidUpdate {
     }
   }
 
-  /// False for a NaN, a density that is not positive, or a speed at the Mach limit.
-  SESTON_HD static bool is_sound(const Conserved<Real>& node) {
+  /// False for a NaN too.
+  SESTON_HD bool is_sound(const Conserved<Real>& node) const {
     const Real density = 1 + node.excess;
-    return squared(node.momentum) <
-           Real(mach_limit * mach_limit * sound_speed_squared) * density * std::abs(density);
+    return (squared(node.momentum) < most_speed_squared * density * density) &
+           (std::abs(node.excess) < most_excess);
   }
 
   SESTON_HD void report(const Conserved<Real>& node, const Int3& local) const {
     const Real density = 1 + node.excess;
-    const float speed_squared =
-        density > 0 ? float(squared(node.momentum * reciprocal(density))) : NAN;
-    alarm.raise(FaultKind::fluid_too_fast, speed_squared, lattice.number(local));
+    const auto speed_squared = float(squared(node.momentum * reciprocal(density)));
+    const bool is_slow = speed_squared < most_speed_squared;
+    alarm.raise(is_slow ? FaultKind::fluid_compressed : FaultKind::fluid_too_fast,
+                is_slow ? float(density) : speed_squared, lattice.number(local));
   }
 };
 

@@ -43,12 +43,11 @@ struct WallLinks {
     SESTON_UNROLL
     for (int v = 0; v < link_count; ++v) {
       if ((patch.links >> v & 1) == 0) continue;
-      const Double3 c = direction_of(v).as<double>();
-      // A moving wall: Ladd, J. Fluid Mech. 271, 285 (1994).
+
       const double extra =
           wall.outlet_axis >= 0
               ? 2 * (weight_of(v) * held_at_outlet(wall, at, direction_of(v)) - sent[v])
-              : -6 * weight_of(v) * dot(c, wall_velocity);
+              : from_moving_wall(v, wall_velocity);
       visit(v, double{sent[v]}, extra);
     }
   }
@@ -66,14 +65,23 @@ struct WallLinks {
     Int3 along_face = link;
     along_face[wall.outlet_axis] = 0;
     const Moments<Real> node = read(at);
-    const Moments<Real> beside = read(at + along_face);
     const Double3 c = link.as<double>();
     const Double3 j = node.conserved.momentum.template as<double>();
     const double flow =
         (4.5 * dot(c, j) * dot(c, j) - 1.5 * dot(j, j)) / (1 + double{node.conserved.excess});
+    // The node's own noise would come back and heat it, so a thermal fluid's stress is read further
+    // in.
+    const Int3 inwards = along_face - link;
+    const int deepest = std::min(+outlet_depth, update.lattice.cells[wall.outlet_axis]) - 1;
+    const int layers = update.collision.stress_noise[xy] > 0 ? deepest : 0;
     double shear = 0;
-    for (int a = 0; a < 3; ++a)
-      shear += c[a] * c[(a + 1) % 3] * (node.stress[xy + a] + beside.stress[xy + a]) / 2;
+    for (int layer = std::min(layers, 1); wall.passes_shear && layer <= layers; ++layer) {
+      for (const Int3& where : {at, at + along_face}) {
+        const Moments<Real> there = read(where + inwards * layer);
+        for (int a = 0; a < 3; ++a)
+          shear += c[a] * c[(a + 1) % 3] * there.stress[xy + a] / (2 * std::max(layers, 1));
+      }
+    }
     return wall.outlet_excess + flow +
            4.5 * (1 / double{Format::scale} + update.collision.shear_kept) * shear;
   }
@@ -89,9 +97,15 @@ struct DriveAtWalls {
     const WallPatch& patch = links.patches[first];
     if (first > 0 && links.patches[first - 1].node == patch.node) return;
     Populations<double> extra{};
-    for (Index k = first; k < links.patch_count && links.patches[k].node == patch.node; ++k)
-      links.for_each_link(links.patches[k],
-                          [&](int v, double, double amount) { extra[opposite(v)] = amount; });
+    for (Index k = first; k < links.patch_count && links.patches[k].node == patch.node; ++k) {
+      // A sliding face would add or take mass only at its edges.
+      const WallRule& wall = links.walls.rules[links.patches[k].wall];
+      extra[at_rest] -= wall.surplus;
+      links.for_each_link(links.patches[k], [&](int v, double, double amount) {
+        extra[opposite(v)] = amount;
+        extra[at_rest] -= wall.is_closed_face ? amount : 0;
+      });
+    }
 
     const NodeArrays<Format>& target = links.update.target;
     const Index place = links.update.lattice.place(links.node_of(patch));
@@ -141,6 +155,20 @@ struct LoadWalls {
       links.walls.bear(patch.wall, load);
       load = {};
     }
+  }
+};
+
+/// Bounce-back conserves a checkerboard of momentum that flips its sign at every step. The mean of
+/// two steps has none.
+template <class Real>
+struct AverageMomentum {
+  Conserved<Real>* nodes;
+  const Conserved<Real>* next;
+  Lattice lattice;
+
+  SESTON_HD void operator()(Index n) const {
+    const Index place = lattice.place(Region{{}, lattice.block.size}.node(n));
+    nodes[place].momentum = (nodes[place].momentum + next[place].momentum) * Real(0.5);
   }
 };
 

@@ -7,12 +7,24 @@
 
 namespace seston {
 
+/// An outlet reads so many layers of nodes.
+inline constexpr int outlet_depth = 4;
+
 struct WallRule {
   Double3 center;
   Double3 velocity;
   Double3 angular_velocity;
   double outlet_excess;  ///< The density less one that an outlet holds.
   int outlet_axis;       ///< Negative for any other wall.
+  bool is_closed_face;
+
+  /// The steps of a moving solid add and take mass, which cancels only on a whole surface. Each of
+  /// its patches takes this much off again.
+  double surplus = 0;
+
+  /// An outlet passes the shear stress on only if walls border it. Otherwise nothing would hold the
+  /// fluid back from sliding along it.
+  bool passes_shear = false;
 };
 
 /// A force and its torque.

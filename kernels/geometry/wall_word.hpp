@@ -19,6 +19,12 @@ SESTON_HD bool is_solid(const std::uint32_t* words, Index place) {
   return words != nullptr && words[place] == solid_word;
 }
 
+/// What a moving wall adds to the population that it sends back along a link: Ladd, J. Fluid Mech.
+/// 271, 285 (1994).
+SESTON_HD double from_moving_wall(int link, const Double3& velocity) {
+  return -6 * weight_of(link) * dot(direction_of(link).as<double>(), velocity);
+}
+
 /// The links of one fluid node that one wall blocks.
 struct WallPatch {
   Index node;

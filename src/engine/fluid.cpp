@@ -4,6 +4,7 @@
 
 #include "kernels/fluid/draw.hpp"
 #include "kernels/fluid/totals.hpp"
+#include "kernels/fluid/wall_links.hpp"
 #include "kernels/launch.hpp"
 #include "src/engine/make_update.hpp"
 
@@ -102,6 +103,21 @@ void Fluid::advance(const Step& step) {
 
 void Fluid::start() {
   if (walls_) walls_->clear_solids(nodes_);
+  exchange_halo(nodes_);
+}
+
+void Fluid::calm(const Step& step) {
+  // Noise hides it, and nothing stirs it up between two parallel faces.
+  const std::vector<Wall>& walls = model_.solids->walls();
+  const auto is_plain_face = [](const Wall& wall) { return wall.face && !wall.is_open(); };
+  if (model_.kT > 0 || (walls.size() == 2 && std::ranges::all_of(walls, is_plain_face))) return;
+  for (const Part part : {Part::boundary, Part::interior}) update(part, step);
+  with_format(nodes_.precision(), [&]<class Format>(Format) {
+    using Real = typename Format::Real;
+    for_each(
+        around_.device, lattice().block.volume(),
+        AverageMomentum<Real>{nodes_.conserved<Real>(), next_nodes_.conserved<Real>(), lattice()});
+  });
   exchange_halo(nodes_);
 }
 

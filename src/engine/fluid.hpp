@@ -31,6 +31,9 @@ class Fluid {
   /// Call once the nodes are drawn or loaded.
   void start();
 
+  /// Takes the checkerboard that walls conserve out of a calm fluid, before its first step.
+  void calm(const Step& step);
+
   void receive_halo() { halo_.finish(nodes_); }
   void exchange_halo(NodeStore& nodes);
   std::size_t halo_bytes() const { return halo_.outgoing_bytes(); }

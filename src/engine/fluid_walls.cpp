@@ -30,6 +30,7 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
       lattice_(lattice),
       words_(device, lattice.stored_count()),
       tallies_(model.solids->walls().size()),
+      sources_(2 * tallies_.size()),
       by_wall_(device),
       driven_in_core_(device),
       driven_in_shell_(device) {
@@ -43,14 +44,32 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
   std::array<std::vector<WallPatch>, 2> driven;
   for (const WallPatch& patch : patches) {
     const Wall& wall = model.solids->walls()[patch.wall];
-    if (wall.pressure || wall.velocity != Double3{} || wall.angular_velocity != Double3{})
-      driven[holds(core, Region{{}, lattice.block.size}.node(patch.node)) ? 0 : 1].push_back(patch);
+    if (!wall.pressure && wall.velocity == Double3{} && wall.angular_velocity == Double3{})
+      continue;
+    const Int3 node = Region{{}, lattice.block.size}.node(patch.node);
+    driven[holds(core, node) ? 0 : 1].push_back(patch);
+    if (wall.face) continue;
+    const Double3 position = (node + lattice.block.first).as<double>() + all_axes(0.5);
+    const Double3 velocity = wall.velocity_at(model.solids->arm(int(patch.wall), position));
+    for (int link = 0; link < link_count; ++link)
+      if ((patch.links >> link & 1) != 0)
+        sources_[2 * patch.wall].add(from_moving_wall(link, velocity));
+    sources_[2 * patch.wall + 1].add(1.0);
   }
   driven_in_core_.upload(driven[0]);
   driven_in_shell_.upload(driven[1]);
   if (!std::ranges::is_sorted(patches, {}, &WallPatch::wall))
     std::ranges::stable_sort(patches, {}, &WallPatch::wall);
   by_wall_.upload(patches);
+}
+
+std::vector<double> FluidWalls::surpluses(const Ranks& ranks) const {
+  std::vector<ExactSum> sums = sources_;
+  ranks.sum_in_place(sums);
+  std::vector<double> each(tallies_.size());
+  for (std::size_t wall = 0; wall < each.size(); ++wall)
+    each[wall] = sums[2 * wall].value() / std::max(sums[2 * wall + 1].value(), 1.0);
+  return each;
 }
 
 std::vector<WallPatch> FluidWalls::add_slab(const Region& slab) {

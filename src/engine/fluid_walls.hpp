@@ -23,6 +23,9 @@ class FluidWalls {
   /// Of this block.
   const std::vector<WallTally>& tallies() const { return tallies_; }
 
+  /// For each wall, WallRule::surplus. Collective.
+  std::vector<double> surpluses(const Ranks& ranks) const;
+
   /// Cuts a part of the block so that its longest run of layers without walls stands alone.
   std::vector<std::pair<Region, bool>> set_walls_apart(const Region& part) const;
 
@@ -40,6 +43,8 @@ class FluidWalls {
   Lattice lattice_;
   Buffer<std::uint32_t> words_;
   std::vector<WallTally> tallies_;
+  std::vector<ExactSum>
+      sources_;  ///< For each moving solid, the mass that it adds and its patches.
   std::array<std::vector<char>, 3> layer_has_walls_;
   Buffer<WallPatch> by_wall_;
   Buffer<WallPatch> driven_in_core_;

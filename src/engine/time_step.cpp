@@ -6,8 +6,9 @@
 namespace seston {
 
 void Engine::Parts::take_step(bool weighs) {
-  // Velocities are stored just after friction, except at step 0, where they need half a kick less.
-  const Step step{watch.alarm(clock.step + 1), present().noise_step, clock.step == 0 ? 0.5 : 1,
+  // Velocities are stored just after friction, except at the very start, where they need half
+  // a kick less.
+  const Step step{watch.alarm(clock.step + 1), present().noise_step, present().kick + 0.5,
                   walls ? walls->table(weighs) : WallTable{}};
 
   keep_lists_valid();
@@ -73,7 +74,8 @@ void Engine::Parts::settle() {
 
 Step Engine::Parts::present() const {
   return {watch.alarm(clock.step), static_cast<std::uint64_t>(clock.noise_offset + clock.step),
-          clock.step == 0 ? 0 : 0.5, walls ? walls->table(false) : WallTable{}};
+          clock.noise_offset + clock.step == 0 ? 0 : 0.5,
+          walls ? walls->table(false) : WallTable{}};
 }
 
 }  // namespace seston

@@ -5,6 +5,7 @@
 
 #include "decomposition/exchange.hpp"
 #include "kernels/geometry/wall_rule.hpp"
+#include "src/engine/fluid_walls.hpp"
 #include "src/setup/model.hpp"
 
 namespace seston {
@@ -12,6 +13,9 @@ namespace seston {
 class Walls {
  public:
   Walls(const Model& model, const Neighbourhood& around);
+
+  /// Settles what depends on how the walls lie on the whole lattice. Collective.
+  void fit_to(const FluidWalls& lattice);
 
   /// With `weighs`, the sums of the loads are cleared, and kernels add to them.
   WallTable table(bool weighs) const;

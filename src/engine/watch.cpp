@@ -44,21 +44,27 @@ void Watch::check() const {
 std::string Watch::describe(const Fault& fault) const {
   const Units& units = model_.units;
   const double size = std::sqrt(double{fault.value});
+  const auto node = [&] {
+    const Int3 cells = model_.fluid->cells;
+    return fmt::format("node ({}, {}, {})", fault.subject % cells.x,
+                       fault.subject / cells.x % cells.y, fault.subject / cells.x / cells.y);
+  };
   switch (fault.kind) {
-    case FaultKind::fluid_too_fast: {
-      const Int3 cells = model_.fluid->cells;
-      const std::string node =
-          fmt::format("node ({}, {}, {})", fault.subject % cells.x,
-                      fault.subject / cells.x % cells.y, fault.subject / cells.x / cells.y);
+    case FaultKind::fluid_too_fast:
       if (!std::isfinite(size))
-        return fmt::format(
-            "the fluid at {} is NaN or has no density left. Use a smaller run.dt or weaker forces",
-            node);
+        return fmt::format("the fluid at {} is NaN. Use a smaller run.dt or weaker forces", node());
       return fmt::format(
-          "the fluid at {} moves at {:.4g}, a Mach number of {:.3g}, and the limit is {}. Use a "
-          "smaller run.dt or weaker forces",
-          node, size * units.velocity(), size / std::sqrt(sound_speed_squared), mach_limit);
-    }
+          "the fluid at {} moves at {:.4g}, a Mach number of {:.3g}, and the limit at this "
+          "viscosity and kT "
+          "is {:.3g}. Use a smaller run.dt or weaker forces",
+          node(), size * units.velocity(), size / std::sqrt(sound_speed_squared),
+          model_.fluid->most_speed / std::sqrt(sound_speed_squared));
+    case FaultKind::fluid_compressed:
+      return fmt::format(
+          "the fluid at {} has {:.3g} times its density, so it is no longer nearly incompressible. "
+          "Use a "
+          "smaller run.dt or weaker forces, and check that each inlet leads to an outlet",
+          node(), fault.value);
     case FaultKind::broken_bond:
       return fmt::format(
           "the bond between particles {} and {} is broken: at a length of {:.5g}, it has reached "

@@ -1,6 +1,8 @@
 // Moving the state between an engine and a checkpoint.
 #include "src/run/system.hpp"
 
+#include <fmt/format.h>
+
 #include "io/checkpoint/state_arrays.hpp"
 #include "io/ranks.hpp"
 #include "src/run/field_grid.hpp"
@@ -68,7 +70,12 @@ std::unique_ptr<System> System::new_stage(const Case& given, const Checkpoint& c
   // The noise goes on from where it was, or the same seed would replay it.
   Engine::Clock clock;
   clock.noise_offset = checkpoint.clock.noise_offset + checkpoint.clock.step;
-  system->load(checkpoint, clock);
+  try {
+    system->load(checkpoint, clock);
+  } catch (const RunError& error) {
+    throw given.error(
+        "", fmt::format("the checkpoint's particles do not fit this stage: {}", error.what()));
+  }
   system->measurements_.emplace(system->engine_, system->settings(), std::nullopt);
   return system;
 }

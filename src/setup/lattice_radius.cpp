@@ -6,6 +6,7 @@
 
 #include "kernels/coupling/stencil.hpp"
 #include "kernels/fluid/streaming.hpp"
+#include "src/setup/fluid_limits.hpp"
 
 namespace seston {
 namespace {
@@ -124,12 +125,8 @@ double lattice_radius(const Viscosities& viscosities, int stencil) {
 
 double lattice_radius(const Case& settings) {
   const FluidSettings& fluid = *settings.fluid;
-  const double spacing = settings.box.size->x / fluid.cells->x;
-  const double diffusivity = spacing * spacing / settings.run.dt;
-  return spacing * lattice_radius(
-                       {fluid.kinematic_viscosity / diffusivity,
-                        *fluid.bulk_viscosity / diffusivity, fluid.collision == CollisionKind::trt},
-                       fluid.stencil);
+  return settings.box.size->x / fluid.cells->x *
+         lattice_radius(LatticeFluid(settings).viscosities, fluid.stencil);
 }
 
 }  // namespace seston

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/setup/fluid_limits.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/wall_defaults.hpp"
 
@@ -37,21 +38,28 @@ Units choose_units(const Case& settings, const Ranges& ranges) {
     const double spacing = box.x / settings.fluid->cells->x;
     return {spacing, settings.run.dt, settings.fluid->density * spacing * spacing * spacing};
   }
+  const double mass = *std::ranges::min(settings.types, {}, &ParticleType::mass).mass;
   const double range = std::max(ranges.pairs, ranges.bonds);
-  return {range > 0 ? range : shortest_edge(box), settings.run.dt,
-          *std::ranges::min(settings.types, {}, &ParticleType::mass).mass};
+  const double thermal_path = 100 * std::sqrt(settings.run.kT / mass) * settings.run.dt;
+  return {range > 0          ? range
+          : thermal_path > 0 ? thermal_path
+                             : shortest_edge(box),
+          settings.run.dt, mass};
 }
 
-FluidModel convert(const FluidSettings& fluid, const Units& units) {
-  const double diffusivity = units.length * units.velocity();
-  return {
-      .cells = *fluid.cells,
-      .viscosities = {fluid.kinematic_viscosity / diffusivity, *fluid.bulk_viscosity / diffusivity,
-                      fluid.collision == CollisionKind::trt},
-      .force = fluid.force_density * (std::pow(units.length, 3) / units.force()),
-      .initial_velocity = fluid.initial_velocity / units.velocity(),
-      .stencil = fluid.stencil,
-      .precision = *fluid.precision};
+FluidModel convert_fluid(const Case& settings, const Units& units) {
+  const FluidSettings& fluid = *settings.fluid;
+  const LatticeFluid lattice(settings);
+  return {.cells = *fluid.cells,
+          .viscosities = lattice.viscosities,
+          .force = fluid.force_density * (std::pow(units.length, 3) / units.force()),
+          .initial_velocity = fluid.initial_velocity / units.velocity(),
+          .stencil = fluid.stencil,
+          .precision = *fluid.precision,
+          .most_speed = lattice.most_node_speed(),
+          .most_excess = lattice.most_excess(),
+          .has_outlet = std::ranges::any_of(
+              settings.faces, [](const FaceSettings& face) { return face.pressure.has_value(); })};
 }
 
 TypeRule convert(const ParticleType& type, const Units& units, double kT) {
@@ -91,12 +99,21 @@ void add_force_field(Model& model, const Case& settings) {
   for (const BondSettings& bond : settings.bonds)
     model.bonds.push_back(make_rule(bond, model.units, model.longest_bond()));
 
-  // The largest force would throw the heaviest particle far past the speed limit in one step.
-  double heaviest = 0;
-  for (const TypeRule& type : model.types) heaviest = std::max(heaviest, type.mass);
-  if (heaviest == 0) return;
-  const int exponent = std::ilogb(256 * heaviest * model.speed_limit);
-  model.force_scale = std::ldexp(ForceField::largest_scaled, -exponent);
+  // The sums hold forces far above those of the strongest potential, and far below.
+  double strongest = 0;
+  const auto consider = [&](const auto& rule, double r) {
+    strongest = std::max(strongest, std::abs(evaluate(rule, r * r).force_over_r) * r);
+  };
+  for (const PairSettings& pair : settings.pairs)
+    consider(make_rule(pair, model.units), extent_of(pair).contact / model.units.length);
+  for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
+    const auto [reach, is_bounded] = extent_of(settings.bonds[k], 0);
+    consider(model.bonds[k],
+             is_bounded ? 0.9 * reach / model.units.length : 2 * model.interaction_length());
+  }
+  if (strongest > 0)
+    model.force_scale =
+        std::ldexp(ForceField::largest_scaled, -std::max(std::ilogb(strongest) + 18, -60));
 }
 
 }  // namespace
@@ -139,7 +156,7 @@ Model make_model(const ResolvedCase& resolved) {
               .pair_range = ranges.pairs / units.length,
               .bond_reach = ranges.bonds / units.length};
   if (settings.fluid) {
-    model.fluid = convert(*settings.fluid, units);
+    model.fluid = convert_fluid(settings, units);
     model.box = model.fluid->cells.as<double>();
   }
   for (const ParticleType& type : settings.types)

@@ -21,6 +21,9 @@ struct FluidModel {
   Double3 initial_velocity;
   int stencil;
   Precision precision;
+  double most_speed;  ///< A node that passes these stops the run.
+  double most_excess;
+  bool has_outlet;
 
   NodeLayout layout() const { return {precision, viscosities.is_trt}; }
 };

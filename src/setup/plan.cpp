@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "kernels/fluid/node_store.hpp"
+#include "kernels/geometry/wall_rule.hpp"
 #include "kernels/particles/store.hpp"
 
 namespace seston {
@@ -37,11 +38,13 @@ double least_skin(const Model& model) {
 
 /// The thinnest block that works, along an exchanged axis.
 double thinnest_block(const Model& model) {
-  if (model.particle_count == 0) return 1;
+  const double layers = !model.fluid              ? 0
+                        : model.fluid->has_outlet ? outlet_depth
+                                                  : halo_depth(model);
+  if (model.particle_count == 0) return layers;
   const double skin = least_skin(model);
   // A box must also be three cells of the neighbour search wide.
-  return std::max({ghost_width(model, skin), 1.5 * safety * (model.pair_range + skin),
-                   model.fluid ? halo_depth(model) : 0.0});
+  return std::max({ghost_width(model, skin), 1.5 * safety * (model.pair_range + skin), layers});
 }
 
 RankGrid choose_grid(const Model& model, int rank_count, const Placement& placement) {

@@ -114,6 +114,7 @@ void push_apart(SourcedParticles& particles, const Case& settings, const Model& 
   bond_ends = rows.deliver(std::move(bond_ends), &BondEnd::particle);
 
   const SoftModel soft = soften(settings, model);
+  if (soft.model.pair_range == 0) return;
   Engine engine(soft.model, placement, ranks.communicator());
   engine.start(soften(particles, model.types.size()), {});
   std::string problem;

@@ -9,6 +9,7 @@
 #include "io/collective.hpp"
 #include "io/lammps/data_file.hpp"
 #include "kernels/coupling/stencil.hpp"
+#include "src/setup/fluid_limits.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/stability.hpp"
 #include "src/setup/wall_defaults.hpp"
@@ -121,6 +122,8 @@ void resolve_fluid(Case& settings) {
   fluid.cells = count_cells(settings);
   fluid.spacing.reset();
   fluid.collision = fluid.collision.value_or(choose_collision(settings).kind);
+  if (fluid.collision == CollisionKind::trt)
+    fluid.trt_lambda = fluid.trt_lambda.value_or(LatticeFluid(settings).best_lambda());
   const double spacing = settings.box.size->x / fluid.cells->x;
   const double diffusivity = spacing * spacing / settings.run.dt;
   // In open fluid the bulk stress relaxes in one step, which damps sound. Among solids it relaxes
@@ -129,9 +132,8 @@ void resolve_fluid(Case& settings) {
   fluid.bulk_viscosity =
       fluid.bulk_viscosity.value_or(settings.solids.empty() ? diffusivity / 9 : like_shear);
   // Noise hides the rounding of 16-bit stress, unless it is too weak for that format's range.
-  const double lattice_kT = settings.run.kT / (fluid.density * spacing * diffusivity * diffusivity);
-  fluid.precision =
-      fluid.precision.value_or(lattice_kT > 1e-12 ? Precision::mixed : Precision::single);
+  fluid.precision = fluid.precision.value_or(LatticeFluid(settings).kT > 1e-12 ? Precision::mixed
+                                                                               : Precision::single);
 }
 
 /// mobility = 1 / (6 pi eta radius) = 1 / friction + 1 / (6 pi eta lattice radius)
@@ -211,10 +213,27 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
   check_still_defined(given, "types", given.types, before.types);
   check_still_defined(given, "bonds", given.bonds, before.bonds);
 
+  if (!given.particles.empty()) {
+    Case same_but_sources = before;
+    same_but_sources.particles = given.particles;
+    if (const auto difference = physics_difference(before, same_but_sources)) {
+      throw given.error(
+          difference->key,
+          fmt::format("is {}, but a new stage keeps the checkpoint's particles, for which "
+                      "it was {}",
+                      difference->given, difference->stored));
+    }
+  }
+  if (given.fluid && before.fluid && given.fluid->initial_velocity != Double3{} &&
+      given.fluid->initial_velocity != before.fluid->initial_velocity)
+    throw given.error("fluid.initial_velocity",
+                      "has no effect, as a new stage keeps the checkpoint's flow; leave it out");
+
   ResolvedCase resolved{given, earlier.particle_count, earlier.bond_count};
   Case& settings = resolved.settings;
   settings.box.size = before.box.size;
   settings.box.origin = before.box.origin;
+  settings.particles = before.particles;
   for (const ParticleType& type : before.types) {
     auto& mass = settings.types[index_of(settings.types, type.name)].mass;
     mass = mass ? mass : type.mass;

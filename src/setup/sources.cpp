@@ -201,6 +201,9 @@ class Builder {
 
 void draw_velocities(std::vector<ParticleState>& particles, const std::vector<bool>& is_drawn,
                      const Model& model, const Ranks& ranks) {
+  if (model.particle_count == 0) return;
+  const double mass_unit =
+      std::max(1.0, 1e-4 * std::ranges::max(model.types, {}, &TypeRule::mass).mass);
   std::array<ExactSum, 5> sums{};
   for (std::size_t i = 0; i < particles.size(); ++i) {
     if (!is_drawn[i]) continue;
@@ -209,7 +212,8 @@ void draw_velocities(std::vector<ParticleState>& particles, const std::vector<bo
     for (int a = 0; a < 3; ++a)
       v[a] = std::sqrt(model.kT / mass) *
              gaussian(RandomStream(model.seed, Purpose::start_velocity, a)(particles[i].id));
-    add_each(sums, std::array{mass * v.x, mass * v.y, mass * v.z, mass, 1.0});
+    const double weight = mass / mass_unit;
+    add_each(sums, std::array{weight * v.x, weight * v.y, weight * v.z, weight, 1.0});
   }
   const auto [x, y, z, mass, count] = ranks.sum(sums);
   // Taking off the mean takes off one particle's energy, which the factor gives back.
@@ -233,8 +237,15 @@ double contact_distance(const Case& settings, const Model& model, std::size_t ty
                         std::size_t other) {
   for (const PairSettings& pair : settings.pairs) {
     if (std::minmax(pair.types[0], pair.types[1]) ==
-        std::minmax(settings.types[type].name, settings.types[other].name))
-      return extent_of(pair).contact / model.units.length;
+        std::minmax(settings.types[type].name, settings.types[other].name)) {
+      // Particles that repel each other far less than kT come closer than they touch.
+      const PairExtent extent = extent_of(pair);
+      const double softness = extent.energy < settings.run.kT / 20
+                                  ? 20 * extent.energy / settings.run.kT
+                              : extent.energy > 0 ? 1
+                                                  : 0;
+      return extent.contact * std::pow(softness, 1.0 / 12) / model.units.length;
+    }
   }
   return 0;
 }

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "kernels/fluid/moments.hpp"
+#include "src/setup/fluid_limits.hpp"
 #include "src/setup/potentials.hpp"
 
 namespace seston {
@@ -12,7 +12,8 @@ namespace {
 
 constexpr double least_viscosity = 1e-4;
 constexpr double most_viscosity = 10;
-constexpr double most_heating = 0.005;
+/// In the engine's units. Sums of masses and momenta hold no more.
+constexpr double most_mass = 1e13;
 /// Velocity Verlet is stable up to 2, and a chain vibrates sqrt(2) times as fast as two beads.
 constexpr double most_frequency = 1.4;
 constexpr int least_coupled_cells = 4;
@@ -45,35 +46,34 @@ void check_fits_box(const Case& settings, const std::string& key, double range) 
 
 void check_fluid_stability(const Case& settings) {
   const FluidSettings& fluid = *settings.fluid;
-  const double spacing = settings.box.size->x / fluid.cells->x;
-  const double speed = spacing / settings.run.dt;
-  check_viscosity(settings, "fluid.kinematic_viscosity",
-                  fluid.kinematic_viscosity / (spacing * speed));
-  check_viscosity(settings, "fluid.bulk_viscosity", *fluid.bulk_viscosity / (spacing * speed));
+  const LatticeFluid lattice(settings);
+  check_viscosity(settings, "fluid.kinematic_viscosity", lattice.viscosities.shear);
+  check_viscosity(settings, "fluid.bulk_viscosity", lattice.viscosities.bulk);
 
-  const double kT = settings.run.kT / (fluid.density * std::pow(spacing, 3) * speed * speed);
-  // The fluid's nonlinear terms heat it, by a part that is fitted to runs. Both shares grow with
-  // dt.
-  const std::array shares{3 * kT, 0.04 * kT * spacing * speed / fluid.kinematic_viscosity};
-  if (!(shares[0] + shares[1] <= most_heating)) {
-    const double factor =
-        2 * most_heating /
-        (shares[1] + std::sqrt(shares[1] * shares[1] + 4 * shares[0] * most_heating));
+  // The first part grows as dt^2, and the second as dt.
+  const double plain = lattice.plain_heating();
+  const double viscous = lattice.viscous_heating();
+  if (constexpr double most = LatticeFluid::most_heating; !(plain + viscous <= most)) {
+    const double factor = 2 * most / (viscous + std::sqrt(viscous * viscous + 4 * plain * most));
     throw settings.error(
         "run.kT",
         fmt::format(
             "is {:.3g} in lattice units (kT dt^2 / (density spacing^5)), at which a fluid of "
             "this viscosity runs hot or is unstable; use a dt of at most {:.3g}, or a larger "
             "spacing",
-            kT, 0.995 * factor * settings.run.dt));
+            lattice.kT, 0.995 * factor * settings.run.dt));
   }
+
+  const double sound = std::sqrt(sound_speed_squared);
+  const double speed_unit = settings.box.size->x / fluid.cells->x / settings.run.dt;
   const auto check_speed = [&](const std::string& key, const Double3& velocity, const char* when) {
-    const double mach = std::sqrt(squared(velocity) / sound_speed_squared) / speed;
-    if (mach < mach_limit) return;
-    throw settings.error(key,
-                         fmt::format("gives a Mach number of {:.3g} {}, and the limit is {}; use "
-                                     "a smaller dt",
-                                     mach, when, mach_limit));
+    const double speed = std::sqrt(squared(velocity)) / speed_unit;
+    if (speed < lattice.most_flow_speed()) return;
+    throw settings.error(
+        key,
+        fmt::format("gives a Mach number of {:.3g} {}, and the limit at this viscosity and kT is "
+                    "{:.3g}; use a smaller dt",
+                    speed / sound, when, lattice.most_flow_speed() / sound));
   };
   check_speed("fluid.initial_velocity", fluid.initial_velocity, "at the start");
   for (const FaceSettings& face : settings.faces)
@@ -143,6 +143,15 @@ void check_particle_stability(const ResolvedCase& resolved) {
       check_fits_box(settings, "bonds." + bond.name, extent_of(bond, 0).reach);
 
   const Model model = make_model(resolved);
+  for (std::size_t k = 0; k < model.types.size(); ++k) {
+    if (model.types[k].mass <= most_mass) continue;
+    throw settings.error(
+        "types." + settings.types[k].name + ".mass",
+        fmt::format(
+            "{} is {:.3g} times the mass of {}, and the limit is {:g}; give it in the case's units",
+            *settings.types[k].mass, model.types[k].mass,
+            model.fluid ? "a fluid node" : "the lightest type", most_mass));
+  }
   const auto [frequency, key] = fastest_vibration(settings, model);
   if (!(frequency <= most_frequency)) {
     throw settings.error(
@@ -159,9 +168,9 @@ void check_particle_stability(const ResolvedCase& resolved) {
     throw settings.error(
         "run.dt",
         fmt::format("{} is unstable for [types.{}], whose thermal motion would pass the limit of "
-                    "{:.3g} a step; use a dt below {:.3g}, or a larger mass",
+                    "{:.3g} a step; use a dt below {:.3g}, or a larger mass{}",
                     settings.run.dt, settings.types[k].name, model.speed_limit * model.units.length,
-                    settings.run.dt / ratio));
+                    settings.run.dt / ratio, model.repulsions.empty() ? "" : " or wall_distance"));
   }
 }
 

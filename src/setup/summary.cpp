@@ -32,6 +32,9 @@ void describe_fluid(std::string& text, const Case& settings, const Model& model)
   add_line(text, "", "{} collision, {}",
            fluid.viscosities.is_trt ? "two-relaxation-time" : "regularized",
            is_choice ? "since " + choice.reason : "as the case asks");
+  if (fluid.viscosities.is_trt && fluid.viscosities.lambda != 3.0 / 16)
+    add_line(text, "", "Lambda is {:.3g}, not 3/16, so walls are not exactly halfway along links",
+             fluid.viscosities.lambda);
   add_line(text, "", "lattice units: length {:.6g}, time {:.6g}, mass {:.6g}", model.units.length,
            model.units.time, model.units.mass);
   add_line(

@@ -9,6 +9,19 @@
 
 namespace seston {
 
+namespace {
+
+bool is_driven(const Case& settings) {
+  const auto moves = [](const SolidSettings& solid) {
+    return solid.velocity != Double3{} || solid.angular_velocity != Double3{};
+  };
+  return settings.fluid && (settings.fluid->force_density != Double3{} ||
+                            settings.fluid->initial_velocity != Double3{} ||
+                            !settings.faces.empty() || std::ranges::any_of(settings.solids, moves));
+}
+
+}  // namespace
+
 bool has_walls(const Case& settings) {
   return !settings.solids.empty() || settings.box.periodic != Vec3<bool>{true, true, true};
 }
@@ -48,9 +61,11 @@ void resolve_repulsion(Case& settings) {
       const bool applies = pair.types[0] == type.name || pair.types[1] == type.name;
       if (applies && (model == nullptr || rank(pair) < rank(*model))) model = &pair;
     }
+    const double edge = std::min({box.x, box.y, box.z});
+    const double thermal_path = 40 * std::sqrt(settings.run.kT / *type.mass) * settings.run.dt;
     const double size = model != nullptr ? extent_of(*model).contact
                         : settings.fluid ? box.x / settings.fluid->cells->x
-                                         : std::min({box.x, box.y, box.z}) / 20;
+                                         : std::clamp(thermal_path, edge / 20, edge / 4);
     type.wall_distance = type.wall_distance.value_or(size / 2);
 
     // With no energy to go by, the wall is as stiff as the time step easily allows.
@@ -59,8 +74,13 @@ void resolve_repulsion(Case& settings) {
         std::max(settings.run.kT, model != nullptr ? extent_of(*model).energy : 0);
     const double stiff = 1e-4 * *type.mass * std::pow(sigma / settings.run.dt, 2);
     const double against_force = std::sqrt(dot(type.force, type.force)) * sigma / 24;
-    type.wall_epsilon =
-        type.wall_epsilon.value_or(std::max(energy > 0 ? energy : stiff, against_force));
+    // A flow presses with the drag at up to a tenth of a cell a step.
+    const double drag = is_driven(settings) ? *type.friction * 0.1 * box.x /
+                                                  settings.fluid->cells->x / settings.run.dt
+                                            : 0;
+    const double against_flow = std::min(drag * sigma / 400, stiff);
+    type.wall_epsilon = type.wall_epsilon.value_or(
+        std::max({energy > 0 ? energy : stiff, against_force, against_flow}));
   }
 }
 

@@ -35,6 +35,7 @@ TEST(Refusal, UnstableParameters) {
   EXPECT_THAT(refusal({"run.kT=100"}), ContainsRegex("run.kT: .*unstable.*dt of at most"));
   EXPECT_THAT(refusal({"fluid.kinematic_viscosity=1e-6"}), HasSubstr("fluid.kinematic_viscosity"));
   EXPECT_THAT(refusal({"fluid.initial_velocity=[90,0,0]"}), HasSubstr("Mach"));
+  EXPECT_THAT(refusal({"types.ion.mass=1e15"}), HasSubstr("types.ion.mass"));
   EXPECT_THAT(refusal({"bonds.spring.k=1e6"}), ContainsRegex("run.dt: .*bonds.spring"));
   EXPECT_THAT(refusal({"run.dt=0.03"}, clock_text + chains_text),
               ContainsRegex("run.dt: .*bonds.spine"));
@@ -102,6 +103,24 @@ TEST(BlowUp, MachNumber) {
       failure({set("fluid.force_density", Double3{force_density_of(0.01), 0, 0}), "run.kT=0"},
               fluid_text),
       ContainsRegex("^step 30: the fluid at node \\([0-9]+, [0-9]+, [0-9]+\\).*Mach"));
+}
+
+TEST(BlowUp, FlowThatWouldHeatTheFluid) {
+  const Overrides thin{set("fluid.kinematic_viscosity", viscosity_of(0.002))};
+  EXPECT_THAT(refusal(thin + Overrides{"fluid.initial_velocity=[17,0,0]"}, fluid_text),
+              HasSubstr("limit at this viscosity"));
+  EXPECT_THAT(
+      failure(thin + Overrides{set("fluid.force_density", Double3{force_density_of(5e-5), 0, 0})},
+              fluid_text),
+      ContainsRegex("^step [12][0-9]{3}: .*Mach number of 0\\.2"));
+}
+
+TEST(BlowUp, InletThatLeadsNowhere) {
+  EXPECT_THAT(failure({"run.kT=0", "box.periodic=[false,true,true]", "faces.x_low.velocity=[1,0,0]",
+                       "faces.x_high.pressure=0",
+                       "solids.plug={shape='box', low=[4,-1,-1], high=[5,20,20]}"},
+                      fluid_text),
+              HasSubstr("each inlet leads to an outlet"));
 }
 
 TEST(BlowUp, NotANumber) {

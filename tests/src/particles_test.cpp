@@ -73,6 +73,33 @@ TEST(Particles, EnergiesAndForcesMatchDirectSums) {
   }
 }
 
+TEST(Particles, AHeavyTypeChangesNoOtherForce) {
+  const auto energy = [](const std::string& more) {
+    const Rig rig(clock_text + chains_text + more, {"box.size=[7,7,7]"});
+    rig->advance(100);
+    return rig->observe().pair_energy;
+  };
+  EXPECT_NEAR(energy("types.anchor = {mass = 1e12, friction = 1}") / energy(""), 1, 1e-4);
+}
+
+TEST(Particles, FreeBeadsInAVastBox) {
+  const Rig rig(
+      clock_text + bead_text + "particles.p = {kind = 'random', type = 'bead', count = 20000}",
+      {"box.size=[1e9,1e9,1e9]"});
+  rig->advance(20);
+  EXPECT_NEAR(rig->observe().particle_kT / kT, 1, 0.02);
+}
+
+TEST(Sources, PairsThatAreSwitchedOffNeedNoRoom) {
+  const Rig rig(
+      clock_text + bead_text +
+          "pairs.off = {types = ['bead', 'bead'], potential = 'wca', epsilon = 0, sigma = 1}\n"
+          "particles.p = {kind = 'random', type = 'bead', count = 500}",
+      {"box.size=[5,5,5]"});
+  rig->advance(20);
+  EXPECT_EQ(rig->observe().pair_energy, 0);
+}
+
 TEST(Particles, LongListsDropNoNeighbour) {
   const Rig rig(clock_text + bead_text + R"(
 pairs.wide = {types = ["bead", "bead"], potential = "lj", epsilon = 1.1, sigma = 0.6, cutoff = 2.4}
