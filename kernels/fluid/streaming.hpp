@@ -23,7 +23,7 @@ struct Arrived {
     y,
     xx,
     yy,
-    xy,
+    flux_xy,
     m_below,
     x_below,
     y_below,
@@ -104,7 +104,7 @@ SESTON_HD Moments<Real> complete(const Arrived::Sums<Real>& sum, const From& fro
   const Vec3<Real> normal{sum[A::xx] + above.xx, sum[A::yy] + above.yy, sum[A::m_below] + above.m};
   Moments<Real> node{{excess, j}};
   node.stress =
-      stress_modes(node.conserved, {normal.x, normal.y, normal.z, sum[A::xy],
+      stress_modes(node.conserved, {normal.x, normal.y, normal.z, sum[A::flux_xy],
                                     sum[A::y_below] - above.y, sum[A::x_below] - above.x});
 
   // The rest undoes the last steps of collide(). The compiler drops it where it is not stored.

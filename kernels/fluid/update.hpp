@@ -82,8 +82,9 @@ struct FluidUpdate {
   /// False for a NaN too.
   SESTON_HD bool is_sound(const Conserved<Real>& node) const {
     const Real density = 1 + node.excess;
-    return (squared(node.momentum) < most_speed_squared * density * density) &
-           (std::abs(node.excess) < most_excess);
+    const bool is_slow = squared(node.momentum) < most_speed_squared * density * density;
+    const bool is_near_rest_density = std::abs(node.excess) < most_excess;
+    return is_slow && is_near_rest_density;
   }
 
   SESTON_HD void report(const Conserved<Real>& node, const Int3& local) const {
