@@ -56,6 +56,14 @@ std::string report_lines(const std::vector<std::string>& devices) {
 
 }  // namespace
 
+void prepare_device(DeviceChoice choice) {
+  const char* rank_on_host = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK");
+  if (rank_on_host == nullptr) rank_on_host = std::getenv("SLURM_LOCALID");
+  if (choice == DeviceChoice::cpu || rank_on_host == nullptr) return;
+  const int gpus = count_gpus().count;
+  if (gpus > 0) prepare_gpu(gpu_for(std::stoi(rank_on_host), gpus));
+}
+
 Binding bind_device(const Ranks& ranks, const Placement& placement) {
   const Ranks host = ranks.on_this_host();
   const GpuCensus census = placement.device == DeviceChoice::cpu ? GpuCensus{} : count_gpus();

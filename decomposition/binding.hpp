@@ -21,6 +21,10 @@ struct Binding {
 /// own GPU, that is the one.
 constexpr int gpu_for(int rank_on_host, int visible_gpus) { return rank_on_host % visible_gpus; }
 
+/// Call before MPI_Init. Open MPI sets up its direct transfers between GPUs only if it then finds
+/// the rank's GPU in use, and otherwise passes device memory through the host in small pieces.
+void prepare_device(DeviceChoice choice);
+
 /// All ranks get the same kind of device. Collective; throws InputError.
 Binding bind_device(const Ranks& ranks, const Placement& placement);
 

@@ -86,4 +86,7 @@ struct GpuCensus {
 GpuCensus count_gpus();
 std::unique_ptr<Device> make_gpu_device(int index);
 
+/// Makes a GPU's context current ahead of time. If that fails, make_gpu_device() says why.
+void prepare_gpu(int index);
+
 }  // namespace seston

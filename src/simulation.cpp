@@ -13,16 +13,17 @@ namespace seston {
 Simulation::Simulation(std::unique_ptr<System> system) : system_(std::move(system)) {}
 
 Simulation::Simulation(const Case& settings, const Placement& placement)
-    : system_(System::fresh(settings, placement, world())) {}
+    : system_(System::fresh(settings, placement, world(placement.device))) {}
 
 Simulation Simulation::resume(const std::filesystem::path& checkpoint, const Placement& placement) {
-  const Checkpoint stored(checkpoint, world());
+  const Checkpoint stored(checkpoint, world(placement.device));
   return Simulation(System::resume(stored.record.given, stored, placement));
 }
 
 Simulation Simulation::new_stage(const Case& settings, const std::filesystem::path& checkpoint,
                                  const Placement& placement) {
-  return Simulation(System::new_stage(settings, Checkpoint(checkpoint, world()), placement));
+  return Simulation(
+      System::new_stage(settings, Checkpoint(checkpoint, world(placement.device)), placement));
 }
 
 Simulation::Simulation(Simulation&& other) noexcept = default;

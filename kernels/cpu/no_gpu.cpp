@@ -7,6 +7,8 @@ namespace seston {
 
 GpuCensus count_gpus() { return {0, "this program was built without CUDA"}; }
 
+void prepare_gpu(int /*index*/) { throw std::logic_error(count_gpus().problem); }
+
 std::unique_ptr<Device> make_gpu_device(int /*index*/) {
   throw std::logic_error(count_gpus().problem);
 }

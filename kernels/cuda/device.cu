@@ -143,6 +143,8 @@ GpuCensus count_gpus() {
   return census;
 }
 
+void prepare_gpu(int index) { cudaSetDevice(index); }
+
 std::unique_ptr<Device> make_gpu_device(int index) { return std::make_unique<GpuDevice>(index); }
 
 }  // namespace seston

@@ -80,6 +80,7 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   if (values.contains("list")) return success;
 
   const bench::Settings settings = settings_from(values);
+  MPI_Comm comm = world(settings.placement.device);
   std::vector<Case> cases;
   cases.reserve(names.size());
   for (const std::string& name : names) cases.push_back(case_named(name, values));
@@ -88,7 +89,7 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
 
   for (std::size_t k = 0; k < names.size(); ++k) {
     try {
-      results.push_back(bench::measure(names[k], cases[k], settings, world()));
+      results.push_back(bench::measure(names[k], cases[k], settings, comm));
     } catch (const InputError& error) {
       if (!operands.empty()) throw;
       print(world(), fmt::format("{}: left out, as {}\n", names[k], error.what()));

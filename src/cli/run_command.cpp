@@ -67,7 +67,8 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   }
   // Open MPI makes a rank's standard output a terminal even when its own goes to a file.
   options.progress_bar = isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0;
-  return run(case_from(operands[0], values, world()), options).finished ? success : stopped_early;
+  const Case settings = case_from(operands[0], values, world(options.placement.device));
+  return run(settings, options).finished ? success : stopped_early;
 }
 
 }  // namespace

@@ -192,7 +192,7 @@ RunReport run_on(MPI_Comm ranks, const Case& settings, const RunOptions& options
 }
 
 RunResult run(const Case& settings, const RunOptions& options) {
-  return run_on(world(), settings, options).result;
+  return run_on(world(options.placement.device), settings, options).result;
 }
 
 }  // namespace seston

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "decomposition/binding.hpp"
 #include "io/ranks.hpp"
 #include "seston/mpi_session.hpp"
 
@@ -16,10 +17,11 @@ std::optional<MpiSession>& implicit_session() {
 
 }  // namespace
 
-MpiSession::MpiSession() {
+MpiSession::MpiSession(DeviceChoice device) {
   int initialised = 0;
   MPI_Initialized(&initialised);
   if (initialised != 0) return;
+  prepare_device(device);
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   owns_mpi_ = true;
@@ -33,8 +35,8 @@ int MpiSession::rank() const { return rank_in(MPI_COMM_WORLD); }
 
 int MpiSession::size() const { return size_of(MPI_COMM_WORLD); }
 
-MPI_Comm world() {
-  if (!implicit_session()) implicit_session().emplace();
+MPI_Comm world(DeviceChoice device) {
+  if (!implicit_session()) implicit_session().emplace(device);
   return MPI_COMM_WORLD;
 }
 
