@@ -21,7 +21,8 @@ SumsOf<Kernel> sum_each(Device& device, Index count, const Kernel& kernel);
 
 namespace cpu {
 template <class Kernel>
-SESTON_CPU_VERSIONS void for_range(Index first, Index end, const Kernel kernel) {
+SESTON_CPU_VERSIONS void for_range(Index first, Index end, Kernel kernel) {
+  if constexpr (requires { kernel.begin_run(first, end); }) kernel.begin_run(first, end);
   for (Index i = first; i < end; ++i) kernel(i);
 }
 
@@ -34,7 +35,8 @@ SESTON_CPU_VERSIONS void sum_range(Index first, Index end, const Kernel kernel,
 }
 }  // namespace cpu
 
-/// Calls kernel(i) for each i below `count`, in any order and in parallel.
+/// Calls kernel(i) for each i below `count`, in any order and in parallel. A CPU takes a copy of
+/// the kernel for each run of items, and first calls its begin_run(first, end), if any.
 template <class Kernel>
 void for_each(Device& device, std::size_t count, const Kernel& kernel) {
   if (count == 0) return;

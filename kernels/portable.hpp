@@ -12,8 +12,6 @@
 #include "seston/vec3.hpp"
 
 #ifdef __CUDACC__
-#include <cooperative_groups.h>
-#include <cooperative_groups/scan.h>
 #define SESTON_HD __host__ __device__ __forceinline__
 #define SESTON_HD_RARE __host__ __device__ __noinline__
 #else
@@ -154,20 +152,6 @@ SESTON_HD Index compare_and_swap(Index* word, Index expected, Index desired) {
 SESTON_HD void raise_to(Index* word, float value) {
   const auto bits = same_bits<Index>(value);
   for (Index seen = *word; seen < bits;) seen = compare_and_swap(word, seen, bits);
-}
-
-/// Takes `count` consecutive places from a pool whose fill level all threads share. On a GPU the
-/// threads of a warp take theirs together, side by side.
-SESTON_HD std::uint64_t reserve(std::uint64_t* used, Index count) {
-#ifdef __CUDA_ARCH__
-  const auto warp = cooperative_groups::coalesced_threads();
-  const Index before = cooperative_groups::exclusive_scan(warp, count);
-  const unsigned last = warp.size() - 1;
-  const std::uint64_t first = warp.thread_rank() == last ? fetch_add(used, before + count) : 0;
-  return warp.shfl(first, last) + before;
-#else
-  return fetch_add(used, count);
-#endif
 }
 
 /// std::visit without its exception, which a GPU cannot throw.

@@ -37,11 +37,13 @@ ListCounters ParticleLists::search(ParticleStore& store, const CellGrid& grid,
                       GhostCellKeys{store.arrays().position, grid, store.own_count()}, 1);
   }
 
+  constexpr Index groups_a_lease = 128;
   while (true) {
     for_each(store.device(), has_pairs ? store.own_count() : 0,
              FindNeighbours{store.arrays(), store.space(), field, skin, grid, store.cells(),
                             ghost_cells_.view(), store.own_count(), table, groups_.data(),
-                            groups_.capacity(), counters_.data()});
+                            groups_.capacity(),
+                            Pool(&counters_.data()->neighbour_groups, groups_a_lease)});
     ListCounters counted = counters_.download_one();
     store.set_bond_end_count(counted.bond_ends);
     const std::uint64_t wanted = counted.neighbour_groups;

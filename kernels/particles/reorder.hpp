@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/particles/arrays.hpp"
+#include "kernels/pool.hpp"
 
 namespace seston {
 
@@ -14,7 +15,14 @@ struct ReorderParticles {
   Striped<Identity> identity;
   Span* bonds;  ///< Null without bonds.
   BondWord* partner_ids;
-  std::uint64_t* partners_used;
+  Pool partners;
+
+  /// Leases just what the run needs, as the partners have no room to spare.
+  void begin_run(Index first, Index end) {
+    Index count = 0;
+    for (Index i = first; bonds != nullptr && i < end; ++i) count += from.bonds[order[i]].count;
+    partners.set_lease(count);
+  }
 
   SESTON_HD void operator()(Index i) const {
     const Index source = order[i];
@@ -24,7 +32,7 @@ struct ReorderParticles {
     from.sites[i] = space.site(state.position, state.type);
     if (bonds == nullptr) return;
     const Span old = from.bonds[source];
-    const auto first = static_cast<Index>(reserve(partners_used, old.count));
+    const auto first = static_cast<Index>(partners.take(old.count));
     bonds[i] = {first, old.count};
     for (Index k = 0; k < old.count; ++k) partner_ids[first + k] = from.partner_ids[old.first + k];
   }

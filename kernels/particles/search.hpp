@@ -7,6 +7,7 @@
 #include "kernels/buckets.hpp"
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/id_table.hpp"
+#include "kernels/pool.hpp"
 #include "kernels/potentials/force_field.hpp"
 
 namespace seston {
@@ -77,7 +78,7 @@ struct FindNeighbours {
   IdTable table;  ///< Empty without bonds.
   NeighbourGroup* groups;
   std::uint64_t group_capacity;
-  ListCounters* counters;
+  Pool pool;  ///< Of the groups.
 
   SESTON_HD void operator()(Index i) const {
     Listing listing = particles.listing[i];
@@ -106,7 +107,7 @@ struct FindNeighbours {
     }
 
     const Index group_count = (count + NeighbourGroup::size - 1) / NeighbourGroup::size;
-    const std::uint64_t first = reserve(&counters->neighbour_groups, group_count);
+    const std::uint64_t first = pool.take(group_count);
     if (first + group_count > group_capacity) return;
     listing.neighbours = {static_cast<Index>(first), group_count};
     particles.listing.set(i, listing);

@@ -107,7 +107,7 @@ void ParticleStore::sort(const CellGrid& grid, std::uint64_t* bond_ends_used) {
   for_each(
       device(), own_count_,
       ReorderParticles{arrays(), order, space_, view<Ticks>(impulse_), view<Identity>(listing_),
-                       spare_bonds_.data(), partner_places_.data(), bond_ends_used});
+                       spare_bonds_.data(), partner_places_.data(), Pool(bond_ends_used, 0)});
   std::swap(position_, impulse_);
   std::swap(identity_, listing_);
   std::swap(bonds_, spare_bonds_);

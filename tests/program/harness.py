@@ -89,7 +89,7 @@ def seston(*arguments, ranks=1, status=0, env=None, **options):
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        text=True,
+        errors="replace",  # Open MPI's warnings are not always valid UTF-8
         timeout=PATIENCE,
         **options,
     )
