@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -64,6 +65,10 @@ class Engine {
   std::vector<ParticleState> particle_states();
   /// The same with their bond ends, sorted by particle, partner and type.
   ParticleShare save_particles();
+  /// The same for one run of ids after another, in which no rank has more than `most` particles.
+  void save_particles(std::size_t most, const std::function<void(ParticleShare)>& take);
+  /// Of all ranks.
+  std::int64_t count_bond_ends();
 
   /// Returns the largest force of a pair or a bond, and sends each particle that feels one above
   /// `limit` off in a random direction. In the engine's units, for pushing new particles apart.

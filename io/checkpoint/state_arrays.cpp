@@ -40,17 +40,14 @@ void for_each_column(const Use& use) {
   use("particles/velocity", type_of<double>(), Shape{3}, &ParticleState::velocity);
 }
 
-/// Takes one column of this rank's `mine` of `total` rows through `move`, in batches.
-template <class Value, class Archive, class Move>
-void in_batches(Archive& archive, const char* name, hid_t type, const Shape& row, hsize_t total,
-                const Slab& mine, const Move& move) {
-  ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
+/// Takes one column of this rank's rows through `move`, in batches.
+template <class Value, class Move>
+void in_batches(MPI_Comm ranks, const Slab& mine, const Move& move) {
   std::vector<Value> values;
-  hdf5::for_each_piece(archive.ranks(), mine, batch_rows, [&](const Slab& batch) {
+  hdf5::for_each_piece(ranks, mine, batch_rows, [&](const Slab& batch) {
     values.resize(batch.size[0]);
-    move(array, batch, batch.first[0] - mine.first[0], values);
+    move(batch, batch.first[0] - mine.first[0], values);
   });
-  archive.end_array(array);
 }
 
 std::vector<std::int32_t> count_bond_ends(const ParticleShare& share) {
@@ -98,24 +95,45 @@ void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
   for (const ArchiveArray& array : arrays) archive.end_array(array);
 }
 
-void write_particles(ArchiveWriter& archive, const ParticleShare& share) {
-  const std::size_t count = share.particles.size();
-  const hsize_t total = reduce_over(archive.ranks(), MPI_SUM, count);
-  const Slab mine = hdf5::rows(sum_before(archive.ranks(), count), count);
-  for_each_column([&]<class Value>(const char* name, hid_t type, const Shape& row,
+ParticleWriter::ParticleWriter(ArchiveWriter& archive, hsize_t particles, hsize_t bond_ends)
+    : archive_(archive), particles_{particles}, bond_ends_{bond_ends} {
+  for_each_column([&](const char* name, hid_t type, const Shape& row, auto /*member*/) {
+    arrays_.push_back(archive.begin_array(name, type, hdf5::stacked(particles, row)));
+  });
+  arrays_.push_back(
+      archive.begin_array("particles/bond_count", hdf5::type_of<std::int32_t>(), {particles}));
+  arrays_.push_back(
+      archive.begin_array("particles/bond_ends", hdf5::type_of<std::int64_t>(), {bond_ends, 3}));
+}
+
+Slab ParticleWriter::take(Rows& rows, std::size_t count) const {
+  const hsize_t first = rows.taken + sum_before(archive_.ranks(), count);
+  rows.taken += reduce_over(archive_.ranks(), MPI_SUM, count);
+  return hdf5::rows(first, count);
+}
+
+void ParticleWriter::append(const ParticleShare& share) {
+  const Slab mine = take(particles_, share.particles.size());
+  auto array = arrays_.begin();
+  for_each_column([&]<class Value>(const char* /*name*/, hid_t /*type*/, const Shape& /*row*/,
                                    Value ParticleState::*member) {
-    const auto write = [&](ArchiveArray& array, const Slab& batch, std::size_t first,
-                           std::vector<Value>& values) {
+    const auto write = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
       for (std::size_t i = 0; i < values.size(); ++i)
         values[i] = share.particles[first + i].*member;
-      archive.write(array, batch, values.data());
+      archive_.write(*array, batch, values.data());
     };
-    in_batches<Value>(archive, name, type, row, total, mine, write);
+    in_batches<Value>(archive_.ranks(), mine, write);
+    ++array;
   });
-  archive.add_rows("particles/bond_count", hdf5::type_of<std::int32_t>(), {}, count,
-                   count_bond_ends(share).data());
-  archive.add_rows("particles/bond_ends", hdf5::type_of<std::int64_t>(), {3},
-                   share.bond_ends.size(), share.bond_ends.data());
+  archive_.write(*array++, mine, count_bond_ends(share).data());
+  archive_.write(*array, take(bond_ends_, share.bond_ends.size()), share.bond_ends.data());
+}
+
+void ParticleWriter::finish() {
+  if (particles_.taken != particles_.total || bond_ends_.taken != bond_ends_.total)
+    throw std::logic_error("the particles do not fill their arrays");
+  for (const ArchiveArray& array : arrays_) archive_.end_array(array);
+  arrays_.clear();
 }
 
 ParticleShare read_particles(const ArchiveReader& archive) {
@@ -128,13 +146,14 @@ ParticleShare read_particles(const ArchiveReader& archive) {
   share.particles.resize(count);
   for_each_column([&]<class Value>(const char* name, hid_t type, const Shape& row,
                                    Value ParticleState::*member) {
-    const auto read = [&](ArchiveArray& array, const Slab& batch, std::size_t first,
-                          std::vector<Value>& values) {
+    ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
+    const auto read = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
       archive.read(array, batch, values.data());
       for (std::size_t i = 0; i < values.size(); ++i)
         share.particles[first + i].*member = values[i];
     };
-    in_batches<Value>(archive, name, type, row, total, hdf5::rows(first_of(rank), count), read);
+    in_batches<Value>(archive.ranks(), hdf5::rows(first_of(rank), count), read);
+    archive.end_array(array);
   });
 
   std::vector<std::int32_t> counts(count);

@@ -24,9 +24,28 @@ void write_fluid(ArchiveWriter& archive, const FluidLayout& layout,
 void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
                 const std::function<void(const FluidSlab&)>& take);
 
-/// The particles are in id order across the ranks, and the bond ends in order of their particle.
-/// Collective.
-void write_particles(ArchiveWriter& archive, const ParticleShare& share);
+/// Writes the particles a run of ids at a time. All calls are collective.
+class ParticleWriter {
+ public:
+  /// Takes the totals of all ranks and runs.
+  ParticleWriter(ArchiveWriter& archive, hsize_t particles, hsize_t bond_ends);
+
+  /// The particles are in id order across the ranks, and the bond ends in order of their particle.
+  void append(const ParticleShare& share);
+  void finish();
+
+ private:
+  struct Rows {
+    hsize_t total;
+    hsize_t taken = 0;
+  };
+  hdf5::Slab take(Rows& rows, std::size_t count) const;
+
+  ArchiveWriter& archive_;
+  Rows particles_;
+  Rows bond_ends_;
+  std::vector<ArchiveArray> arrays_;  ///< The particles' columns, their bond counts, the bond ends.
+};
 
 /// Gives each rank an equal share, in that same order. Collective.
 ParticleShare read_particles(const ArchiveReader& archive);

@@ -8,6 +8,8 @@
 namespace seston::cuda {
 
 SESTON_FOR_EACH(ImportStates);
+SESTON_FOR_EACH(CountBondEnds);
+SESTON_FOR_EACH(ExportBondEnds);
 SESTON_BUCKET_KEYS(OwnCellKeys);
 SESTON_BUCKET_KEYS(GhostCellKeys);
 SESTON_FOR_EACH(ReorderParticles);

@@ -58,4 +58,29 @@ struct ImportStates {
   SESTON_HD void operator()(Index k) const { particles.set_state(first + k, states[k]); }
 };
 
+struct CountBondEnds {
+  const Span* bonds;
+  const Index* places;
+  Index* counts;
+
+  SESTON_HD void operator()(Index k) const { counts[k] = bonds[places[k]].count; }
+};
+
+struct ExportBondEnds {
+  ParticleArrays particles;
+  const Index* places;
+  const Index* running_counts;
+  BondEnd* ends;
+
+  SESTON_HD void operator()(Index k) const {
+    const Span bonds = particles.bonds[places[k]];
+    const ParticleId id = particles.identity[places[k]].id;
+    for (Index n = 0; n < bonds.count; ++n) {
+      const BondWord partner = particles.partner_ids[bonds.first + n];
+      ends[running_counts[k] - bonds.count + n] = {id, ParticleId(partner.other),
+                                                   std::int64_t(partner.type)};
+    }
+  }
+};
+
 }  // namespace seston

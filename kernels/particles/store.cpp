@@ -131,25 +131,19 @@ Buffer<Index> ParticleStore::id_order() const {
   return order;
 }
 
-std::vector<BondEnd> ParticleStore::bond_ends() const {
-  if (!has_bonds()) return {};
-  std::vector<std::uint64_t> ids(own_count_);
-  std::vector<Span> spans(own_count_);
-  std::vector<BondWord> partners(bond_end_count_);
-  identity_.download(ids);
-  std::vector<Index> order(own_count_);
-  id_order().download(order);
-  bonds_.download(spans);
-  partner_ids_.download(partners);
-  std::vector<BondEnd> ends;
-  ends.reserve(partners.size());
-  for (const Index i : order) {
-    const auto own = std::span(partners).subspan(spans[i].first, spans[i].count);
-    std::ranges::sort(own, {}, [](BondWord word) {
-      return std::pair<std::uint64_t, std::uint64_t>(+word.other, +word.type);
-    });
-    for (const BondWord partner : own)
-      ends.push_back({ParticleId(ids[i]), ParticleId(partner.other), std::int64_t(partner.type)});
+std::vector<BondEnd> ParticleStore::bond_ends(const Index* places, Index count) const {
+  if (!has_bonds() || count == 0) return {};
+  const Buffer<Index> counts(device(), count);
+  for_each(device(), count, CountBondEnds{bonds_.data(), places, counts.data()});
+  device().running_sum(counts.data(), count);
+  std::vector<BondEnd> ends(counts.download_one(count - 1));
+  const Buffer<BondEnd> exported(device(), ends.size());
+  for_each(device(), count, ExportBondEnds{arrays(), places, counts.data(), exported.data()});
+  exported.download(ends);
+  for (auto first = ends.begin(); first != ends.end();) {
+    const auto is_its = [id = first->particle](const BondEnd& end) { return end.particle == id; };
+    first = std::ranges::sort(first, std::find_if_not(first, ends.end(), is_its), {},
+                              [](const BondEnd& end) { return std::pair(end.partner, end.type); });
   }
   return ends;
 }

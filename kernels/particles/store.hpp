@@ -34,6 +34,7 @@ class ParticleStore {
   /// Drops the ghosts and the departed, wraps the rest into the box and sorts them. The pool of
   /// bond ends is refilled through `bond_ends_used`, which must be zero.
   void sort(const CellGrid& grid, std::uint64_t* bond_ends_used);
+  std::uint64_t bond_end_count() const { return bond_end_count_; }
   void set_bond_end_count(std::uint64_t count) { bond_end_count_ = count; }
 
   /// Where each cell begins.
@@ -47,8 +48,8 @@ class ParticleStore {
   /// The own particles' places, in id order.
   Buffer<Index> id_order() const;
 
-  /// All bond ends, in order of particle, partner and type.
-  std::vector<BondEnd> bond_ends() const;
+  /// Of the particles at these places in turn, each one's in order of partner and type.
+  std::vector<BondEnd> bond_ends(const Index* places, Index count) const;
 
  private:
   /// Six of the arrays have entries of this size. Sorting moves them into each other's memory.

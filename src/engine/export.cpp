@@ -1,5 +1,6 @@
 // Hands an engine's particles to the host, in id order.
 #include <algorithm>
+#include <limits>
 
 #include "kernels/particles/totals.hpp"
 #include "src/engine/parts.hpp"
@@ -14,21 +15,21 @@ void Engine::Parts::export_states(bool with_kick, const Index* places, Index cou
   if (particle_walls && with_kick) particle_walls->repel(step, states, count);
 }
 
-void Engine::Parts::download_states(bool with_kick, ParticleState* states) {
-  const Index count = particles->store().own_count();
-  const Buffer<Index> order = particles->store().id_order();
+void Engine::Parts::download_states(bool with_kick, const Index* places,
+                                    std::span<ParticleState> states) {
+  const auto count = static_cast<Index>(states.size());
   const Buffer<ParticleState> batch(around.device, std::min(count, particle_batch));
   for (Index first = 0; first < count; first += particle_batch) {
     const Index size = std::min(particle_batch, count - first);
-    export_states(with_kick, order.data() + first, size, batch.data());
-    batch.download({states + first, size});
+    export_states(with_kick, places + first, size, batch.data());
+    batch.download(states.subspan(first, size));
   }
   settle();
 }
 
 std::vector<ParticleState> Engine::Parts::states_in_rows(bool with_kick) {
   std::vector<ParticleState> states(particles->store().own_count());
-  download_states(with_kick, states.data());
+  download_states(with_kick, particles->store().id_order().data(), states);
   if (!rows) rows.emplace(ranks, states);
   return rows->deliver(std::move(states), &ParticleState::id);
 }
@@ -38,14 +39,14 @@ ParticleFrame Engine::particle_frame(ParticleFrame frame) {
   if (!parts.particles) return {};
   parts.keep_lists_valid();
   std::vector<ParticleState> delivered;
-  std::span<const ParticleState> states;
+  std::span<ParticleState> states;
   if (parts.ranks.count() > 1) {
     states = delivered = parts.states_in_rows(true);
     frame.first_row = parts.rows->first_row();
   } else {  // pinned memory that is kept saves most of the time
     parts.frame_states.make_room(model().particle_count);
-    parts.download_states(true, parts.frame_states.data());
     states = {parts.frame_states.data(), std::size_t(model().particle_count)};
+    parts.download_states(true, parts.particles->store().id_order().data(), states);
   }
 
   frame.id.resize(states.size());
@@ -73,12 +74,39 @@ std::vector<ParticleState> Engine::particle_states() {
   return parts_->states_in_rows(false);
 }
 
+std::int64_t Engine::count_bond_ends() {
+  if (!parts_->particles) return 0;
+  parts_->keep_lists_valid();
+  return parts_->ranks.sum(std::int64_t(parts_->particles->store().bond_end_count()));
+}
+
+void Engine::save_particles(std::size_t most, const std::function<void(ParticleShare)>& take) {
+  Parts& parts = *parts_;
+  if (!parts.particles) return;
+  observe();  // a state with a broken bond must not replace a good one
+  const ParticleStore& store = parts.particles->store();
+  const Buffer<Index> order = store.id_order();
+  Index first = 0;
+  for (ParticleId last_id = -1; last_id < max_particle_id;) {
+    std::vector<ParticleState> states(std::min<std::size_t>(most, store.own_count() - first));
+    parts.download_states(false, order.data() + first, states);
+    const bool has_more = first + states.size() < store.own_count();
+    last_id = parts.ranks.min(has_more ? states.back().id : max_particle_id);
+    states.erase(std::ranges::upper_bound(states, last_id, {}, &ParticleState::id), states.end());
+    std::vector<BondEnd> ends = store.bond_ends(order.data() + first, states.size());
+    first += states.size();
+
+    const IdRows rows(parts.ranks, states);
+    take({rows.deliver(std::move(states), &ParticleState::id),
+          rows.deliver(std::move(ends), &BondEnd::particle)});
+  }
+}
+
 ParticleShare Engine::save_particles() {
-  ParticleShare share{particle_states()};
-  if (parts_->particles)
-    share.bond_ends =
-        parts_->rows->deliver(parts_->particles->store().bond_ends(), &BondEnd::particle);
-  return share;
+  ParticleShare all;
+  save_particles(std::numeric_limits<Index>::max(),
+                 [&](ParticleShare share) { all = std::move(share); });
+  return all;
 }
 
 }  // namespace seston

@@ -33,8 +33,8 @@ struct Engine::Parts {
 
   /// Writes the particles at the given places, or with null the first ones, into device memory.
   void export_states(bool with_kick, const Index* places, Index count, ParticleState* states) const;
-  /// Writes all of this rank's into host memory, in id order.
-  void download_states(bool with_kick, ParticleState* states);
+  /// Writes those at these places into host memory.
+  void download_states(bool with_kick, const Index* places, std::span<ParticleState> states);
   /// Deals all ranks' out in rows.
   std::vector<ParticleState> states_in_rows(bool with_kick);
 

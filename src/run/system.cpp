@@ -109,7 +109,11 @@ void System::write_checkpoint(const std::filesystem::path& path) {
       write_fluid(archive, fluid_layout(settings(), engine_),
                   [&](const Region& part, FluidSlab& slab) { engine_.save_fluid(part, slab); });
     }
-    write_particles(archive, engine_.save_particles());
+    constexpr std::size_t particles_at_once = 1 << 21;
+    ParticleWriter particles(archive, engine_.model().particle_count, engine_.count_bond_ends());
+    engine_.save_particles(particles_at_once,
+                           [&](const ParticleShare& share) { particles.append(share); });
+    particles.finish();
     measurements_->write(archive);
     archive.finish();
   } catch (const RunError&) {

@@ -21,8 +21,7 @@ void write_sample(const std::filesystem::path& path, Precision precision, int ax
   archive.add_real("unit", 0.1);
   archive.add_text("notes/first one", "γ = \"1\"\n");
   write_sample_fluid(archive, {cells, precision, block_of(cells, axis, ranks)});
-  const auto [first, end] = uneven_rows(count, ranks);
-  write_particles(archive, sample_particles(first, end, count));
+  write_sample_particles(archive, count);
   archive.finish();
 }
 

@@ -14,7 +14,7 @@ TEST(LargeCheckpoint, IsWrittenAndReadBack) {
   ASSERT_GT(product(cells) * 4 * conserved_bytes(layout.precision), std::uint64_t{1} << 32);
   ArchiveWriter writer(folder / "large.h5", MPI_COMM_WORLD);
   write_sample_fluid(writer, layout);
-  write_particles(writer, sample_particles(0, 3'000'000, 3'000'000));
+  write_sample_particles(writer, 3'000'000);
   writer.finish();
 
   const ArchiveReader reader(folder / "large.h5", MPI_COMM_WORLD);

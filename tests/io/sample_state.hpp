@@ -77,4 +77,14 @@ inline std::array<int, 2> uneven_rows(int count, MPI_Comm ranks) {
   return {start(rank_in(ranks)), start(rank_in(ranks) + 1)};
 }
 
+/// Writes the chain in two runs of ids, each shared unevenly.
+inline void write_sample_particles(ArchiveWriter& archive, int count) {
+  ParticleWriter writer(archive, count, 2 * std::max(count - 1, 0));
+  for (const auto& [offset, size] : {std::pair(0, count / 3), {count / 3, count - count / 3}}) {
+    const auto [first, end] = uneven_rows(size, archive.ranks());
+    writer.append(sample_particles(offset + first, offset + end, count));
+  }
+  writer.finish();
+}
+
 }  // namespace seston

@@ -57,6 +57,33 @@ TEST(EqualBits, EachStencilAndPrecision) {
   with(solution, {"run.kT=0", "fluid.precision=mixed"}).expect_equal_on({1, 3});
 }
 
+TEST(EqualBits, ParticlesSavedInRunsComeOnceAndInOrder) {
+  const Rig rig(solution.text, solution.overrides);
+  rig->advance(solution.steps);
+  const auto rows_of = [&](std::size_t most) {
+    std::uint64_t digest = 0;
+    std::uint64_t rows = 0;
+    const auto add = [&](const auto& items, std::uint64_t& taken, const auto& key) {
+      std::uint64_t row = taken + sum_before(MPI_COMM_WORLD, items.size());
+      for (const auto& item : items) digest += ++row * key(item);
+      taken += reduce_over(MPI_COMM_WORLD, MPI_SUM, items.size());
+    };
+    std::uint64_t ends = 0;
+    rig->save_particles(most, [&](const ParticleShare& share) {
+      EXPECT_LE(share.particles.size(), most);
+      add(share.particles, rows, [](const ParticleState& one) { return one.id + one.position.x; });
+      add(share.bond_ends, ends,
+          [](const BondEnd& end) { return end.particle << 20 | end.partner; });
+    });
+    EXPECT_EQ(rows, rig->model().particle_count);
+    EXPECT_EQ(ends, rig->count_bond_ends());
+    return reduce_over(MPI_COMM_WORLD, MPI_SUM, digest);
+  };
+  const std::uint64_t at_once = rows_of(1 << 20);
+  EXPECT_EQ(rows_of(7), at_once);
+  EXPECT_EQ(rows_of(40), at_once);
+}
+
 TEST(EqualBits, Langevin) {
   Trial{clock_text + chains_text, {box_of({9, 11, 17})}, 301}.expect_equal_on({1, 2, 3, 5, 8});
 }
