@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "io/ranks.hpp"
@@ -20,8 +21,17 @@ constexpr hsize_t shared_chunk_bytes = 1 << 21;
 constexpr hsize_t shared_chunk_frames = 1 << 12;
 constexpr hsize_t largest_chunk_bytes = 1 << 30;
 
+/// Open MPI would give each file a shared file pointer, which nothing here uses. That takes lock
+/// files, or a semaphore for all files of one name on the host. A kill can leave the semaphore
+/// locked, and every later run would then hang. Open MPI reads these at its first MPI_File_open.
+void forgo_shared_file_pointers() {
+  setenv("OMPI_MCA_sharedfp", "sm", 0);
+  setenv("OMPI_MCA_sharedfp_sm_priority", "-1", 0);
+}
+
 Handle open_file(const std::filesystem::path& path, File::Mode mode, MPI_Comm ranks) {
   require_short_path(path);
+  forgo_shared_file_pointers();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   // The system names the cause of a failure, where MPI would not.
   on_first_rank(ranks, [&] {

@@ -6,6 +6,7 @@
 #include "io/checkpoint/state_arrays.hpp"
 #include "io/ranks.hpp"
 #include "src/run/field_grid.hpp"
+#include "src/setup/model.hpp"
 #include "src/setup/start.hpp"
 
 namespace seston {

@@ -1,12 +1,14 @@
 """Time limits, signals and kills cost no result."""
 
+import ctypes
+import os
 import random
 import signal
 import time
 from pathlib import Path
 
 import pytest
-from harness import Running, assert_same_results, checkpoint_step, run
+from harness import Running, assert_same_results, checkpoint_step, run, seston
 
 ENDLESS = {"run.steps": 10**9}
 SPARSE = {"output.trajectory_every": 100, "output.fields_every": 500}
@@ -91,3 +93,16 @@ def test_killed_at_seeded_moments(chains):
     assert {path.name for path in Path("out").iterdir()} == {
         path.name for path in Path("whole").iterdir()
     }
+
+
+def test_a_semaphore_that_a_killed_open_mpi_left_locked_blocks_nothing(chains):
+    run(chains, "out", changes={"run.steps": 3})
+    checkpoint = Path("out/checkpoint.h5").rename(f"state-{os.getpid()}.h5")
+    semaphore = f"OMPIO_{checkpoint.name}".encode()
+    libc = ctypes.CDLL(None)
+    libc.sem_open.restype = ctypes.c_void_p
+    assert libc.sem_open(semaphore, os.O_CREAT, 0o600, 0)
+    try:
+        assert "step" in seston("inspect", checkpoint, ranks=2)
+    finally:
+        libc.sem_unlink(semaphore)
