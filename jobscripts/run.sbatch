@@ -90,6 +90,7 @@ run_to_the_end() {
   trap 'kill -USR1 $launched || true' USR1
   trap terminated=true TERM
   while ! $terminated && kill -0 $launched 2>/dev/null; do wait $launched || true; done
+  trap '' TERM # it may reach this script after the ranks, and must not kill the commands below
 
   # After SIGTERM, SLURM leaves 30 s by default. The ranks get 20 of them for a checkpoint.
   if timeout 20 tail --pid=$launched --sleep-interval=0.1 -f /dev/null; then
