@@ -88,7 +88,7 @@ class ChainWalk {
 Chains::Chains(Engine& engine, BeadRows& rows, const ParticleShare& share)
     : parts_(engine.parts()),
       rows_(rows),
-      deal_(deal_chains(parts_.ranks, *parts_.rows, share)),
+      deal_(deal_chains(parts_.ranks, IdRows(parts_.ranks, share.particles), share)),
       chains_(engine.device()),
       members_(engine.device()),
       offsets_(engine.device()),
