@@ -46,6 +46,7 @@ struct FluidSettings {
   std::optional<Precision> precision;      ///< Empty for "auto".
   std::optional<CollisionKind> collision;  ///< Likewise.
   std::optional<double> trt_lambda;  ///< Default: 3/16, or less where the fluid would run hot.
+  int substeps = 1;                        ///< Particle steps in one of the fluid.
 };
 
 struct ParticleType {
@@ -56,6 +57,18 @@ struct ParticleType {
   Double3 force{};
   std::optional<double> wall_distance;  ///< These two shape the repulsion from walls.
   std::optional<double> wall_epsilon;
+  bool fixed = false;
+
+  std::optional<Double3> trap_stiffness;  ///< By axis. The trap is at trap_center at time 0.
+  Double3 trap_center{};
+  Double3 trap_velocity{};
+
+  Double3 oscillating_force{};  ///< Times cos(2 pi time / period).
+  std::optional<double> oscillation_period;
+
+  double thrust = 0;  ///< A swimmer's. The fluid gets the opposite, dipole_length behind it.
+  double dipole_length = 0;
+  std::optional<double> rotational_diffusion;
 };
 
 /// Shifted to zero at the cutoff. WCA is this with a cutoff of 2^(1/6) sigma.
@@ -65,10 +78,25 @@ struct LennardJonesSettings {
   double cutoff = 0;
 };
 
+/// prefactor exp(-r / screening_length) / r, shifted to zero at the cutoff, plus a WCA core.
+struct YukawaSettings {
+  double prefactor = 0;
+  double screening_length = 0;
+  double cutoff = 0;
+  double epsilon = 0;  ///< These two are zero without a core.
+  double sigma = 0;
+};
+
+/// A cubic spline through the points, which ends at the last.
+struct TableSettings {
+  std::vector<double> distances;
+  std::vector<double> energies;
+};
+
 struct PairSettings {
   std::string name;
   std::array<std::string, 2> types;
-  std::variant<LennardJonesSettings> potential;
+  std::variant<LennardJonesSettings, YukawaSettings, TableSettings> potential;
 };
 
 struct HarmonicSettings {
@@ -94,10 +122,27 @@ struct BondSettings {
   std::variant<HarmonicSettings, FeneSettings, KremerGrestSettings> potential;
 };
 
+/// k (theta - angle)^2 / 2, where a straight chain has 180 degrees.
+struct HarmonicAngleSettings {
+  double k = 0;
+  double angle = 180;  ///< In degrees.
+};
+
+/// k (1 + cos theta).
+struct CosineAngleSettings {
+  double k = 0;
+};
+
+struct AngleSettings {
+  std::string name;
+  std::variant<HarmonicAngleSettings, CosineAngleSettings> potential;
+};
+
 struct ListSource {
   std::string type;
   std::vector<Double3> positions;
-  std::vector<Double3> velocities;  ///< Empty, or one for each position.
+  std::vector<Double3> velocities;    ///< Empty, or one for each position.
+  std::vector<Double3> orientations;  ///< Likewise, for swimmers.
 };
 
 struct RandomSource {
@@ -112,17 +157,32 @@ struct ChainSource {
   std::int64_t count = 0;
   std::int64_t length = 0;
   std::optional<std::array<Double3, 2>> region;  ///< Low and high corner. Default: the box.
+  std::optional<std::string> angle;
 };
 
 struct LammpsSource {
   std::filesystem::path file;  ///< As it can be opened from the working directory.
   std::optional<std::string> atom_style;
   Int3 replicate{1, 1, 1};
+  bool rigid = false;  ///< Each molecule but number 0 is a rigid body.
+};
+
+/// Rigid shells of beads, whose friction and mass the generator sets.
+struct SphereSource {
+  std::string type;
+  double radius = 0;                  ///< Hydrodynamic.
+  std::optional<std::int64_t> count;  ///< A case gives this or `positions`.
+  std::optional<std::vector<Double3>> positions;
+  std::optional<double> mass;  ///< These are for a whole sphere, beyond the enclosed fluid's.
+  Double3 force{};
+  Double3 torque{};
+  std::optional<std::int64_t> beads;
+  std::optional<double> shell_radius;  ///< Default: calibrated, as the type's friction is.
 };
 
 struct ParticleSource {
   std::string name;
-  std::variant<ListSource, RandomSource, ChainSource, LammpsSource> kind;
+  std::variant<ListSource, RandomSource, ChainSource, LammpsSource, SphereSource> kind;
 };
 
 /// The fluid is on the side that the normal points to.
@@ -210,6 +270,11 @@ struct OutputSettings {
   std::int64_t averages_from = 0;   ///< The step before which those two take no samples.
 };
 
+/// Lees-Edwards: flow along x, gradient along y, at rest in the middle of the box.
+struct ShearSettings {
+  double rate = 0;
+};
+
 struct Case {
   RunSettings run;
   BoxSettings box;
@@ -217,9 +282,11 @@ struct Case {
   std::vector<ParticleType> types;  ///< These lists keep the order of the file.
   std::vector<PairSettings> pairs;
   std::vector<BondSettings> bonds;
+  std::vector<AngleSettings> angles;
   std::vector<ParticleSource> particles;
   std::vector<SolidSettings> solids;
   std::vector<FaceSettings> faces;
+  std::optional<ShearSettings> shear;
   OutputSettings output;
 
   /// Where each dotted key and table was given, such as "melt.toml:12" or "--set". The empty key

@@ -39,6 +39,10 @@ struct ParticleState {
                      ///< to come.
   Int3 image;
   std::int32_t type;  ///< Index into Case::types.
+
+  /// A swimmer's heading, or a rigid bead's place in its body's own frame, in the engine's units.
+  Float3 attitude;
+  std::int32_t body;  ///< Counts from 1, or is 0 for a free particle.
 };
 
 /// One end of a bond. Every bond has two, one with each of its particles.
@@ -48,10 +52,32 @@ struct BondEnd {
   std::int64_t type;  ///< Index into Case::bonds.
 };
 
-/// Some of the particles, with all their bond ends.
+/// One of the three corners of an angle.
+struct AngleEnd {
+  ParticleId particle;
+  ParticleId first;  ///< The vertex, or at the vertex the end with the lower id.
+  ParticleId second;
+  std::int64_t type;  ///< Index into Case::angles.
+  std::int64_t is_vertex;
+};
+
+/// A rigid body, in the engine's units. Every rank holds all of them.
+struct BodyState {
+  Ticks position;  ///< Of its centre of mass, inside the box.
+  Double3 velocity;
+  std::array<double, 4> orientation;  ///< A unit quaternion, the real part first.
+  Double3 angular_momentum;
+  double mass;
+  std::array<double, 6> inertia;  ///< In its own frame: xx, yy, zz, xy, yz, zx.
+  std::int64_t source;            ///< Index into Case::particles.
+};
+
+/// Some of the particles, with all their bond and angle ends.
 struct ParticleShare {
   std::vector<ParticleState> particles;
   std::vector<BondEnd> bond_ends;
+  std::vector<AngleEnd> angle_ends;
+  std::vector<BodyState> bodies;
 };
 
 /// Bytes in one of a node's four conserved moments: density - 1, then momentum x, y and z.

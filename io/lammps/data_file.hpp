@@ -17,10 +17,12 @@ struct Summary {
   Double3 size{};
   std::int64_t atom_count = 0;
   std::int64_t bond_count = 0;
+  std::int64_t angle_count = 0;
   ParticleId largest_id = 0;
   bool has_velocities = false;
-  std::vector<int> atom_types;                ///< Those in use, ascending; they count from 1.
-  std::vector<int> bond_types;                ///< Likewise.
+  std::vector<int> atom_types;  ///< Those in use, ascending; they count from 1.
+  std::vector<int> bond_types;  ///< Likewise.
+  std::vector<int> angle_types;
   std::vector<std::optional<double>> masses;  ///< One for each of `atom_types`.
   std::vector<std::string> notes;             ///< Sections that are not used, and the like.
 };
@@ -31,11 +33,13 @@ struct Atom {
   Double3 position{};  ///< As in the file, so possibly outside the box.
   Double3 velocity{};
   Int3 image{};
+  std::int64_t molecule = 0;  ///< Distinct between replicas, but for 0.
 };
 
 struct Share {
   std::vector<Atom> atoms;
-  std::vector<BondEnd> bond_ends;  ///< All ends at `atoms`, with the file's bond type numbers.
+  std::vector<BondEnd> bond_ends;    ///< All ends at `atoms`, with the file's bond type numbers.
+  std::vector<AngleEnd> angle_ends;  ///< Likewise.
 };
 
 /// Reads the whole file once, in bounded memory. Throws InputError. An id that is used twice, and a
