@@ -4,6 +4,7 @@ seston_layer(seston_io
   case/read.cpp
   case/suggest.cpp
   case/validate.cpp
+  case/validate_types.cpp
   case/validate_walls.cpp
   case/write.cpp
   geometry/mapped_file.cpp

@@ -80,6 +80,16 @@ struct ParticleShare {
   std::vector<BodyState> bodies;
 };
 
+/// How much the shares of all ranks hold together.
+struct ParticleCensus {
+  std::int64_t particles = 0;
+  std::int64_t bond_ends = 0;
+  std::int64_t angle_ends = 0;
+  bool has_attitudes = false;  ///< Whether there are swimmers or bodies.
+
+  bool operator==(const ParticleCensus&) const = default;
+};
+
 /// Bytes in one of a node's four conserved moments: density - 1, then momentum x, y and z.
 constexpr std::size_t conserved_bytes(Precision precision) {
   return precision == Precision::full ? 8 : 4;

@@ -30,7 +30,7 @@ struct Difference {
 };
 
 /// The first difference other than in run.steps, [output] or the path of an input file. The order
-/// of types, bonds, sources and solids counts, because it numbers them and the particles.
+/// of types, bonds, angles, sources and solids counts, because it numbers them and the particles.
 std::optional<Difference> physics_difference(const Case& stored, const Case& given);
 
 }  // namespace seston

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <vector>
 
 #include "io/case/document.hpp"
@@ -17,7 +16,6 @@ namespace {
 struct KnownKey {
   std::string table;
   std::string key;
-  bool is_usable = true;
 
   bool operator==(const KnownKey&) const = default;
 };
@@ -26,8 +24,8 @@ struct KeyLister {
   std::vector<KnownKey>& known;
   std::string path;
 
-  void add(std::string_view key, bool is_usable = true) {
-    const KnownKey entry{path, std::string(key), is_usable};
+  void add(std::string_view key) {
+    const KnownKey entry{path, std::string(key)};
     if (std::ranges::find(known, entry) == known.end()) known.push_back(entry);
   }
 
@@ -45,6 +43,11 @@ struct KeyLister {
               const Range& /*range*/) {
     add(key);
     add(other_key);
+  }
+
+  void at_most_one(std::string_view key, auto& field, std::string_view other_key, auto& other,
+                   const Range& range) {
+    either(key, field, other_key, other, range);
   }
 
   template <class... Settings>
@@ -69,10 +72,6 @@ struct KeyLister {
     add(key);
     add_keys_of<Settings>(dotted(key, "NAME"));
   }
-
-  void unsupported(std::string_view key, std::initializer_list<std::string_view> accepted) {
-    add(key, !std::empty(accepted));
-  }
 };
 
 std::vector<KnownKey> list_keys() {
@@ -92,7 +91,7 @@ std::optional<std::string> unknown_key_problem(std::string_view table, std::stri
     const bool matches = lower_case(known.key) == lower_case(key);
     if (known.table == table) {
       if (known.key == key) return std::nullopt;
-      if (known.is_usable) here.push_back(known.key);
+      here.push_back(known.key);
       differs_in_case = differs_in_case || matches;
     } else if (matches) {
       elsewhere.push_back(quote(dotted(known.table, known.key)));

@@ -7,6 +7,7 @@
 #include <limits>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "seston/case.hpp"
 
@@ -34,8 +35,8 @@ void check_range(const Case& settings, std::string_view key, const T& value, con
     if (value) check_range(settings, key, *value, range);
   } else if constexpr (requires { value.z; }) {
     for (int axis = 0; axis < 3; ++axis) check_range(settings, key, value[axis], range);
-  } else if constexpr (requires { value[0].z; }) {
-    for (const auto& point : value) check_range(settings, key, point, range);
+  } else if constexpr (requires { value[0].z; } || std::is_same_v<T, std::vector<double>>) {
+    for (const auto& item : value) check_range(settings, key, item, range);
   }
 }
 

@@ -3,7 +3,6 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <initializer_list>
 #include <iterator>
 #include <set>
 
@@ -59,6 +58,12 @@ class Reader {
     settings_.origins[dotted(path_, is_first ? other_key : key)] = origin;
   }
 
+  void at_most_one(std::string_view key, auto& field, std::string_view other_key, auto& other_field,
+                   const Range& range) {
+    if (take(key) == nullptr && take(other_key) == nullptr) return;
+    either(key, field, other_key, other_field, range);
+  }
+
   /// An override of the choice drops the keys that only the earlier option took.
   template <class... Settings>
   void choice(std::string_view key, auto& variant, Option<Settings>... options) {
@@ -100,16 +105,6 @@ class Reader {
       list.emplace_back().name = entry.key;
       read_table(*table, path, pattern, list.back());
     }
-  }
-
-  void unsupported(std::string_view key, std::initializer_list<std::string_view> accepted) {
-    const Entry* entry = take(key);
-    if (entry == nullptr) return;
-    if (std::empty(accepted)) fail(key, "is not supported in this version");
-    const std::string value = excerpt(entry->node);
-    if (std::ranges::find(accepted, lower_case(value)) != accepted.end()) return;
-    fail(key, fmt::format("{} is not supported in this version, which takes {}", value,
-                          fmt::join(accepted, " or ")));
   }
 
  private:

@@ -5,10 +5,10 @@
 //   required(key, field, range)   a key that must be given
 //   optional(key, field, range)   one whose default is the field's initial value
 //   either(key, field, key, field, range)   exactly one of two keys
+//   at_most_one(key, field, key, field, range)   the same, or neither
 //   choice(key, variant, options...)        a word that selects further keys
 //   table(key, field)             [key]
 //   tables(key, list)             [key.NAME], any number of times
-//   unsupported(key, accepted)    a key that is refused, unless its value is an accepted one
 #pragma once
 
 #include <array>
@@ -44,6 +44,12 @@ concept Worded = requires(T value) {
 
 /// Only read: a case holds it, and is written, as the Lennard-Jones potential that it is.
 struct WcaSettings : LennardJonesSettings {};
+
+/// A vector for which a single number may stand.
+struct ByAxis : Double3 {};
+
+inline constexpr double sixth_root_of_two = 1.122462048309373;
+inline constexpr int fewest_beads = 12;  ///< On a sphere.
 
 inline std::string dotted(std::string_view table, std::string_view key) {
   return table.empty() ? std::string(key) : fmt::format("{}.{}", table, key);
@@ -89,21 +95,34 @@ void describe(auto& keys, FluidSettings& fluid) {
   keys.optional("precision", fluid.precision);
   keys.optional("collision", fluid.collision);
   keys.optional("trt_lambda", fluid.trt_lambda, {"from 1e-5 to 1", 1e-5, 1});
-  keys.unsupported("substeps", {"1"});
+  keys.optional("substeps", fluid.substeps, {"from 1 to 1000", 1, 1000});
 }
 
 void describe(auto& keys, ParticleType& type) {
   keys.optional("mass", type.mass, positive);
-  keys.either("friction", type.friction, "radius", type.radius, non_negative);
+  keys.at_most_one("friction", type.friction, "radius", type.radius, non_negative);
   keys.optional("force", type.force);
   keys.optional("wall_distance", type.wall_distance, positive);
   keys.optional("wall_epsilon", type.wall_epsilon, positive);
-  keys.unsupported("thrust", {});
-  keys.unsupported("dipole_length", {});
+  keys.optional("fixed", type.fixed);
+  std::optional<ByAxis> stiffness;
+  if (type.trap_stiffness) stiffness = ByAxis{*type.trap_stiffness};
+  keys.optional("trap_stiffness", stiffness, non_negative);
+  if (stiffness) {
+    type.trap_stiffness = static_cast<const Double3&>(*stiffness);
+    keys.required("trap_center", type.trap_center);
+  } else {
+    keys.optional("trap_center", type.trap_center);
+  }
+  keys.optional("trap_velocity", type.trap_velocity);
+  keys.optional("oscillating_force", type.oscillating_force);
+  keys.optional("oscillation_period", type.oscillation_period, positive);
+  keys.optional("thrust", type.thrust);
+  keys.optional("dipole_length", type.dipole_length);
+  keys.optional("rotational_diffusion", type.rotational_diffusion, non_negative);
 }
 
 void describe(auto& keys, WcaSettings& wca) {
-  constexpr double sixth_root_of_two = 1.122462048309373;
   keys.required("epsilon", wca.epsilon, non_negative);
   keys.required("sigma", wca.sigma, positive);
   wca.cutoff = sixth_root_of_two * wca.sigma;
@@ -115,10 +134,24 @@ void describe(auto& keys, LennardJonesSettings& potential) {
   keys.required("cutoff", potential.cutoff, positive);
 }
 
+void describe(auto& keys, YukawaSettings& potential) {
+  keys.required("prefactor", potential.prefactor);
+  keys.required("screening_length", potential.screening_length, positive);
+  keys.required("cutoff", potential.cutoff, positive);
+  keys.optional("epsilon", potential.epsilon, non_negative);
+  keys.optional("sigma", potential.sigma, non_negative);
+}
+
+void describe(auto& keys, TableSettings& potential) {
+  keys.required("distances", potential.distances, positive);
+  keys.required("energies", potential.energies);
+}
+
 void describe(auto& keys, PairSettings& pair) {
   keys.required("types", pair.types);
   keys.choice("potential", pair.potential, Option<WcaSettings>{"wca"},
-              Option<LennardJonesSettings>{"lj"});
+              Option<LennardJonesSettings>{"lj"}, Option<YukawaSettings>{"yukawa"},
+              Option<TableSettings>{"table"});
 }
 
 void describe(auto& keys, HarmonicSettings& potential) {
@@ -143,10 +176,25 @@ void describe(auto& keys, BondSettings& bond) {
               Option<FeneSettings>{"fene"}, Option<KremerGrestSettings>{"kremer-grest"});
 }
 
+void describe(auto& keys, HarmonicAngleSettings& potential) {
+  keys.required("k", potential.k, non_negative);
+  keys.optional("angle", potential.angle, {"from 0 to 180 degrees", 0, 180});
+}
+
+void describe(auto& keys, CosineAngleSettings& potential) {
+  keys.required("k", potential.k, non_negative);
+}
+
+void describe(auto& keys, AngleSettings& angle) {
+  keys.choice("potential", angle.potential, Option<HarmonicAngleSettings>{"harmonic"},
+              Option<CosineAngleSettings>{"cosine"});
+}
+
 void describe(auto& keys, ListSource& list) {
   keys.required("type", list.type);
   keys.required("positions", list.positions);
   keys.optional("velocities", list.velocities);
+  keys.optional("orientations", list.orientations);
 }
 
 void describe(auto& keys, RandomSource& random) {
@@ -161,17 +209,31 @@ void describe(auto& keys, ChainSource& chains) {
   keys.required("count", chains.count, non_negative);
   keys.required("length", chains.length, positive);
   keys.optional("region", chains.region);
+  keys.optional("angle", chains.angle);
 }
 
 void describe(auto& keys, LammpsSource& lammps) {
   keys.required("file", lammps.file);
   keys.optional("atom_style", lammps.atom_style);
   keys.optional("replicate", lammps.replicate, positive);
+  keys.optional("rigid", lammps.rigid);
+}
+
+void describe(auto& keys, SphereSource& spheres) {
+  keys.required("type", spheres.type);
+  keys.required("radius", spheres.radius, positive);
+  keys.either("count", spheres.count, "positions", spheres.positions, Range{});
+  keys.optional("mass", spheres.mass, positive);
+  keys.optional("force", spheres.force);
+  keys.optional("torque", spheres.torque);
+  keys.optional("beads", spheres.beads, {"12 or more", fewest_beads});
+  keys.optional("shell_radius", spheres.shell_radius, positive);
 }
 
 void describe(auto& keys, ParticleSource& source) {
   keys.choice("kind", source.kind, Option<ListSource>{"list"}, Option<RandomSource>{"random"},
-              Option<ChainSource>{"chains"}, Option<LammpsSource>{"lammps"});
+              Option<ChainSource>{"chains"}, Option<LammpsSource>{"lammps"},
+              Option<SphereSource>{"spheres"});
 }
 
 void describe(auto& keys, PlaneShape& plane) {
@@ -230,6 +292,8 @@ void describe(auto& keys, FaceSettings& face) {
   keys.either("velocity", face.velocity, "pressure", face.pressure, Range{});
 }
 
+void describe(auto& keys, ShearSettings& shear) { keys.required("rate", shear.rate); }
+
 void describe(auto& keys, OutputSettings& output) {
   keys.optional("log_every", output.log_every, non_negative);
   keys.optional("trajectory_every", output.trajectory_every, non_negative);
@@ -250,16 +314,17 @@ void describe(auto& keys, OutputSettings& output) {
 }
 
 void describe(auto& keys, Case& settings) {
-  keys.unsupported("shear", {});
   keys.table("run", settings.run);
   keys.table("box", settings.box);
   keys.table("fluid", settings.fluid);
   keys.tables("types", settings.types);
   keys.tables("pairs", settings.pairs);
   keys.tables("bonds", settings.bonds);
+  keys.tables("angles", settings.angles);
   keys.tables("particles", settings.particles);
   keys.tables("solids", settings.solids);
   keys.tables("faces", settings.faces);
+  keys.table("shear", settings.shear);
   keys.table("output", settings.output);
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <map>
 #include <set>
@@ -9,6 +10,7 @@
 #include "io/case/case_file.hpp"
 #include "io/case/document.hpp"
 #include "io/case/suggest.hpp"
+#include "io/case/validate_types.hpp"
 #include "io/case/validate_walls.hpp"
 #include "io/case/walker.hpp"
 #include "io/lammps/atom_style.hpp"
@@ -52,21 +54,47 @@ void check_defined(const Case& settings, const std::string& key, const std::stri
   throw settings.error(key, fmt::format("the case has no [{}.{}]{}", group, name, advice));
 }
 
-void check_types(const Case& settings) {
-  for (const ParticleType& type : settings.types) {
-    const std::string key = fmt::format("types.{}.radius", type.name);
-    schema::check_range(settings, key, type.radius, schema::positive);
-    if (type.radius && !settings.fluid) {
-      throw settings.error(key,
-                           "a hydrodynamic radius needs a [fluid]; without one, give friction");
-    }
+void check_yukawa(const Case& settings, const std::string& path, const YukawaSettings& yukawa) {
+  if ((yukawa.epsilon > 0) != (yukawa.sigma > 0)) {
+    throw settings.error(dotted(path, yukawa.sigma > 0 ? "sigma" : "epsilon"),
+                         "a core needs both epsilon and sigma above 0; give both, or neither");
+  }
+  if (const double core = schema::sixth_root_of_two * yukawa.sigma; core > yukawa.cutoff) {
+    throw settings.error(dotted(path, "cutoff"),
+                         fmt::format("{} is inside the core; it must be at least 2^(1/6) sigma, {}",
+                                     yukawa.cutoff, core));
+  }
+}
+
+void check_table(const Case& settings, const std::string& path, const TableSettings& table) {
+  const std::vector<double>& distances = table.distances;
+  if (distances.size() < 4) {
+    throw settings.error(dotted(path, "distances"),
+                         fmt::format("a table needs 4 or more, not {}", distances.size()));
+  }
+  const auto fall = std::ranges::adjacent_find(distances, std::greater_equal{});
+  if (fall != distances.end()) {
+    throw settings.error(dotted(path, "distances"),
+                         fmt::format("must increase, but entry {} is {} after {}",
+                                     fall - distances.begin() + 2, fall[1], fall[0]));
+  }
+  if (table.energies.size() != distances.size()) {
+    throw settings.error(dotted(path, "energies"),
+                         fmt::format("there are {} for {} distances; give one for each",
+                                     table.energies.size(), distances.size()));
   }
 }
 
 void check_pairs(const Case& settings) {
   std::map<std::pair<std::string, std::string>, std::string> owners;
   for (const PairSettings& pair : settings.pairs) {
-    const std::string key = fmt::format("pairs.{}.types", pair.name);
+    const std::string path = dotted("pairs", pair.name);
+    if (const auto* yukawa = std::get_if<YukawaSettings>(&pair.potential)) {
+      check_yukawa(settings, path, *yukawa);
+    } else if (const auto* table = std::get_if<TableSettings>(&pair.potential)) {
+      check_table(settings, path, *table);
+    }
+    const std::string key = dotted(path, "types");
     for (const auto& type : pair.types) check_defined(settings, key, type, "types", settings.types);
     const auto [owner, is_new] =
         owners.emplace(std::minmax(pair.types[0], pair.types[1]), pair.name);
@@ -87,6 +115,19 @@ void check_bonds(const Case& settings) {
           fmt::format("{} leaves no room for beads with sigma = {}; the usual value is 1.5 sigma",
                       potential->r_max, potential->sigma));
     }
+  }
+}
+
+void check_shear(const Case& settings) {
+  if (!settings.shear) return;
+  if (!settings.box.periodic.x || !settings.box.periodic.y) {
+    throw settings.error("shear",
+                         "needs a box that is periodic along x and y; between walls, shear the "
+                         "fluid with the velocity of [faces.NAME]");
+  }
+  if (!settings.solids.empty()) {
+    throw settings.error("shear", fmt::format("does not go with solids; remove it, or [solids.{}]",
+                                              settings.solids.front().name));
   }
 }
 
@@ -136,9 +177,17 @@ class SourceChecker {
 
   void check(const ListSource& list) {
     add(list.type, std::ssize(list.positions));
-    if (!list.velocities.empty() && list.velocities.size() != list.positions.size()) {
-      fail("velocities", fmt::format("there are {} for {} positions; give one for each, or none",
-                                     list.velocities.size(), list.positions.size()));
+    const auto check_length = [&](std::string_view key, std::size_t length) {
+      if (length == 0 || length == list.positions.size()) return;
+      fail(key, fmt::format("there are {} for {} positions; give one for each, or none", length,
+                            list.positions.size()));
+    };
+    check_length("velocities", list.velocities.size());
+    check_length("orientations", list.orientations.size());
+    const auto zero = std::ranges::find(list.orientations, Double3{});
+    if (zero != list.orientations.end()) {
+      fail("orientations", fmt::format("entry {} cannot be zero; it is the particle's heading",
+                                       zero - list.orientations.begin() + 1));
     }
   }
 
@@ -150,7 +199,18 @@ class SourceChecker {
   void check(const ChainSource& chains) {
     add(chains.type, chains.count, chains.length);
     check_defined(settings_, dotted(path_, "bond"), chains.bond, "bonds", settings_.bonds);
+    if (chains.angle) {
+      check_defined(settings_, dotted(path_, "angle"), *chains.angle, "angles", settings_.angles);
+    }
     check_region(chains.region);
+  }
+
+  void check(const SphereSource& spheres) {
+    schema::check_range(settings_, dotted(path_, "count"), spheres.count, schema::non_negative);
+    add(spheres.type,
+        spheres.positions ? std::ssize(*spheres.positions) : spheres.count.value_or(0),
+        spheres.beads.value_or(schema::fewest_beads));
+    if (!settings_.fluid) fail("kind", "spheres need a [fluid], and there is none");
   }
 
   void check(const LammpsSource& source) {
@@ -193,14 +253,15 @@ void validate(const Case& settings) {
       std::cmp_greater(settings.run.seed, largest)) {
     throw settings.error("run.seed", fmt::format("must be at most {}", largest));
   }
-  check_types(settings);
   check_pairs(settings);
   check_bonds(settings);
   validate_walls(settings);
+  check_shear(settings);
   if (settings.output.profile_every > 0 && !settings.output.profile_axis) {
     throw settings.error("output.profile_every", R"(needs output.profile_axis: "x", "y" or "z")");
   }
   const SourceChecker sources(settings);
+  validate_types(settings);
   if (!settings.box.size && !sources.has_data_file()) {
     throw settings.error("box.size", "is missing, and there is no data file to take it from");
   }

@@ -118,16 +118,26 @@ void convert(const Node& node, std::array<T, 2>& pair) {
   convert(list->back(), pair[1]);
 }
 
-inline void convert(const Node& node, std::vector<Double3>& points) {
+inline void convert(const Node& node, ByAxis& vector) {
+  if (std::holds_alternative<List>(node.value)) return convert<double>(node, vector);
+  convert(node, vector.x);
+  vector.y = vector.z = vector.x;
+}
+
+/// A list of numbers, or of vectors.
+template <class T>
+void convert(const Node& node, std::vector<T>& items) {
+  constexpr bool is_vectors = std::is_same_v<T, Double3>;
   const auto* list = std::get_if<List>(&node.value);
-  if (list == nullptr || (!list->empty() && !std::holds_alternative<List>(list->front().value))) {
-    throw BadValue("a list of vectors, [[x, y, z], ...]", node);
+  if (list == nullptr ||
+      (!list->empty() && std::holds_alternative<List>(list->front().value) != is_vectors)) {
+    throw BadValue(is_vectors ? "a list of vectors, [[x, y, z], ...]" : "a list of numbers", node);
   }
   for (const Node& item : *list) {
     try {
-      convert(item, points.emplace_back());
+      convert(item, items.emplace_back());
     } catch (const BadValue& problem) {
-      throw BadValue(fmt::format("entry {} {}", points.size(), problem.what()));
+      throw BadValue(fmt::format("entry {} {}", items.size(), problem.what()));
     }
   }
 }

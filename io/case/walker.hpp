@@ -1,7 +1,6 @@
 // Visits the values that a case holds, table by table.
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +38,11 @@ class Walker {
     optional(other_key, other_field, range);
   }
 
+  void at_most_one(std::string_view key, const auto& field, std::string_view other_key,
+                   const auto& other_field, const Range& range) {
+    if (field || other_field) either(key, field, other_key, other_field, range);
+  }
+
   void choice(std::string_view key, auto& variant, auto... options) {
     const auto walk = [&](std::string_view word, auto& settings) {
       required(key, std::string(word));
@@ -62,9 +66,6 @@ class Walker {
       listener_.table(key, settings.name);
       describe(*this, settings);
     }
-  }
-
-  void unsupported(std::string_view /*key*/, std::initializer_list<std::string_view> /*accepted*/) {
   }
 
  private:

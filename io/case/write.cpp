@@ -37,10 +37,11 @@ std::string text_of(const std::array<T, 2>& pair) {
   return fmt::format("[{}, {}]", text_of(pair[0]), text_of(pair[1]));
 }
 
-std::string text_of(const std::vector<Double3>& points) {
+template <class T>
+std::string text_of(const std::vector<T>& items) {
   std::string text = "[";
-  for (const Double3& point : points) text += fmt::format("\n  {},", text_of(point));
-  return text + (points.empty() ? "]" : "\n]");
+  for (const T& item : items) text += fmt::format("\n  {},", text_of(item));
+  return text + (items.empty() ? "]" : "\n]");
 }
 
 std::string key_text(std::string_view name) {
@@ -104,18 +105,19 @@ Values physics_of(const Case& settings) {
   };
   add_order("types", settings.types);
   add_order("bonds", settings.bonds);
+  add_order("angles", settings.angles);
   add_order("particles", settings.particles);
   add_order("solids", settings.solids);
   return values;
 }
 
-/// A list of vectors may be long, so its length or the entry at offset `at` stands for it.
+/// A list may be long, so its length or the entry at offset `at` stands for it.
 std::string shorten(const std::string& text, bool has_same_length, std::size_t at) {
   const auto lines = std::ranges::count(text, '\n');
   if (lines == 0) return text;
   if (!has_same_length) return fmt::format("a list of {}", lines - 1);
-  const std::size_t start = text.rfind('[', at);
-  return fmt::format("{} as entry {}", text.substr(start, text.find(']', start) + 1 - start),
+  const std::size_t start = text.find_first_not_of("\n ", text.rfind('\n', at));
+  return fmt::format("{} as entry {}", text.substr(start, text.find(",\n", start) - start),
                      std::ranges::count(text.substr(0, start), '\n'));
 }
 

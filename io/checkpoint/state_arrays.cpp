@@ -1,6 +1,7 @@
-// The arrays under /fluid and /particles.
+// The arrays under /fluid, /particles and /bodies.
 #include "io/checkpoint/state_arrays.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -31,13 +32,28 @@ std::vector<ArchiveArray> begin_fluid(Archive& archive, const FluidLayout& layou
 
 /// Calls `use` with the name, the HDF5 type, the shape of a row and the member for each column.
 template <class Use>
-void for_each_column(const Use& use) {
+void for_each_column(bool has_attitudes, const Use& use) {
   using hdf5::type_of;
   use("particles/id", type_of<std::int64_t>(), Shape{}, &ParticleState::id);
   use("particles/type", type_of<std::int32_t>(), Shape{}, &ParticleState::type);
   use("particles/position", type_of<std::int64_t>(), Shape{3}, &ParticleState::position);
   use("particles/image", type_of<std::int32_t>(), Shape{3}, &ParticleState::image);
   use("particles/velocity", type_of<double>(), Shape{3}, &ParticleState::velocity);
+  if (!has_attitudes) return;
+  use("particles/attitude", hdf5::float_type(sizeof(float)), Shape{3}, &ParticleState::attitude);
+  use("particles/body", type_of<std::int32_t>(), Shape{}, &ParticleState::body);
+}
+
+template <class Use>
+void for_each_body_column(const Use& use) {
+  using hdf5::type_of;
+  use("bodies/position", type_of<std::int64_t>(), Shape{3}, &BodyState::position);
+  use("bodies/velocity", type_of<double>(), Shape{3}, &BodyState::velocity);
+  use("bodies/orientation", type_of<double>(), Shape{4}, &BodyState::orientation);
+  use("bodies/angular_momentum", type_of<double>(), Shape{3}, &BodyState::angular_momentum);
+  use("bodies/mass", type_of<double>(), Shape{}, &BodyState::mass);
+  use("bodies/inertia", type_of<double>(), Shape{6}, &BodyState::inertia);
+  use("bodies/source", type_of<std::int64_t>(), Shape{}, &BodyState::source);
 }
 
 /// Takes one column of this rank's rows through `move`, in batches.
@@ -50,19 +66,62 @@ void in_batches(MPI_Comm ranks, const Slab& mine, const Move& move) {
   });
 }
 
-std::vector<std::int32_t> count_bond_ends(const ParticleShare& share) {
-  std::vector<std::int32_t> counts(share.particles.size());
-  auto end = share.bond_ends.begin();
+/// The ends of bonds and of angles are stored as they are, in rows of 64-bit integers.
+template <class End>
+constexpr hsize_t end_columns = sizeof(End) / sizeof(std::int64_t);
+static_assert(end_columns<BondEnd> == 3 && end_columns<AngleEnd> == 5);
+
+/// How many of the ends each particle has.
+template <class End>
+std::vector<std::int32_t> count_ends(const std::vector<ParticleState>& particles, const std::vector<End>& ends) {
+  std::vector<std::int32_t> counts(particles.size());
+  auto end = ends.begin();
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    for (; end != share.bond_ends.end() && end->particle == share.particles[i].id; ++end) {
-      ++counts[i];
-    }
+    for (; end != ends.end() && end->particle == particles[i].id; ++end) ++counts[i];
   }
-  if (end != share.bond_ends.end()) throw std::logic_error("bond ends are not in particle order");
+  if (end != ends.end()) throw std::logic_error("the ends are not in particle order");
   return counts;
 }
 
-static_assert(sizeof(BondEnd) == 3 * sizeof(std::int64_t));
+template <class End>
+std::vector<End> read_ends(const ArchiveReader& archive, const std::string& prefix,
+                           std::size_t particles) {
+  std::vector<std::int32_t> counts(particles);
+  archive.read_rows(prefix + "_count", hdf5::type_of<std::int32_t>(), {}, particles, counts.data());
+  std::vector<End> ends(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+  archive.read_rows(prefix + "_ends", hdf5::type_of<std::int64_t>(), {end_columns<End>},
+                    ends.size(), ends.data());
+  return ends;
+}
+
+/// The first rank writes them all.
+void write_bodies(ArchiveWriter& archive, const std::vector<BodyState>& bodies) {
+  const std::size_t count = rank_in(archive.ranks()) == 0 ? bodies.size() : 0;
+  for_each_body_column(
+      [&]<class Value>(const char* name, hid_t type, const Shape& row, Value BodyState::*member) {
+        std::vector<Value> values(count);
+        for (std::size_t i = 0; i < count; ++i) values[i] = bodies[i].*member;
+        archive.add_rows(name, type, row, count, values.data());
+      });
+}
+
+/// The first rank reads them all, and tells the others.
+std::vector<BodyState> read_bodies(const ArchiveReader& archive) {
+  std::vector<BodyState> bodies(hdf5::volume(archive.shape("bodies/mass")));
+  const std::size_t count = rank_in(archive.ranks()) == 0 ? bodies.size() : 0;
+  for_each_body_column(
+      [&]<class Value>(const char* name, hid_t type, const Shape& row, Value BodyState::*member) {
+        std::vector<Value> values(count);
+        archive.read_rows(name, type, row, count, values.data());
+        for (std::size_t i = 0; i < count; ++i) bodies[i].*member = values[i];
+      });
+  for (std::size_t first = 0; first < bodies.size(); first += batch_rows) {
+    const std::size_t bytes =
+        std::min<std::size_t>(batch_rows, bodies.size() - first) * sizeof(BodyState);
+    MPI_Bcast(&bodies[first], static_cast<int>(bytes), MPI_BYTE, 0, archive.ranks());
+  }
+  return bodies;
+}
 
 }  // namespace
 
@@ -95,27 +154,33 @@ void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
   for (const ArchiveArray& array : arrays) archive.end_array(array);
 }
 
-ParticleWriter::ParticleWriter(ArchiveWriter& archive, hsize_t particles, hsize_t bond_ends)
-    : archive_(archive), particles_{particles}, bond_ends_{bond_ends} {
-  for_each_column([&](const char* name, hid_t type, const Shape& row, auto /*member*/) {
-    arrays_.push_back(archive.begin_array(name, type, hdf5::stacked(particles, row)));
-  });
-  arrays_.push_back(
-      archive.begin_array("particles/bond_count", hdf5::type_of<std::int32_t>(), {particles}));
-  arrays_.push_back(
-      archive.begin_array("particles/bond_ends", hdf5::type_of<std::int64_t>(), {bond_ends, 3}));
+ParticleWriter::ParticleWriter(ArchiveWriter& archive, const ParticleCensus& census)
+    : archive_(archive), census_(census) {
+  const auto begin = [&](const std::string& name, hid_t type, hsize_t rows, const Shape& row) {
+    arrays_.push_back(archive.begin_array(name, type, hdf5::stacked(rows, row)));
+  };
+  const auto begin_ends = [&](const std::string& prefix, hsize_t rows, hsize_t columns) {
+    begin(prefix + "_count", hdf5::type_of<std::int32_t>(), census.particles, {});
+    begin(prefix + "_ends", hdf5::type_of<std::int64_t>(), rows, {columns});
+  };
+  for_each_column(census.has_attitudes,
+                  [&](const char* name, hid_t type, const Shape& row, auto /*member*/) {
+                    begin(name, type, census.particles, row);
+                  });
+  begin_ends("particles/bond", census.bond_ends, end_columns<BondEnd>);
+  if (census.angle_ends > 0) begin_ends("particles/angle", census.angle_ends, end_columns<AngleEnd>);
 }
 
-Slab ParticleWriter::take(Rows& rows, std::size_t count) const {
-  const hsize_t first = rows.taken + sum_before(archive_.ranks(), count);
-  rows.taken += reduce_over(archive_.ranks(), MPI_SUM, count);
+Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
+  const hsize_t first = taken + sum_before(archive_.ranks(), count);
+  taken += reduce_over(archive_.ranks(), MPI_SUM, count);
   return hdf5::rows(first, count);
 }
 
 void ParticleWriter::append(const ParticleShare& share) {
-  const Slab mine = take(particles_, share.particles.size());
+  const Slab mine = take(taken_.particles, share.particles.size());
   auto array = arrays_.begin();
-  for_each_column([&]<class Value>(const char* /*name*/, hid_t /*type*/, const Shape& /*row*/,
+  for_each_column(census_.has_attitudes, [&]<class Value>(const char* /*name*/, hid_t /*type*/, const Shape& /*row*/,
                                    Value ParticleState::*member) {
     const auto write = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
       for (std::size_t i = 0; i < values.size(); ++i)
@@ -125,13 +190,18 @@ void ParticleWriter::append(const ParticleShare& share) {
     in_batches<Value>(archive_.ranks(), mine, write);
     ++array;
   });
-  archive_.write(*array++, mine, count_bond_ends(share).data());
-  archive_.write(*array, take(bond_ends_, share.bond_ends.size()), share.bond_ends.data());
+  const auto write_ends = [&](const auto& ends, std::int64_t& taken) {
+    archive_.write(*array++, mine, count_ends(share.particles, ends).data());
+    archive_.write(*array++, take(taken, ends.size()), ends.data());
+  };
+  write_ends(share.bond_ends, taken_.bond_ends);
+  if (census_.angle_ends > 0) write_ends(share.angle_ends, taken_.angle_ends);
+  if (!share.bodies.empty()) write_bodies(archive_, share.bodies);
 }
 
 void ParticleWriter::finish() {
-  if (particles_.taken != particles_.total || bond_ends_.taken != bond_ends_.total)
-    throw std::logic_error("the particles do not fill their arrays");
+  taken_.has_attitudes = census_.has_attitudes;
+  if (taken_ != census_) throw std::logic_error("the particles do not fill their arrays");
   for (const ArchiveArray& array : arrays_) archive_.end_array(array);
   arrays_.clear();
 }
@@ -143,8 +213,8 @@ ParticleShare read_particles(const ArchiveReader& archive) {
   const std::size_t count = first_of(rank + 1) - first_of(rank);
 
   ParticleShare share;
-  share.particles.resize(count);
-  for_each_column([&]<class Value>(const char* name, hid_t type, const Shape& row,
+  share.particles.resize(count, ParticleState{});
+  for_each_column(archive.has("particles/attitude"), [&]<class Value>(const char* name, hid_t type, const Shape& row,
                                    Value ParticleState::*member) {
     ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
     const auto read = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
@@ -156,12 +226,11 @@ ParticleShare read_particles(const ArchiveReader& archive) {
     archive.end_array(array);
   });
 
-  std::vector<std::int32_t> counts(count);
-  archive.read_rows("particles/bond_count", hdf5::type_of<std::int32_t>(), {}, count,
-                    counts.data());
-  share.bond_ends.resize(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
-  archive.read_rows("particles/bond_ends", hdf5::type_of<std::int64_t>(), {3},
-                    share.bond_ends.size(), share.bond_ends.data());
+  share.bond_ends = read_ends<BondEnd>(archive, "particles/bond", count);
+  if (archive.has("particles/angle_ends")) {
+    share.angle_ends = read_ends<AngleEnd>(archive, "particles/angle", count);
+  }
+  if (archive.has("bodies/mass")) share.bodies = read_bodies(archive);
   return share;
 }
 

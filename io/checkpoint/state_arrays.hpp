@@ -27,27 +27,24 @@ void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
 /// Writes the particles a run of ids at a time. All calls are collective.
 class ParticleWriter {
  public:
-  /// Takes the totals of all ranks and runs.
-  ParticleWriter(ArchiveWriter& archive, hsize_t particles, hsize_t bond_ends);
+  ParticleWriter(ArchiveWriter& archive, const ParticleCensus& census);
 
-  /// The particles are in id order across the ranks, and the bond ends in order of their particle.
+  /// The particles are in id order across the ranks, and the ends of bonds and angles in order of
+  /// their particle. The bodies come in one of the calls, on every rank.
   void append(const ParticleShare& share);
   void finish();
 
  private:
-  struct Rows {
-    hsize_t total;
-    hsize_t taken = 0;
-  };
-  hdf5::Slab take(Rows& rows, std::size_t count) const;
+  hdf5::Slab take(std::int64_t& taken, std::size_t count) const;
 
   ArchiveWriter& archive_;
-  Rows particles_;
-  Rows bond_ends_;
-  std::vector<ArchiveArray> arrays_;  ///< The particles' columns, their bond counts, the bond ends.
+  ParticleCensus census_;
+  ParticleCensus taken_;
+  /// The particles' columns, and then the counts and the ends of bonds and of angles.
+  std::vector<ArchiveArray> arrays_;
 };
 
-/// Gives each rank an equal share, in that same order. Collective.
+/// Gives each rank an equal share, in that same order, and all bodies. Collective.
 ParticleShare read_particles(const ArchiveReader& archive);
 
 }  // namespace seston

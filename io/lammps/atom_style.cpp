@@ -93,7 +93,7 @@ bool fits(const Layout& layout, const Lines& row, const Header& header) {
   return (row.size() == layout.count || row.size() == layout.count + 3) &&
          header.atom_types.find(row.word(layout.type)) &&
          (!layout.molecule || to_integer(row.word(*layout.molecule))) &&
-         !(layout.charge && !layout.molecule && header.bond_count > 0);
+         !(layout.charge && !layout.molecule && header.bond_count + header.angle_count > 0);
 }
 
 std::string list_of(const Candidates& candidates) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 #include <tuple>
 
@@ -62,6 +63,7 @@ std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int co
   std::vector<Row<Atom>> atoms;
   std::vector<Row<Double3>> velocities;
   std::vector<Row<BondEnd>> ends;
+  std::vector<Row<AngleEnd>> corners;
   const auto keep = [&](auto& rows, ParticleId id, std::int64_t line, const auto& value) {
     if (owner_of(id, count) == index) rows.push_back({id, line, value});
   };
@@ -73,10 +75,17 @@ std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int co
                [&](const BondEnd& end, std::int64_t line) {
                  keep(ends, end.particle, line, end);
                  keep(ends, end.partner, line, BondEnd{end.partner, end.particle, end.type});
+               },
+               [&](const AngleEnd& vertex, std::int64_t line) {
+                 const auto& [middle, low, high, type, is_vertex] = vertex;
+                 keep(corners, middle, line, vertex);
+                 keep(corners, low, line, AngleEnd{low, middle, high, type, 0});
+                 keep(corners, high, line, AngleEnd{high, middle, low, type, 0});
                }});
   sort_and_check_unique(source, atoms, "Atoms");
   sort_and_check_unique(source, velocities, "Velocities");
   std::sort(ends.begin(), ends.end());
+  std::sort(corners.begin(), corners.end());
 
   Share share;
   share.atoms.reserve(atoms.size());
@@ -87,14 +96,18 @@ std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int co
   share.bond_ends.reserve(ends.size());
   join(source, share.atoms, ends,
        [&](Atom& /*atom*/, const BondEnd& end) { share.bond_ends.push_back(end); });
+  share.angle_ends.reserve(corners.size());
+  join(source, share.atoms, corners,
+       [&](Atom& /*atom*/, const AngleEnd& end) { share.angle_ends.push_back(end); });
   return {std::move(share), contents.header};
 }
 
-/// Throws unless the ids and bonds of all copies can be counted.
-void check_copies(const LammpsSource& source, const Summary& file) {
+/// Throws unless the ids, molecules, bonds and angles of all copies can be counted.
+void check_copies(const LammpsSource& source, const Summary& file, std::int64_t largest_molecule) {
   const Int3& copies = source.replicate;
-  const std::int64_t most = max_particle_id / std::max({file.largest_id, file.atom_count,
-                                                        file.bond_count, std::int64_t{1}});
+  const std::int64_t most =
+      max_particle_id / std::max({file.largest_id, file.atom_count, file.bond_count,
+                                  file.angle_count, largest_molecule, std::int64_t{1}});
   if (std::min({copies.x, copies.y, copies.z}) >= 1 && copies.x <= most / copies.y / copies.z)
     return;
   throw InputError(
@@ -108,26 +121,36 @@ Summary summarize(const LammpsSource& source) {
   Summary summary;
   std::set<int> atom_types;
   std::set<int> bond_types;
-  const Contents contents =
-      read_sections(source, {[&](const Atom& atom, std::int64_t /*line*/) {
-                               summary.largest_id = std::max(summary.largest_id, atom.id);
-                               atom_types.insert(atom.type);
-                             },
-                             [&](ParticleId /*id*/, const Double3& /*velocity*/,
-                                 std::int64_t /*line*/) { summary.has_velocities = true; },
-                             [&](const BondEnd& end, std::int64_t /*line*/) {
-                               bond_types.insert(static_cast<int>(end.type));
-                             }});
+  std::set<int> angle_types;
+  std::int64_t largest_molecule = 0;
+  const Contents contents = read_sections(
+      source, {[&](const Atom& atom, std::int64_t /*line*/) {
+                 summary.largest_id = std::max(summary.largest_id, atom.id);
+                 largest_molecule = std::max(largest_molecule, std::abs(atom.molecule));
+                 atom_types.insert(atom.type);
+               },
+               [&](ParticleId /*id*/, const Double3& /*velocity*/, std::int64_t /*line*/) {
+                 summary.has_velocities = true;
+               },
+               [&](const BondEnd& end, std::int64_t /*line*/) {
+                 bond_types.insert(static_cast<int>(end.type));
+               },
+               [&](const AngleEnd& end, std::int64_t /*line*/) {
+                 angle_types.insert(static_cast<int>(end.type));
+               }});
   summary.origin = contents.header.origin;
   summary.size = contents.header.size * source.replicate.as<double>();
   summary.atom_count = contents.header.atom_count;
   summary.bond_count = contents.header.bond_count;
-  check_copies(source, summary);
-  for (std::int64_t* number : {&summary.atom_count, &summary.bond_count, &summary.largest_id}) {
+  summary.angle_count = contents.header.angle_count;
+  check_copies(source, summary, largest_molecule);
+  for (std::int64_t* number :
+       {&summary.atom_count, &summary.bond_count, &summary.angle_count, &summary.largest_id}) {
     *number *= product(source.replicate);
   }
   summary.atom_types.assign(atom_types.begin(), atom_types.end());
   summary.bond_types.assign(bond_types.begin(), bond_types.end());
+  summary.angle_types.assign(angle_types.begin(), angle_types.end());
   for (const int type : atom_types) {
     const auto mass = contents.masses.find(type);
     summary.masses.push_back(mass == contents.masses.end() ? std::nullopt
@@ -140,7 +163,8 @@ Summary summarize(const LammpsSource& source) {
 void check_ids(const LammpsSource& source, const Summary& summary, int index, int count,
                std::int64_t rows_at_once) {
   const std::int64_t rows =
-      2 * (summary.atom_count + summary.bond_count) / product(source.replicate);
+      (2 * (summary.atom_count + summary.bond_count) + 3 * summary.angle_count) /
+      product(source.replicate);
   const auto passes = static_cast<int>(rows / count / rows_at_once + 1);
   for (int pass = 0; pass < passes; ++pass)
     read_rows(source, index * passes + pass, count * passes);
@@ -150,11 +174,12 @@ Share read_share(const LammpsSource& source, const Summary& summary, int index, 
   const std::int64_t copies = product(source.replicate);
   auto [share, header] = copies == 1 ? read_rows(source, index, count) : read_rows(source, 0, 1);
   if (header.atom_count * copies != summary.atom_count ||
-      header.bond_count * copies != summary.bond_count) {
+      header.bond_count * copies != summary.bond_count ||
+      header.angle_count * copies != summary.angle_count) {
     throw InputError(fmt::format("{}: the file changed while it was read", source.file.string()));
   }
   if (copies == 1) return std::move(share);
-  return replicate(std::move(share), header.size, source.replicate, index, count);
+  return replicate(std::move(share), header.size, source, index, count);
 }
 
 }  // namespace seston::lammps

@@ -19,13 +19,9 @@ namespace {
 const std::vector<std::string> bounds{"xlo xhi", "ylo yhi", "zlo zhi"};
 
 /// The keywords that only reserve room, and so change nothing.
-const std::vector<std::string> ignored{"angle types",
-                                       "dihedral types",
-                                       "improper types",
-                                       "extra bond per atom",
-                                       "extra angle per atom",
-                                       "extra dihedral per atom",
-                                       "extra improper per atom",
+const std::vector<std::string> ignored{"dihedral types",          "improper types",
+                                       "extra bond per atom",     "extra angle per atom",
+                                       "extra dihedral per atom", "extra improper per atom",
                                        "extra special per atom"};
 
 /// A line of numbers and then a keyword.
@@ -82,6 +78,10 @@ bool read_line(const HeaderLine& line, Header& header) {
     header.atom_count = line.count();
   } else if (keyword == "bonds") {
     header.bond_count = line.count();
+  } else if (keyword == "angles") {
+    header.angle_count = line.count();
+  } else if (keyword == "angle types") {
+    header.angle_types.count = line.count(most_types);
   } else if (keyword == "atom types") {
     header.atom_types.count = line.count(most_types);
   } else if (keyword == "bond types") {
@@ -121,9 +121,8 @@ int Types::read(const Lines& lines, std::size_t column) const {
 }
 
 bool is_unsupported(std::string_view things) {
-  constexpr std::array<std::string_view, 8> unsupported{"angles",     "dihedrals",  "impropers",
-                                                        "crossterms", "ellipsoids", "lines",
-                                                        "triangles",  "bodies"};
+  constexpr std::array<std::string_view, 7> unsupported{
+      "dihedrals", "impropers", "crossterms", "ellipsoids", "lines", "triangles", "bodies"};
   return std::ranges::find(unsupported, things) != unsupported.end();
 }
 
@@ -142,8 +141,9 @@ Header read_header(Lines& lines) {
     if (line.numbers == 0 && seen.empty()) continue;  // More of the title.
     if (line.numbers == 0) break;
     if (!read_line(line, header)) {
-      const auto advice = did_you_mean(line.keyword, {"atoms", "bonds", "atom types", "bond types",
-                                                      "xlo xhi", "ylo yhi", "zlo zhi"});
+      const auto advice =
+          did_you_mean(line.keyword, {"atoms", "bonds", "angles", "atom types", "bond types",
+                                      "angle types", "xlo xhi", "ylo yhi", "zlo zhi"});
       throw lines.error(fmt::format("\"{}\" is not a header line of a LAMMPS data file{}",
                                     lines.phrase(), advice));
     }

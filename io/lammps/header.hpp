@@ -12,7 +12,7 @@
 
 namespace seston::lammps {
 
-/// The atom types, or the bond types.
+/// The types of atoms, of bonds or of angles.
 struct Types {
   std::string_view name;
   std::int64_t count = 0;
@@ -28,8 +28,10 @@ struct Types {
 struct Header {
   std::int64_t atom_count = 0;
   std::int64_t bond_count = 0;
+  std::int64_t angle_count = 0;
   Types atom_types{"atom"};
   Types bond_types{"bond"};
+  Types angle_types{"angle"};
   Double3 origin{};
   Double3 size{};
 };
@@ -37,7 +39,7 @@ struct Header {
 /// Leaves `lines` on the first section's heading. Throws InputError.
 Header read_header(Lines& lines);
 
-/// Why a file with `things`, such as "angles", is refused, and what to do about it.
+/// Why a file with `things`, such as "dihedrals", is refused, and what to do about it.
 std::string unsupported_problem(std::string_view things);
 
 /// Whether `things`, in lower case, are a count and a section that would change the physics.

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <span>
 
 namespace seston::lammps {
 namespace {
@@ -19,19 +21,18 @@ Long3 modulo(Long3 cell, const Int3& copies) {
 /// One period of the system, whose image flags make every molecule whole.
 class Tile {
  public:
-  Tile(Share system, const Double3& size) : system_(std::move(system)), size_(size) {
+  Tile(Share system, const Double3& size, bool is_rigid) : system_(std::move(system)), size_(size) {
     partners_.reserve(system_.bond_ends.size());
     first_ends_.reserve(atoms().size() + 1);
     for (const Atom& atom : atoms()) {
       first_ends_.push_back(partners_.size());
       while (partners_.size() < ends().size() && ends()[partners_.size()].particle == atom.id) {
-        const auto partner =
-            std::ranges::lower_bound(atoms(), ends()[partners_.size()].partner, {}, &Atom::id);
-        partners_.push_back(partner - atoms().begin());
+        partners_.push_back(index_of(ends()[partners_.size()].partner));
       }
     }
     first_ends_.push_back(partners_.size());
     mend_images();
+    if (is_rigid) gather_molecules();
   }
 
   const std::vector<Atom>& atoms() const { return system_.atoms; }
@@ -41,16 +42,45 @@ class Tile {
   /// would put the partner nearest to it.
   void for_each_bond(std::size_t atom, auto action) const {
     for (std::size_t end = first_ends_[atom]; end < first_ends_[atom + 1]; ++end) {
-      const Double3 apart = atoms()[partners_[end]].position - atoms()[atom].position;
-      Int3 image = atoms()[atom].image;
-      for (int axis = 0; axis < 3; ++axis) {
-        image[axis] -= static_cast<int>(std::round(apart[axis] / size_[axis]));
-      }
-      action(ends()[end], partners_[end], image);
+      action(ends()[end], partners_[end], nearest_image(atom, partners_[end]));
     }
   }
 
+  std::span<const AngleEnd> angle_ends(ParticleId id) const {
+    const auto found = std::ranges::equal_range(system_.angle_ends, id, {}, &AngleEnd::particle);
+    return {found.begin(), found.end()};
+  }
+
+  /// The copy whose atom `to` is nearest to the atom `from` of copy zero. Only a link that closes
+  /// a loop through the periodic boundary, or joins two molecules across it, leads to another.
+  Long3 shift(std::size_t from, std::size_t to) const {
+    return nearest_image(from, to).as<std::int64_t>() - atoms()[to].image.as<std::int64_t>();
+  }
+
+  std::size_t index_of(ParticleId id) const {
+    return std::ranges::lower_bound(atoms(), id, {}, &Atom::id) - atoms().begin();
+  }
+
  private:
+  Int3 nearest_image(std::size_t from, std::size_t to) const {
+    const Double3 apart = atoms()[to].position - atoms()[from].position;
+    Int3 image = atoms()[from].image;
+    for (int axis = 0; axis < 3; ++axis) {
+      image[axis] -= static_cast<int>(std::round(apart[axis] / size_[axis]));
+    }
+    return image;
+  }
+
+  /// A rigid molecule needs no bonds, so each of its atoms goes nearest to its lowest id.
+  void gather_molecules() {
+    std::map<std::int64_t, std::size_t> roots;
+    for (std::size_t atom = 0; atom < atoms().size(); ++atom) {
+      if (atoms()[atom].molecule == 0) continue;
+      const std::size_t root = roots.try_emplace(atoms()[atom].molecule, atom).first->second;
+      system_.atoms[atom].image = nearest_image(root, atom);
+    }
+  }
+
   /// Walks each molecule from its lowest id, which keeps its flags. Right flags do not change.
   void mend_images() {
     std::vector<bool> is_reached(atoms().size());
@@ -79,10 +109,17 @@ class Tile {
 
 }  // namespace
 
-Share replicate(Share system, const Double3& size, const Int3& copies, int index, int count) {
+Share replicate(Share system, const Double3& size, const LammpsSource& source, int index,
+                int count) {
   if (system.atoms.empty()) return {};
-  const Tile tile(std::move(system), size);
-  const auto id_of = [&](ParticleId id, const Long3& copy) {
+  const Int3& copies = source.replicate;
+  const Tile tile(std::move(system), size, source.rigid);
+  std::int64_t largest_molecule = 0;
+  for (const Atom& atom : tile.atoms()) {
+    largest_molecule = std::max(largest_molecule, std::abs(atom.molecule));
+  }
+  const auto id_of = [&](ParticleId id, const Long3& any_copy) {
+    const Long3 copy = modulo(any_copy, copies);
     return id + (copy.x + copies.x * (copy.y + copies.y * copy.z)) * tile.atoms().back().id;
   };
   const std::int64_t tile_count = std::ssize(tile.atoms());
@@ -97,23 +134,34 @@ Share replicate(Share system, const Double3& size, const Int3& copies, int index
     const std::int64_t replica = n / tile_count;
     const Long3 copy{replica % copies.x, replica / copies.x % copies.y,
                      replica / copies.x / copies.y};
-    Atom atom = tile.atoms()[n % tile_count];
+    const std::size_t original = n % tile_count;
+    Atom atom = tile.atoms()[original];
     const Long3 unwrapped = copy + atom.image.as<std::int64_t>();
     const Long3 cell = modulo(unwrapped, copies);
     atom.id = id_of(atom.id, copy);
+    if (atom.molecule != 0)
+      atom.molecule += (atom.molecule > 0 ? replica : -replica) * largest_molecule;
     atom.position += cell.as<double>() * size;
     for (int axis = 0; axis < 3; ++axis) {
       atom.image[axis] = static_cast<int>((unwrapped[axis] - cell[axis]) / copies[axis]);
     }
     share.atoms.push_back(atom);
 
-    // Only a bond that closes a loop through the periodic boundary leads to another copy.
-    tile.for_each_bond(n % tile_count, [&](const BondEnd& end, std::size_t partner,
-                                           const Int3& image) {
-      const Long3 shift = image.as<std::int64_t>() - tile.atoms()[partner].image.as<std::int64_t>();
-      share.bond_ends.push_back(
-          {atom.id, id_of(end.partner, modulo(copy + shift, copies)), end.type});
-    });
+    tile.for_each_bond(
+        original, [&](const BondEnd& end, std::size_t partner, const Int3& /*image*/) {
+          share.bond_ends.push_back(
+              {atom.id, id_of(end.partner, copy + tile.shift(original, partner)), end.type});
+        });
+    // Both arms of an angle are measured from its vertex.
+    for (AngleEnd end : tile.angle_ends(tile.atoms()[original].id)) {
+      const std::size_t vertex = end.is_vertex != 0 ? original : tile.index_of(end.first);
+      const Long3 vertex_copy = copy - tile.shift(vertex, original);
+      for (ParticleId* id : {&end.particle, &end.first, &end.second}) {
+        *id = id_of(*id, vertex_copy + tile.shift(vertex, tile.index_of(*id)));
+      }
+      if (end.is_vertex != 0 && end.first > end.second) std::swap(end.first, end.second);
+      share.angle_ends.push_back(end);
+    }
   }
   return share;
 }

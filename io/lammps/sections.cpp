@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -24,6 +25,7 @@ class SectionReader {
     while (!lines_.at_end()) read_section();
     require("Atoms", header_.atom_count);
     require("Bonds", header_.bond_count);
+    require("Angles", header_.angle_count);
     return contents_;
   }
 
@@ -35,31 +37,41 @@ class SectionReader {
     }
     if (name == "atoms") {
       const Layout layout = choose_layout(lines_, header_, source_.atom_style);
+      if (source_.rigid && !layout.molecule) {
+        throw lines_.error(fmt::format(
+            "rigid = true makes a body of each molecule, but atom style \"{}\" has no molecule ids",
+            layout.style));
+      }
       read_rows(header_.atom_count, "atoms", [&] { read_atom(layout); });
     } else if (name == "velocities") {
       read_rows(header_.atom_count, "atoms", [&] { read_velocity(); });
     } else if (name == "bonds") {
       read_rows(header_.bond_count, "bonds", [&] { read_bond(); });
+    } else if (name == "angles") {
+      read_rows(header_.angle_count, "angles", [&] { read_angle(); });
     } else if (name == "masses") {
       read_rows(header_.atom_types.count, "atom types", [&] { read_mass(); });
     } else if (name == "atom type labels") {
       read_rows(header_.atom_types.count, "atom types", [&] { read_label(header_.atom_types); });
     } else if (name == "bond type labels") {
       read_rows(header_.bond_types.count, "bond types", [&] { read_label(header_.bond_types); });
+    } else if (name == "angle type labels") {
+      read_rows(header_.angle_types.count, "angle types", [&] { read_label(header_.angle_types); });
     } else if (name.ends_with(" coeffs")) {
       contents_.notes.push_back(fmt::format("{}:{}: {} is not used; potentials come from the case",
                                             source_.file.string(), lines_.number(),
                                             lines_.phrase()));
       for_each_row([] {});
     } else if (name.ends_with(" type labels")) {
-      for_each_row([] {});  // They name angles and the like, of which the file has none.
+      for_each_row([] {});  // They name dihedrals and the like, of which the file has none.
     } else if (is_unsupported(name)) {
       for_each_row([&] { throw lines_.error(unsupported_problem(name)); });
     } else {
       throw lines_.error(fmt::format(
           "\"{}\" is not a section that this version reads{}; delete it if the run does not need "
           "it",
-          lines_.phrase(), did_you_mean(name, {"Atoms", "Velocities", "Bonds", "Masses"})));
+          lines_.phrase(),
+          did_you_mean(name, {"Atoms", "Velocities", "Bonds", "Angles", "Masses"})));
     }
   }
 
@@ -129,8 +141,10 @@ class SectionReader {
 
     Atom atom{id_in(0), header_.atom_types.read(lines_, layout.type),
               vector_in(layout.position, "a position")};
-    if (layout.molecule)
-      lines_.integer(*layout.molecule, "a molecule's id", -max_particle_id, max_particle_id);
+    if (layout.molecule) {
+      atom.molecule =
+          lines_.integer(*layout.molecule, "a molecule's id", -max_particle_id, max_particle_id);
+    }
     if (layout.charge && lines_.real(*layout.charge, "a charge") != 0) {
       throw lines_.error(fmt::format(
           "atom {} has charge {}, and this version has no electrostatics; to run without them, set "
@@ -163,6 +177,17 @@ class SectionReader {
       throw lines_.error(fmt::format("this bond joins atom {} to itself", end.particle));
     }
     handlers_.bond(end, lines_.number());
+  }
+
+  void read_angle() const {
+    expect_columns(5, "id type atom vertex atom");
+    const auto [low, high] = std::minmax({id_in(2), id_in(4)});
+    const AngleEnd vertex{id_in(3), low, high, header_.angle_types.read(lines_, 1), 1};
+    if (low == high || vertex.particle == low || vertex.particle == high) {
+      throw lines_.error(
+          fmt::format("this angle has atom {} twice", low == high ? low : vertex.particle));
+    }
+    handlers_.angle(vertex, lines_.number());
   }
 
   void read_mass() {

@@ -1,0 +1,11 @@
+// Checks a case's particle types, and what its sources ask of them.
+#pragma once
+
+#include "seston/case.hpp"
+
+namespace seston {
+
+/// Throws InputError.
+void validate_types(const Case& settings);
+
+}  // namespace seston
