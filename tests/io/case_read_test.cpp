@@ -133,7 +133,6 @@ TEST(CaseRead, NamesTheLineKeyAndRemedyOfAMistake) {
       {"substeps", "kT", ":14: fluid.kT: unknown key in this place (did you mean \"run.kT\"?)"},
       {"kT", "warmth", "the keys here are dt, steps, kT, seed"},
       {"[fluid]", "[Fluid]", ":8: Fluid: unknown key (did you mean \"fluid\"?)"},
-      {"[fluid]", "[shear]", ":8: shear: is not supported in this version"},
       {"[types.zeta]", "[types]", ":16: types.friction: belongs in a named table, [types.NAME]"},
       {"[box]", "[[box]]", "box: must be a table, written [box]"},
       {"dt = 0.01", "", ":1: run.dt: is missing"},
@@ -171,12 +170,12 @@ TEST(CaseRead, RefusesBadValues) {
       {"fluid.collision=bgk", "which has auto, regularized, trt"},
       {"fluid.precision=dubble", "(did you mean \"double\"?)"},
       {"types.1.radius=0", "must be above 0"},
-      {"types.1.thrust=1", "not supported in this version"},
+      {"types.1.thrust=1", "needs a dipole_length"},
       {"pairs.repulsion.types=[\"zeta\",\"zet\"]", "no [types.zet] (did you mean \"zeta\"?)"},
       {"pairs.b={types=[1,'zeta'],potential='wca',epsilon=1,sigma=1}", "[pairs.repulsion] already"},
       {"bonds.backbone.r_max=0.7", "leaves no room"},
       {"particles.polymer.bond=link", "no [bonds.link]; it has backbone"},
-      {"particles.polymer.kind=spheres", "not supported in this version"},
+      {"particles.polymer.kind=discs", "not supported in this version"},
       {"particles.polymer.count=1e17", "too many"},
       {"particles.polymer.region=[[0,0,0],[1,0,1]]", "along y; the second corner"},
       {"particles.polymer.region=[[0,0,0],[9,1,1]]", "beyond the box's 0 to 8"},
@@ -214,7 +213,7 @@ TEST(CaseValidate, ChecksACaseBuiltInCode) {
   EXPECT_THAT(check, is_refused_with("needs friction or radius"));
   settings.types[0] = settings.types[1];
   EXPECT_THAT(check, is_refused_with("used twice"));
-  settings.types.pop_back();
+  settings = parse();
   settings.fluid.reset();
   EXPECT_THAT(check, is_refused_with("radius needs a [fluid]"));
   settings = {.run = settings.run, .box = settings.box};

@@ -75,6 +75,44 @@ TEST(Checkpoint, GivesBackTheStateOnAnotherDecomposition) {
   }
 }
 
+TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
+  constexpr int count = 11;
+  const auto sample = [](int first, int end) {
+    ParticleShare share = sample_particles(first, end, count);
+    if (first < count && end == count) {
+      ParticleState& last = share.particles.back();
+      last.attitude = {0.1F, -2, 3};
+      last.body = 2;
+      share.angle_ends = {{last.id, 1, 2, 3, 0}, {last.id, 4, 5, 6, 1}};
+    }
+    share.bodies = {{{1, 2, 3}, {4, 5, 6}, {7, 8, 9, 10}, {11, 12, 13}, 14, {1, 2, 3, 4, 5, 6}, 15},
+                    {}};
+    return share;
+  };
+  const ScratchFolder folder;
+  MPI_Comm ranks = MPI_COMM_WORLD;
+  ArchiveWriter writer(folder / "rich.h5", ranks);
+  const auto [first, end] = uneven_rows(count, ranks);
+  write_particles(writer, sample(first, end));
+  writer.finish();
+  const ArchiveReader rich(folder / "rich.h5", ranks);
+  rich.verify();
+  const ParticleShare share = read_particles(rich);
+  const ParticleShare expected = sample(count * rank_in(ranks) / size_of(ranks),
+                                        count * (rank_in(ranks) + 1) / size_of(ranks));
+  EXPECT_TRUE(same_bytes(share.particles, expected.particles));
+  EXPECT_TRUE(same_bytes(share.angle_ends, expected.angle_ends));
+  EXPECT_TRUE(same_bytes(share.bodies, expected.bodies));
+
+  write_sample(folder / "plain.h5", Precision::single, 0, count, ranks);
+  const ArchiveReader plain(folder / "plain.h5", ranks);
+  for (const char* name : {"particles/attitude", "particles/body", "particles/angle_count",
+                           "particles/angle_ends", "bodies/mass"}) {
+    EXPECT_TRUE(rich.has(name)) << name;
+    EXPECT_FALSE(plain.has(name)) << name;
+  }
+}
+
 TEST(Checkpoint, RegroupsPlanesThatAreLargerThanAPiece) {
   const ScratchFolder folder;
   const Int3 wide{1100, 1000, 2};

@@ -17,9 +17,9 @@ namespace seston::lammps {
 class DataFile {
  public:
   explicit DataFile(const std::string& text, std::optional<std::string> style = {},
-                    Int3 copies = {1, 1, 1})
+                    Int3 copies = {1, 1, 1}, bool is_rigid = false)
       : source{fmt::format("{}seston-{}-{}.data", testing::TempDir(), getpid(), fmt::ptr(this)),
-               std::move(style), copies} {
+               std::move(style), copies, is_rigid} {
     std::ofstream(source.file, std::ios::binary) << text;
   }
   DataFile(const DataFile&) = delete;
@@ -32,7 +32,7 @@ class DataFile {
   const LammpsSource source;
 };
 
-/// Every atom and bond end as a line of text.
+/// Every atom, bond end and angle end as a line of text.
 inline std::multiset<std::string> rows_of(const Share& share) {
   std::multiset<std::string> rows;
   const auto text = [](const auto& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
@@ -42,6 +42,10 @@ inline std::multiset<std::string> rows_of(const Share& share) {
   }
   for (const BondEnd& end : share.bond_ends) {
     rows.insert(fmt::format("bond {} {} type {}", end.particle, end.partner, end.type));
+  }
+  for (const AngleEnd& end : share.angle_ends) {
+    rows.insert(fmt::format("{} {} {} {} type {}", end.is_vertex != 0 ? "vertex" : "arm",
+                            end.particle, end.first, end.second, end.type));
   }
   return rows;
 }

@@ -142,7 +142,8 @@ TEST(LammpsRead, InfersAStyleOnlyFromASingleReading) {
 
 TEST(LammpsRead, NamesTheLineAndCauseOfAFault) {
   const std::vector<std::array<std::string, 3>> faults{
-      {"0 angles", "3 angles", ":5: the file has angles"},
+      {"0 angles", "3 dihedrals", ":5: the file has dihedrals"},
+      {"0 angles", "3 angles", "there is no Angles section"},
       {"0 angles", "1 ellipsoids", "the file has ellipsoids"},
       {"0 angles", "2 atoms", "gives \"atoms\" twice"},
       {"Bond Coeffs", "Dihedrals", ":21: the file has dihedrals"},
@@ -179,6 +180,33 @@ TEST(LammpsRead, NamesTheLineAndCauseOfAFault) {
   EXPECT_THAT([] { summarize({"absent.data"}); },
               testing::ThrowsMessage<InputError>(
                   HasSubstr("absent.data: cannot read the data file: No such")));
+}
+
+TEST(LammpsRead, GivesAnglesAndMolecules) {
+  const std::string bent =
+      "\n3 atoms\n1 angles\n1 atom types\n2 angle types\n0 9 xlo xhi\n0 9 ylo yhi\n0 9 zlo zhi\n"
+      "Angle Type Labels\n1 wide\n2 sharp\n"
+      "Atoms # angle\n1 0 1 1 1 1\n2 7 1 2 1 1\n3 7 1 2 2 1\nAngles\n1 sharp 3 1 2\n";
+  const DataFile file(bent);
+  EXPECT_EQ(summarize(file.source).angle_count, 1);
+  EXPECT_THAT(summarize(file.source).angle_types, ElementsAre(2));
+  Share share = file.read();
+  EXPECT_EQ(share.atoms.at(0).molecule, 0);
+  EXPECT_EQ(share.atoms.at(2).molecule, 7);
+  share.atoms.clear();
+  EXPECT_THAT(rows_of(share),
+              ElementsAre("arm 2 1 3 type 2", "arm 3 1 2 type 2", "vertex 1 2 3 type 2"));
+  for (const auto& [row, message] :
+       std::vector<std::array<std::string, 2>>{{"2 3 1 3", "has atom 3 twice"},
+                                               {"2 1 1 3", "has atom 1 twice"},
+                                               {"2 3 1 4", ":17: there is no atom with id 4"},
+                                               {"3 3 1 2", "\"2 angle types\""},
+                                               {"2 3 1", "the 5 columns"}}) {
+    EXPECT_THAT(error_of(replaced("sharp 3 1 2", row, bent)), HasSubstr(message));
+  }
+  const DataFile atomic(one_atom("7 2 3 4 5"), {}, {1, 1, 1}, true);
+  EXPECT_THAT([&] { atomic.read(); },
+              testing::ThrowsMessage<InputError>(HasSubstr("has no molecule ids")));
 }
 
 TEST(LammpsRead, RefusesAFileCutAnywhere) {

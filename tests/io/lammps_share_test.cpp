@@ -155,6 +155,45 @@ TEST(LammpsReplicate, JoinsARingThroughTheBoundaryIntoOneRing) {
   for (const auto& [id, sum] : balance) EXPECT_EQ(sum, 0) << id;
 }
 
+TEST(LammpsReplicate, AnglesFollowARingThroughTheBoundary) {
+  const std::string ring =
+      header(3, 3) +
+      "3 angles\n1 angle types\n"
+      "Atoms # angle\n1 1 1 -1.5 2 2\n2 1 1 0 2 2\n3 1 1 1.5 2 2\n"
+      "Bonds\n1 1 1 2\n2 1 2 3\n3 1 3 1\nAngles\n1 1 1 2 3\n2 1 2 3 1\n3 1 3 1 2\n";
+  const DataFile file(ring, {}, {3, 1, 1});
+  EXPECT_EQ(summarize(file.source).angle_count, 9);
+  const Share whole = file.read();
+  Share expected{whole.atoms, whole.bond_ends, {}};
+  for (std::size_t i = 0; i < whole.bond_ends.size(); i += 2) {
+    const ParticleId vertex = whole.bond_ends[i].particle;
+    const auto [low, high] =
+        std::minmax(whole.bond_ends[i].partner, whole.bond_ends[i + 1].partner);
+    expected.angle_ends.push_back({vertex, low, high, 1, 1});
+    expected.angle_ends.push_back({low, vertex, high, 1, 0});
+    expected.angle_ends.push_back({high, vertex, low, 1, 0});
+  }
+  auto rows = rows_of(file.read(0, 2));
+  rows.merge(rows_of(file.read(1, 2)));
+  EXPECT_EQ(rows, rows_of(expected));
+}
+
+TEST(LammpsReplicate, KeepsARigidMoleculeWithoutBondsOrFlagsTogether) {
+  const std::string text =
+      header(3, 0) + "Atoms # bond\n1 5 1 -1.5 2 2\n2 5 1 1.5 2 2\n3 0 1 0 2 2\n";
+  const Share share = DataFile(text, {}, {3, 1, 1}, true).read();
+  ASSERT_EQ(share.atoms.size(), 9U);
+  std::set<std::int64_t> molecules;
+  for (std::size_t i = 0; i < 9; i += 3) {
+    const double apart = share.atoms[i].position.x - share.atoms[i + 1].position.x;
+    EXPECT_EQ(std::remainder(apart, 3 * size.x), 1);
+    EXPECT_EQ(share.atoms[i].molecule, share.atoms[i + 1].molecule);
+    EXPECT_EQ(share.atoms[i + 2].molecule, 0);
+    molecules.insert(share.atoms[i].molecule);
+  }
+  EXPECT_THAT(molecules, testing::ElementsAre(5, 10, 15));
+}
+
 TEST(LammpsReplicate, RefusesMoreCopiesThanThereAreIds) {
   constexpr int many = 2'000'000'000;
   EXPECT_THROW(
