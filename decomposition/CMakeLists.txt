@@ -6,5 +6,6 @@ seston_layer(seston_decomposition
   id_rows.cpp
   migration.cpp
   rank_grid.cpp
-  ranks.cpp)
+  ranks.cpp
+  routes.cpp)
 target_link_libraries(seston_decomposition PUBLIC seston_kernels MPI::MPI_CXX PRIVATE fmt::fmt)

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace seston {
 
 Exchange::Exchange(const Neighbourhood& around, Channel channel, std::string_view name)
     : around_(around),
-      first_tag_(static_cast<int>(channel) * direction_count),
+      channel_(channel),
       name_(name),
       outbox_(around.device),
       inbox_(around.device),
@@ -16,15 +17,19 @@ Exchange::Exchange(const Neighbourhood& around, Channel channel, std::string_vie
       ready_(around.device.make_marker(false)) {}
 
 Exchange::Counts Exchange::announce(const Counts& outgoing) const {
-  const auto& [ranks, grid, device, is_staged] = around_;
-  Counts incoming{};
+  const Routes& routes = around_.routes;
+  MPI_Comm ranks = around_.ranks.communicator();
+  Counts incoming(routes.incoming().size());
   std::vector<MPI_Request> requests;
-  for (int n = 0; n < direction_count; ++n) {
-    if (!grid.is_route(direction(n))) continue;
-    MPI_Irecv(&incoming[n], 1, MPI_UINT64_T, grid.neighbour(ranks.rank(), -direction(n)),
-              first_tag_ + n, ranks.communicator(), &requests.emplace_back());
-    MPI_Isend(&outgoing[n], 1, MPI_UINT64_T, grid.neighbour(ranks.rank(), direction(n)),
-              first_tag_ + n, ranks.communicator(), &requests.emplace_back());
+  for (std::size_t k = 0; k < incoming.size(); ++k) {
+    const Route& route = routes.incoming()[k];
+    MPI_Irecv(&incoming[k], 1, MPI_UINT64_T, route.from, tag(route), ranks,
+              &requests.emplace_back());
+  }
+  for (const Route& route : routes.outgoing()) {
+    if (route.to < 0) continue;
+    MPI_Isend(&outgoing[route.number], 1, MPI_UINT64_T, route.to, tag(route), ranks,
+              &requests.emplace_back());
   }
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
   return incoming;
@@ -34,24 +39,41 @@ void Exchange::plan(const Counts& outgoing, const Counts& incoming, std::size_t 
   // A staged message goes in pieces, so that its two copies and its journey overlap. MPI keeps
   // their order.
   const std::size_t longest = around_.is_staged ? 1 << 20 : 1 << 30;
-  const auto lay_out = [&](const Counts& counts, int sign, std::vector<Message>& messages) {
-    messages.clear();
-    std::size_t offset = 0;
-    for (int n = 0; n < direction_count; ++n) {
-      const int rank = around_.grid.neighbour(around_.ranks.rank(), direction(n) * sign);
-      for (const std::size_t end = offset + counts[n] * item_bytes; offset < end;) {
-        const std::size_t bytes = std::min(end - offset, longest);
-        messages.push_back({rank, first_tag_ + n, offset, static_cast<int>(bytes)});
-        offset += bytes;
-      }
-    }
-    return offset;
+  const Routes& routes = around_.routes;
+  const auto add = [&](std::vector<Message>& messages, int rank, const Route& route,
+                       std::size_t offset, std::size_t bytes) {
+    for (std::size_t done = 0; done < bytes; done += longest)
+      messages.push_back(
+          {rank, tag(route), offset + done, static_cast<int>(std::min(bytes - done, longest))});
   };
-  outgoing_bytes_ = lay_out(outgoing, 1, sends_);
-  incoming_bytes_ = lay_out(incoming, -1, receives_);
+  sends_.clear();
+  receives_.clear();
+  copies_.clear();
+
+  std::vector<std::size_t> offsets;
+  outgoing_bytes_ = 0;
+  for (const Route& route : routes.outgoing()) {
+    const std::size_t bytes = outgoing[route.number] * item_bytes;
+    if (!routes.is_local(route)) add(sends_, route.to, route, outgoing_bytes_, bytes);
+    offsets.push_back(std::exchange(outgoing_bytes_, outgoing_bytes_ + bytes));
+  }
+  incoming_bytes_ = 0;
+  for (std::size_t k = 0; k < incoming.size(); ++k) {
+    const Route& route = routes.incoming()[k];
+    const Copy copy{offsets[route.number], incoming_bytes_, incoming[k] * item_bytes};
+    incoming_bytes_ += copy.bytes;
+    if (!routes.is_local(route)) {
+      add(receives_, route.from, route, copy.to, copy.bytes);
+    } else if (!copies_.empty() && copies_.back().from + copies_.back().bytes == copy.from &&
+               copies_.back().to + copies_.back().bytes == copy.to) {
+      copies_.back().bytes += copy.bytes;
+    } else if (copy.bytes > 0) {
+      copies_.push_back(copy);
+    }
+  }
   outbox_.make_room(outgoing_bytes_);
   inbox_.make_room(incoming_bytes_);
-  if (!around_.is_staged) return;
+  if (!around_.is_staged || !has_messages()) return;
   staged_outbox_.make_room(outgoing_bytes_);
   staged_inbox_.make_room(incoming_bytes_);
   while (copied_.size() < sends_.size()) copied_.push_back(around_.device.make_marker(false));
@@ -59,6 +81,9 @@ void Exchange::plan(const Counts& outgoing, const Counts& incoming, std::size_t 
 
 void Exchange::start() {
   Device& device = around_.device;
+  for (const auto& [from, to, bytes] : copies_)
+    device.copy(inbox() + to, outbox() + from, bytes, Lane::compute);
+  if (!has_messages()) return;
   ready_->place(Lane::compute);
   ready_->hold(Lane::transfer);
   in_flight_.emplace(device, name_, Lane::transfer);
@@ -101,6 +126,7 @@ void Exchange::pass_on_arrivals(bool waits) {
 }
 
 void Exchange::finish() {
+  if (!has_messages()) return;
   if (around_.device.is_gpu()) {
     ready_->wait();  // which also means that the last inbox has been unpacked
     post_receives();
@@ -121,9 +147,9 @@ void Exchange::finish() {
   in_flight_.reset();
 }
 
-Exchange::Counts counts_by_direction(const std::vector<Index>& bounds) {
-  Exchange::Counts counts{};
-  for (int n = 0; n < direction_count; ++n) counts[n] = bounds[n + 1] - bounds[n];
+Exchange::Counts counts_by_route(const std::vector<Index>& bounds, const RouteMap& map) {
+  Exchange::Counts counts(map.count());
+  for (int n = 0; n < map.count(); ++n) counts[n] = bounds[n + 1] - bounds[n];
   return counts;
 }
 

@@ -1,4 +1,4 @@
-// One message to each neighbouring rank and one from it, while the device goes on working.
+// One message on each route to and from a rank, while the device goes on working.
 #pragma once
 
 #include <array>
@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "decomposition/rank_grid.hpp"
 #include "decomposition/ranks.hpp"
+#include "decomposition/routes.hpp"
 #include "kernels/buffer.hpp"
 #include "kernels/timeline.hpp"
 
@@ -17,18 +17,19 @@ namespace seston {
 struct Neighbourhood {
   const Ranks& ranks;
   const RankGrid& grid;
+  const Routes& routes;
   Device& device;
   bool is_staged;
 };
 
 /// Each kind of exchange has its own tags, since several can be under way at once.
-enum class Channel { fluid_halo, ghosts, migrants };
+enum class Channel { fluid_halo, ghosts, migrants, count };
 
-/// Messages are numbered by the direction in which they travel, and lie in that order in the outbox
-/// and in the inbox. Both are in device memory.
+/// Messages lie in the order of their routes in the outbox and in the inbox. Both are in device
+/// memory.
 class Exchange {
  public:
-  using Counts = std::array<std::size_t, direction_count>;
+  using Counts = std::vector<std::size_t>;  ///< For each route.
 
   Exchange(const Neighbourhood& around, Channel channel, std::string_view name);
 
@@ -56,15 +57,27 @@ class Exchange {
     int bytes;
   };
 
+  /// From the outbox to the inbox.
+  struct Copy {
+    std::size_t from;
+    std::size_t to;
+    std::size_t bytes;
+  };
+
+  int tag(const Route& route) const {
+    return route.number * static_cast<int>(Channel::count) + static_cast<int>(channel_);
+  }
+  bool has_messages() const { return !sends_.empty() || !receives_.empty(); }
   void post_receives();
   void send(const Message& message);
   void pass_on_arrivals(bool waits);
 
   Neighbourhood around_;
-  int first_tag_;
+  Channel channel_;
   std::string_view name_;
   std::vector<Message> sends_;
   std::vector<Message> receives_;
+  std::vector<Copy> copies_;
   std::vector<MPI_Request> sending_;
   std::vector<MPI_Request> receiving_;
   std::size_t outgoing_bytes_ = 0;
@@ -78,9 +91,8 @@ class Exchange {
   std::optional<Phase> in_flight_;
 };
 
-/// The sizes of the buckets of the 27 directions, from their bounds.
-Exchange::Counts counts_by_direction(const std::vector<Index>& bounds);
-
+/// The sizes of the routes' buckets, from their bounds.
+Exchange::Counts counts_by_route(const std::vector<Index>& bounds, const RouteMap& map);
 std::size_t total(const Exchange::Counts& counts);
 
 }  // namespace seston

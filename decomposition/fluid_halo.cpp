@@ -23,17 +23,33 @@ FluidHalo::FluidHalo(const Neighbourhood& around, const Lattice& lattice, const 
     : exchange_(around, Channel::fluid_halo, "fluid halo in flight"),
       outgoing_(around.device, layout.precision),
       incoming_(around.device, layout.precision) {
-  Exchange::Counts bytes{};
-  for (int n = 0; n < direction_count; ++n) {
-    const Int3 way = direction(n);
-    if (!around.grid.is_route(way)) continue;
-    for (int group = 0; group < layout.groups(); ++group) {
-      const Int3 depth = group == conserved_group ? lattice.halo : Int3{1, 1, 1};
-      bytes[n] += outgoing_.add(layers(lattice, way, depth, false), group);
-      incoming_.add(layers(lattice, -way, depth, true), group);
+  // Across the plane of a shear, every block of a row gets the whole row's layers, once.
+  const auto carries = [](const Route& route) {
+    return route.to >= 0 && !(route.slides && route.box_shift.x != 0);
+  };
+  const auto depth_of = [&](int group) {
+    return group == conserved_group ? lattice.halo : Int3{1, 1, 1};
+  };
+  Exchange::Counts sent;
+  for (const Route& route : around.routes.outgoing()) {
+    std::size_t& bytes = sent.emplace_back();
+    for (int group = 0; carries(route) && group < layout.groups(); ++group)
+      bytes += outgoing_.add(layers(lattice, route.way, depth_of(group), false), group);
+  }
+  Exchange::Counts received;
+  for (const Route& route : around.routes.incoming()) {
+    std::size_t& bytes = received.emplace_back();
+    for (int group = 0; carries(route) && group < layout.groups(); ++group) {
+      Region region = layers(lattice, -route.way, depth_of(group), true);
+      if (route.slides) {
+        const Region sender = around.grid.block(route.from);
+        region.first.x = sender.first.x - lattice.block.first.x;
+        region.size.x = sender.size.x;
+      }
+      bytes += incoming_.add(region, group, route.slides ? route.box_shift.y : 0);
     }
   }
-  exchange_.plan(bytes, bytes, 1);
+  exchange_.plan(sent, received, 1);
 }
 
 void FluidHalo::start(const NodeStore& nodes) {

@@ -2,18 +2,22 @@
 
 #include <algorithm>
 
+#include "kernels/particles/parcels.hpp"
+
 namespace seston {
 
 Migration::Migration(const Neighbourhood& around)
     : block_(around.grid.bounds(around.ranks.rank())),
+      map_(around.routes.map()),
       exchange_(around, Channel::migrants, "migrants in flight"),
       leaving_(around.device) {}
 
 void Migration::run(ParticleStore& store) {
   Device& device = store.device();
   const Index most_bonds = store.most_bonds();
-  leaving_.sort(store.own_count(), direction_count, MigrantKeys{store.arrays().position, block_});
-  const Exchange::Counts outgoing = counts_by_direction(leaving_.bounds());
+  leaving_.sort(store.own_count(), map_.count(),
+                MigrantKeys{store.arrays().position, block_, map_});
+  const Exchange::Counts outgoing = counts_by_route(leaving_.bounds(), map_);
   const Exchange::Counts incoming = exchange_.announce(outgoing);
   const auto departing = static_cast<Index>(total(outgoing));
   const auto arriving = static_cast<Index>(total(incoming));
@@ -33,10 +37,13 @@ ParticleShare send_to_owners(ParticleShare share, const Ranks& ranks, const Rank
   if (ranks.count() == 1) return share;
   std::ranges::sort(share.particles, {}, &ParticleState::id);
   const auto owner = [&](const ParticleState& particle) { return grid.owner(particle.position); };
-  auto ends = ranks.deliver(std::move(share.bond_ends), [&](const BondEnd& end) {
+  const auto owner_of_end = [&](const auto& end) {
     return owner(*std::ranges::lower_bound(share.particles, end.particle, {}, &ParticleState::id));
-  });
-  return {ranks.deliver(std::move(share.particles), owner), std::move(ends)};
+  };
+  share.bond_ends = ranks.deliver(std::move(share.bond_ends), owner_of_end);
+  share.angle_ends = ranks.deliver(std::move(share.angle_ends), owner_of_end);
+  share.particles = ranks.deliver(std::move(share.particles), owner);
+  return share;
 }
 
 }  // namespace seston

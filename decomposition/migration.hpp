@@ -15,11 +15,12 @@ class Migration {
 
  private:
   Bounds block_;
+  RouteMap map_;
   Exchange exchange_;
   Buckets leaving_;
 };
 
-/// Sends particles from anywhere to their ranks, through the host. Bond ends follow their particle.
+/// Sends particles from anywhere to their ranks, through the host. Ends follow their particle.
 ParticleShare send_to_owners(ParticleShare share, const Ranks& ranks, const RankGrid& grid);
 
 }  // namespace seston

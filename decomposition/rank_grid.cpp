@@ -9,9 +9,14 @@ using Wide = __int128_t;
 }
 
 RankGrid::RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 3>& self_exchange,
-                   const Vec3<bool>& periodic)
-    : cells_(cells), shape_(shape), periodic_(periodic) {
-  for (int a = 0; a < 3; ++a) exchanged_[a] = shape[a] > 1 || self_exchange[a];
+                   const Vec3<bool>& periodic, bool is_sheared)
+    : cells_(cells),
+      shape_(shape),
+      periodic_(periodic),
+      is_sheared_(is_sheared),
+      mails_itself_(self_exchange != std::array<bool, 3>{}) {
+  for (int a = 0; a < 3; ++a)
+    exchanged_[a] = shape[a] > 1 || self_exchange[a] || (is_sheared && a == 1);
 }
 
 bool RankGrid::is_route(const Int3& way) const {
@@ -75,7 +80,8 @@ Int3 RankGrid::box_shift(int rank, const Int3& way) const {
   return shift;
 }
 
-std::optional<Int3> best_shape(int rank_count, const Double3& box, const Int3& most) {
+std::optional<Int3> best_shape(int rank_count, const Double3& box, const Int3& most,
+                               bool is_sheared) {
   // Rows run along x and planes along z, so a cut across x costs more than its area says.
   constexpr Double3 face_cost{1.25, 1.01, 1};
   std::optional<Int3> best;
@@ -86,6 +92,8 @@ std::optional<Int3> best_shape(int rank_count, const Double3& box, const Int3& m
       if (product(shape) != rank_count || shape.z > most.z) continue;
       double cost = 0;
       for (int a = 0; a < 3; ++a) cost += shape[a] > 1 ? face_cost[a] * shape[a] / box[a] : 0;
+      // The plane of a shear goes to every block of a row.
+      if (is_sheared) cost += face_cost.y * (shape.x - 1) * shape.y / box.y;
       if (cost >= least) continue;
       least = cost;
       best = shape;

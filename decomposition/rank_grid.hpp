@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "kernels/particles/parcels.hpp"
+#include "kernels/particles/routes.hpp"
 #include "seston/state.hpp"
 
 namespace seston {
@@ -16,7 +16,7 @@ class RankGrid {
   static constexpr int notional_cells = 1 << 20;
 
   RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 3>& self_exchange = {},
-           const Vec3<bool>& periodic = {true, true, true});
+           const Vec3<bool>& periodic = {true, true, true}, bool is_sheared = false);
 
   const Int3& cells() const { return cells_; }
   const Int3& shape() const { return shape_; }
@@ -26,6 +26,13 @@ class RankGrid {
   bool has_exchanges() const { return exchanged_[0] || exchanged_[1] || exchanged_[2]; }
   bool is_route(const Int3& way) const;
 
+  bool is_sheared() const { return is_sheared_; }
+
+  /// Whether a rank's messages to itself go through MPI, to measure that.
+  bool mails_itself() const { return mails_itself_; }
+
+  Int3 coordinates(int rank) const { return Region{{}, shape_}.node(rank); }
+  std::int64_t first_tick(int axis, int coordinate) const;
   Region block(int rank) const;
   Int3 smallest_block() const;
   Int3 largest_block() const { return block(0).size; }
@@ -43,18 +50,19 @@ class RankGrid {
   Int3 box_shift(int rank, const Int3& way) const;
 
  private:
-  Int3 coordinates(int rank) const { return Region{{}, shape_}.node(rank); }
   int rank_at(const Int3& at) const { return at.x + shape_.x * (at.y + shape_.y * at.z); }
   int first_cell(int axis, int coordinate) const;
-  std::int64_t first_tick(int axis, int coordinate) const;
 
   Int3 cells_;
   Int3 shape_;
   Vec3<bool> periodic_;
+  bool is_sheared_;
+  bool mails_itself_;
   std::array<bool, 3> exchanged_{};
 };
 
 /// The shape with the least surface to exchange, among those with at most `most` ranks an axis.
-std::optional<Int3> best_shape(int rank_count, const Double3& box, const Int3& most);
+std::optional<Int3> best_shape(int rank_count, const Double3& box, const Int3& most,
+                               bool is_sheared = false);
 
 }  // namespace seston

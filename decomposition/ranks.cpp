@@ -1,5 +1,6 @@
 #include "decomposition/ranks.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace seston {
@@ -66,13 +67,35 @@ void Ranks::sum_in_place(std::span<ExactSum> sums) const {
   MPI_Op_free(&addition);
 }
 
+void Ranks::sum_in_place(std::span<std::uint64_t> sums) const {
+  MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), MPI_UINT64_T, MPI_SUM,
+                communicator_);
+}
+
+std::vector<double> Ranks::sum(std::vector<ExactSum> sums) const {
+  sum_in_place(sums);
+  std::vector<double> values(sums.size());
+  std::ranges::transform(sums, values.begin(), &ExactSum::value);
+  return values;
+}
+
+void Ranks::gather_bytes(const void* own, int count, std::size_t item_bytes,
+                         const std::function<void*(std::size_t)>& make_room) const {
+  std::vector<int> counts(count_);
+  MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, communicator_);
+  std::vector<int> stored_at(count_);
+  std::exclusive_scan(counts.begin(), counts.end(), stored_at.begin(), 0);
+  void* const all = make_room(std::size_t(stored_at.back()) + counts.back());
+  const Bytes item(item_bytes);
+  MPI_Allgatherv(own, count, item.type(), all, counts.data(), stored_at.data(), item.type(),
+                 communicator_);
+}
+
 std::vector<std::string> Ranks::gather(const std::string& line) const {
   using Line = std::array<char, 256>;
   Line own{};
   line.copy(own.data(), own.size() - 1);
-  std::vector<Line> all(count_);
-  MPI_Allgather(own.data(), sizeof(Line), MPI_CHAR, all.data(), sizeof(Line), MPI_CHAR,
-                communicator_);
+  const std::vector<Line> all = gather(std::vector{own});
   std::vector<std::string> lines;
   lines.reserve(all.size());
   for (const Line& text : all) lines.emplace_back(text.data());

@@ -35,13 +35,24 @@ class Ranks {
   double max(double value) const { return reduce(value, MPI_DOUBLE, MPI_MAX); }
 
   void sum_in_place(std::span<ExactSum> sums) const;
+  void sum_in_place(std::span<std::uint64_t> sums) const;
+  std::vector<double> sum(std::vector<ExactSum> sums) const;
 
   template <std::size_t Count>
   std::array<double, Count> sum(std::array<ExactSum, Count> sums) const {
     sum_in_place(sums);
-    std::array<double, Count> values{};
-    for (std::size_t k = 0; k < Count; ++k) values[k] = sums[k].value();
-    return values;
+    return values_of(sums);
+  }
+
+  /// All ranks' items, in their order, on every rank.
+  template <class T>
+  std::vector<T> gather(const std::vector<T>& own) const {
+    std::vector<T> all;
+    gather_bytes(own.data(), static_cast<int>(own.size()), sizeof(T), [&](std::size_t count) {
+      all.resize(count);
+      return static_cast<void*>(all.data());
+    });
+    return all;
   }
 
   /// Each rank's line, on every rank. A line is cut off at 255 characters.
@@ -75,6 +86,8 @@ class Ranks {
     return value;
   }
 
+  void gather_bytes(const void* own, int count, std::size_t item_bytes,
+                    const std::function<void*(std::size_t)>& make_room) const;
   void all_to_all(const void* outgoing, const std::vector<int>& counts, std::size_t item_bytes,
                   const std::function<void*(std::size_t)>& make_room) const;
 

@@ -13,8 +13,10 @@ target_link_libraries(seston_kernels PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 
 if(SESTON_CUDA)
   target_sources(seston_kernels PRIVATE
+    cuda/body_kernels.cu
     cuda/coupling_kernels.cu
     cuda/device.cu
+    cuda/field_kernels.cu
     cuda/fluid_kernels.cu
     cuda/fluid_update.cu
     cuda/measure_kernels.cu

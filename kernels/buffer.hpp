@@ -71,6 +71,12 @@ class Buffer {
     device_->wait();
   }
 
+  std::vector<T> download() const {
+    std::vector<T> values(capacity_);
+    download(values);
+    return values;
+  }
+
   T download_one(std::size_t place = 0) const {
     T value{};
     download({&value, 1}, place);

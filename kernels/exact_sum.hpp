@@ -45,4 +45,16 @@ SESTON_HD void add_each(std::array<ExactSum, Count>& sums, const std::array<Term
   for (std::size_t k = 0; k < Count; ++k) sums[k].add(terms[k]);
 }
 
+template <std::size_t Count>
+std::array<double, Count> values_of(const std::array<ExactSum, Count>& sums) {
+  std::array<double, Count> values{};
+  for (std::size_t k = 0; k < Count; ++k) values[k] = sums[k].value();
+  return values;
+}
+
+template <class Values>
+Double3 vector_at(const Values& values, std::size_t first) {
+  return {values[first], values[first + 1], values[first + 2]};
+}
+
 }  // namespace seston

@@ -154,11 +154,24 @@ SESTON_HD void raise_to(Index* word, float value) {
   for (Index seen = *word; seen < bits;) seen = compare_and_swap(word, seen, bits);
 }
 
-/// std::visit without its exception, which a GPU cannot throw.
-template <std::size_t Alternative = 0, class Visitor, class... Types>
+/// The last place below `count` where `holds` does. It must do so up to there, and at 0.
+template <class Test>
+SESTON_HD Index last_where(Index count, const Test& holds) {
+  Index low = 0;
+  for (Index high = count; high - low > 1;) {
+    const Index middle = (low + high) / 2;
+    (holds(middle) ? low : high) = middle;
+  }
+  return low;
+}
+
+/// std::visit without its exception, which a GPU cannot throw. The choice is among the first
+/// `Most`.
+template <std::size_t Most = std::variant_npos, std::size_t Alternative = 0, class Visitor,
+          class... Types>
 SESTON_HD auto dispatch(const std::variant<Types...>& choice, const Visitor& visit) {
-  if constexpr (Alternative + 1 < sizeof...(Types)) {
-    if (choice.index() != Alternative) return dispatch<Alternative + 1>(choice, visit);
+  if constexpr (Alternative + 1 < std::min(Most, sizeof...(Types))) {
+    if (choice.index() != Alternative) return dispatch<Most, Alternative + 1>(choice, visit);
   } else if (choice.index() != Alternative) {
     __builtin_unreachable();
   }

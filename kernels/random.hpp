@@ -26,6 +26,10 @@ enum class Purpose : std::uint8_t {
   start_position = 4,
   chain_walk = 5,
   sphere_pack = 6,
+  turning_noise = 7,
+  start_heading = 8,
+  sphere_start = 9,
+  sphere_motion = 10,
 };
 
 using RandomBits = std::array<std::uint32_t, 4>;
@@ -88,6 +92,17 @@ SESTON_HD double gaussian(const RandomBits& bits) {
   SESTON_UNROLL
   for (const std::uint32_t word : bits) sum += (word & 1023) + (word >> 10 & 1023) + (word >> 22);
   return (sum - 6 * 1023.0) / root(1024.0 * 1024.0 - 1);
+}
+
+/// A unit vector, for the host.
+inline Double3 random_direction(std::uint64_t seed, Purpose purpose, std::uint64_t subject,
+                                std::uint64_t draw = 0) {
+  for (std::uint64_t attempt = draw << 16;; ++attempt) {
+    const RandomBits bits = RandomStream(seed, purpose, attempt)(subject);
+    const Double3 point =
+        Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])} * 2 - Double3{1, 1, 1};
+    if (dot(point, point) <= 1) return point / std::sqrt(dot(point, point));
+  }
 }
 
 }  // namespace seston

@@ -1,13 +1,17 @@
 seston_layer(seston_core
   engine.cpp
+  engine/admission.cpp
+  engine/bodies.cpp
   engine/coupling.cpp
   engine/export.cpp
+  engine/fields.cpp
   engine/fluid.cpp
   engine/fluid_transfer.cpp
   engine/fluid_walls.cpp
-  engine/particle_walls.cpp
+  engine/observe.cpp
   engine/particles.cpp
   engine/passes.cpp
+  engine/sliding.cpp
   engine/time_step.cpp
   engine/walls.cpp
   engine/watch.cpp
@@ -25,12 +29,18 @@ seston_layer(seston_core
   setup/fluid_limits.cpp
   setup/lattice_radius.cpp
   setup/model.cpp
+  setup/placer.cpp
   setup/plan.cpp
   setup/potentials.cpp
   setup/push_off.cpp
   setup/resolve.cpp
+  setup/rigid_molecules.cpp
+  setup/soft_pairs.cpp
   setup/sources.cpp
+  setup/sphere_places.cpp
+  setup/spheres.cpp
   setup/stability.cpp
+  setup/stage.cpp
   setup/start.cpp
   setup/summary.cpp
   setup/wall_defaults.cpp)

@@ -2,7 +2,7 @@
 
 #include "io/collective.hpp"
 #include "kernels/particles/jostle.hpp"
-#include "kernels/particles/totals.hpp"
+#include "src/engine/admission.hpp"
 #include "src/engine/fluid_transfer.hpp"
 #include "src/engine/parts.hpp"
 #include "src/geometry/survey.hpp"
@@ -27,7 +27,8 @@ Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communica
       ranks(communicator),
       binding(bind_device(ranks, placement)),
       plan(make_plan(model, ranks.count(), placement, binding.device->is_gpu())),
-      around{ranks, plan.grid, *binding.device, binding.is_staged},
+      routes(plan.grid, ranks.rank(), *binding.device),
+      around{ranks, plan.grid, routes, *binding.device, binding.is_staged},
       watch(model, plan, around),
       moved(binding.device->make_marker(false)) {
   collectively(ranks.communicator(), [&] { check_memory(model, plan, binding.memory_share); });
@@ -60,20 +61,28 @@ void Engine::load_fluid(const FluidSlab& slab, const Units& stored) {
 void Engine::start(ParticleShare share, const Clock& clock) {
   Parts& parts = *parts_;
   parts.clock = clock;
-  if (parts.fluid) parts.fluid->start();
+  parts.sliding = Sliding(model(), clock.first_slide);
+  parts.sliding.recentre(clock.step);
+  if (parts.fluid) parts.fluid->start(parts.present());
   if (parts.walls && clock.wall_loads.empty()) {
-    parts.clock.wall_loads.resize(2 * Load::term_count * model().solids->walls().size());
+    parts.clock.wall_loads.resize(model().weighed_steps() * Load::term_count *
+                                  model().solids->walls().size());
     if (parts.fluid) parts.fluid->calm(parts.present());
   }
   if (parts.model.particle_count == 0) return;
 
-  if (parts.walls) require_outside_walls(share.particles, model(), parts.ranks);
+  admit(share.particles, model(), parts.ranks);
+  const std::vector<BodyState> bodies = std::exchange(share.bodies, {});
+  const double arm = bodies.empty() ? 0 : longest_arm(share.particles, parts.ranks);
   parts.particles.emplace(model(), parts.plan, parts.around, std::move(share));
-  if (parts.walls)
-    parts.particle_walls.emplace(model(), parts.plan, parts.around, *parts.particles);
+  parts.fields.emplace(model(), parts.plan, parts.around, *parts.particles);
+  if (!bodies.empty()) {
+    parts.bodies.emplace(model(), parts.around, *parts.particles, *parts.fields, bodies, arm);
+    parts.clock.rigid_virial.resize(RigidVirial::term_count);
+  }
   if (parts.fluid) {
     parts.coupling.emplace(model(), parts.plan, parts.around, *parts.fluid, *parts.particles,
-                           parts.walls ? &*parts.particle_walls : nullptr);
+                           *parts.fields, parts.bodies ? &*parts.bodies : nullptr);
   }
   observe();  // finds overlaps and broken bonds
   if (parts.coupling && clock.coupling_passes == 0)
@@ -83,65 +92,24 @@ void Engine::start(ParticleShare share, const Clock& clock) {
 void Engine::advance(std::int64_t steps) {
   Parts& parts = *parts_;
   for (std::int64_t left = steps; left > 0; --left) {
-    const bool weighs = parts.walls && left <= 2;
+    const bool weighs = left <= (parts.walls ? model().weighed_steps() : 1);
     parts.take_step(weighs);
-    if (!weighs) continue;
+    if (!weighs || !parts.walls) continue;
     parts.settle();
     std::vector<double>& loads = parts.clock.wall_loads;
-    const auto last = loads.begin() + std::ssize(loads) / 2;
-    std::copy(last, loads.end(), loads.begin());
-    std::ranges::copy(parts.walls->loads(), last);
+    const std::vector<double> last = parts.walls->loads();
+    std::ranges::copy(last, std::shift_left(loads.begin(), loads.end(), std::ssize(last)));
   }
   parts.settle();
+  if (parts.bodies && steps > 0) parts.clock.rigid_virial = parts.bodies->virial();
 }
 
 const Engine::Clock& Engine::clock() const { return parts_->clock; }
+Slide Engine::slide() const { return parts_->sliding.at(step()); }
 const Model& Engine::model() const { return parts_->model; }
 const Units& Engine::units() const { return parts_->model.units; }
 std::string Engine::placement_report() const { return parts_->binding.report; }
 Device& Engine::device() const { return parts_->around.device; }
-
-Observables Engine::observe() {
-  Parts& parts = *parts_;
-  const Units& unit = units();
-  Observables seen{.step = step(), .time = double(step()) * unit.time};
-  if (parts.fluid) {
-    const Fluid::Totals totals = parts.fluid->totals();
-    seen.fluid_kT = totals.kT * unit.energy();
-    seen.mass = totals.mass * unit.mass;
-    seen.momentum = totals.momentum * unit.momentum();
-    seen.flow = totals.velocity * unit.velocity();
-  }
-  if (parts.particles) {
-    parts.keep_lists_valid();
-    using Terms = ParticleTotals;
-    const auto sums = parts.ranks.sum(sum_each(device(), parts.particles->store().own_count(),
-                                               Terms{parts.particles->motion(parts.present())}));
-    if (parts.particle_walls) {
-      const auto [x, y, z, energy] = parts.particle_walls->totals(parts.present());
-      seen.momentum += Double3{x, y, z} * unit.momentum();
-      seen.wall_energy = energy * unit.energy();
-    }
-    parts.settle();
-    seen.particle_kT =
-        sums[Terms::twice_kinetic] * unit.energy() / (3 * double(model().particle_count));
-    seen.pair_energy = sums[Terms::pair_energy] * unit.energy();
-    seen.bond_energy = sums[Terms::bond_energy] * unit.energy();
-    for (int a = 0; a < 3; ++a) seen.momentum[a] += sums[Terms::momentum + a] * unit.momentum();
-  }
-  // The mean of two steps leaves out the checkerboard of momentum that bounces between walls.
-  const std::vector<double>& loads = parts.clock.wall_loads;
-  for (std::size_t k = 0; k < loads.size() / 2; k += Load::term_count) {
-    const auto mean = [&](std::size_t first) {
-      const double* const before = &loads[first];
-      const double* const last = before + loads.size() / 2;
-      return Double3{before[0] + last[0], before[1] + last[1], before[2] + last[2]} / 2;
-    };
-    seen.walls.push_back({model().solids->walls()[k / Load::term_count].name,
-                          mean(k) * unit.force(), mean(k + 3) * unit.energy()});
-  }
-  return seen;
-}
 
 double Engine::jostle(double limit) {
   Parts& parts = *parts_;

@@ -30,8 +30,11 @@ class Engine {
     std::int64_t step = 0;
     std::int64_t noise_offset = 0;  ///< The steps of earlier stages, so that no noise repeats.
     int coupling_passes = 0;        ///< Zero if it is still to be measured.
-    std::vector<double>
-        wall_loads;  ///< The force and torque on each wall in each of the last two steps.
+    Slide first_slide;              ///< Of a shear, at step 0.
+
+    /// The impulse and its moment on each wall, in each step of the fluid's last two.
+    std::vector<double> wall_loads;
+    std::vector<double> rigid_virial;  ///< Of the last step.
   };
 
   // To begin, draw the fluid or load all of it, and then call start() once.
@@ -39,7 +42,8 @@ class Engine {
   void draw_fluid();
   /// Local. Converts the slab if its precision or units are not the engine's.
   void load_fluid(const FluidSlab& slab, const Units& stored);
-  /// Any rank may pass any particles, each with its bond ends. Throws RunError if they overlap.
+  /// Any rank may pass any particles, each with its ends, and each passes all bodies. Throws
+  /// RunError if they overlap.
   void start(ParticleShare share, const Clock& clock);
 
   /// Throws RunError if the run blows up, after which the engine is of no further use.
@@ -47,6 +51,7 @@ class Engine {
 
   const Clock& clock() const;
   std::int64_t step() const { return clock().step; }
+  Slide slide() const;
   const Model& model() const;
   const Units& units() const;
   std::string placement_report() const;
@@ -54,6 +59,12 @@ class Engine {
   Observables observe();
   /// Each rank gets the same rows at every call. It reuses the memory of an earlier frame.
   ParticleFrame particle_frame(ParticleFrame earlier = {});
+  /// Local.
+  std::vector<BodyState> bodies() const;
+
+  /// The first rank gets all rigid bodies, numbered from 1.
+  ParticleFrame body_frame();
+
   /// Local. This rank's block, in global nodes.
   Region fluid_region() const;
   /// Local.
@@ -63,12 +74,11 @@ class Engine {
   void save_fluid(const Region& part, FluidSlab& slab);
   /// In the rows of particle_frame(). Throws RunError if the next step could not be taken.
   std::vector<ParticleState> particle_states();
-  /// The same with their bond ends, sorted by particle, partner and type.
+  /// The same with their ends, sorted by particle, and with all bodies.
   ParticleShare save_particles();
   /// The same for one run of ids after another, in which no rank has more than `most` particles.
   void save_particles(std::size_t most, const std::function<void(ParticleShare)>& take);
-  /// Of all ranks.
-  std::int64_t count_bond_ends();
+  ParticleCensus count_particles();
 
   /// Returns the largest force of a pair or a bond, and sends each particle that feels one above
   /// `limit` off in a random direction. In the engine's units, for pushing new particles apart.

@@ -49,6 +49,8 @@ std::vector<ProfileBin> Simulation::profile() const { return system_->measuremen
 
 ParticleFrame Simulation::particles() { return system_->engine().particle_frame(); }
 
+ParticleFrame Simulation::bodies() { return system_->engine().body_frame(); }
+
 FluidFrame Simulation::fluid() {
   Engine& engine = system_->engine();
   return settings().fluid ? engine.fluid_frame(engine.fluid_region()) : FluidFrame{};

@@ -46,7 +46,7 @@ struct FluidSettings {
   std::optional<Precision> precision;      ///< Empty for "auto".
   std::optional<CollisionKind> collision;  ///< Likewise.
   std::optional<double> trt_lambda;  ///< Default: 3/16, or less where the fluid would run hot.
-  int substeps = 1;                        ///< Particle steps in one of the fluid.
+  int substeps = 1;                  ///< Particle steps in one of the fluid.
 };
 
 struct ParticleType {
@@ -167,7 +167,7 @@ struct LammpsSource {
   bool rigid = false;  ///< Each molecule but number 0 is a rigid body.
 };
 
-/// Rigid shells of beads, whose friction and mass the generator sets.
+/// Rigid shells of beads. Their type gives neither their friction nor their mass.
 struct SphereSource {
   std::string type;
   double radius = 0;                  ///< Hydrodynamic.
@@ -177,7 +177,8 @@ struct SphereSource {
   Double3 force{};
   Double3 torque{};
   std::optional<std::int64_t> beads;
-  std::optional<double> shell_radius;  ///< Default: calibrated, as the type's friction is.
+  std::optional<double> shell_radius;  ///< Default: these two are calibrated to the radius.
+  std::optional<double> friction;      ///< Of one bead.
 };
 
 struct ParticleSource {
@@ -256,6 +257,7 @@ enum class Axis { x, y, z };
 struct OutputSettings {
   std::int64_t log_every = 100;
   std::int64_t trajectory_every = 0;
+  std::int64_t bodies_every = 0;
   std::int64_t fields_every = 0;
   int fields_stride = 1;
   std::array<std::optional<double>, 3> fields_slice;  ///< Where the fields are cut, by axis.
@@ -273,6 +275,7 @@ struct OutputSettings {
 /// Lees-Edwards: flow along x, gradient along y, at rest in the middle of the box.
 struct ShearSettings {
   double rate = 0;
+  bool developed = false;  ///< Whether a new flow starts with the linear profile, or at rest.
 };
 
 struct Case {

@@ -33,11 +33,18 @@ struct WallLoad {
   Double3 torque{};  ///< About its pivot.
 };
 
+/// Of the fluid and the particles together.
+struct ShearResponse {
+  double offset = 0;  ///< How far the image above the box has slid.
+  double stress = 0;
+  std::optional<double> viscosity;  ///< The stress over the rate, unless that is zero.
+};
+
 /// Totals over the whole box. They are the same on every rank, and for any number of ranks.
 struct Observables {
   std::int64_t step = 0;
   double time = 0;
-  double particle_kT = 0;  ///< With 3N degrees of freedom.
+  double particle_kT = 0;  ///< Of all that can move: 3 degrees of freedom a bead, 6 a body.
   double fluid_kT = 0;     ///< About the mean flow.
   double pair_energy = 0;
   double bond_energy = 0;
@@ -48,20 +55,29 @@ struct Observables {
   double wall_energy = 0;  ///< Of the particles' repulsion from walls.
   std::vector<WallLoad> walls;
 
+  /// Each of these is there if the case has such a thing.
+  std::optional<double> angle_energy;
+  std::optional<double> trap_energy;
+  std::optional<ShearResponse> shear;
+
   /// Each of these is there if [output] asks for it, and the case has what it measures.
   std::optional<SymmetricTensor> pressure;        ///< Of the particles.
   std::optional<SymmetricTensor> fluid_pressure;  ///< The traceless part of its momentum flux.
   std::optional<ChainSizes> chain_sizes;
 };
 
-/// This rank's run of rows in the table of all particles, which is in id order.
+/// This rank's run of rows in the table of all particles, or of all rigid bodies, in id order.
 struct ParticleFrame {
   std::int64_t first_row = 0;
   std::vector<ParticleId> id;
-  std::vector<std::int32_t> type;  ///< Index into Case::types.
+  std::vector<std::int32_t> type;  ///< Index into Case::types, or for a body into Case::particles.
   std::vector<Double3> position;   ///< Inside the box.
   std::vector<Double3> velocity;
   std::vector<Int3> image;
+
+  std::vector<Double3> heading;         ///< Empty without swimmers, and zero for other particles.
+  std::vector<Quaternion> orientation;  ///< Only bodies have these two.
+  std::vector<Double3> angular_velocity;
 };
 
 /// The fluid in a region of the global lattice, with x running fastest.

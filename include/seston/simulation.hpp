@@ -57,6 +57,9 @@ class Simulation {
   /// This rank's rows of the table of all particles.
   ParticleFrame particles();
 
+  /// The rigid bodies, all of which the first rank gets.
+  ParticleFrame bodies();
+
   /// This rank's block of the fluid, which is empty if the case has none. Local.
   FluidFrame fluid();
 

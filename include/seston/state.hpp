@@ -32,6 +32,12 @@ using Ticks = Vec3<std::int64_t>;
 inline constexpr int box_bits = 60;
 inline constexpr std::int64_t box_ticks = std::int64_t{1} << box_bits;
 
+/// How far the image above a sheared box has slid along x: whole boxes, and the rest.
+struct Slide {
+  std::int64_t laps = 0;
+  std::int64_t ticks = 0;
+};
+
 struct ParticleState {
   ParticleId id;
   Ticks position;    ///< Inside the box.
@@ -61,15 +67,21 @@ struct AngleEnd {
   std::int64_t is_vertex;
 };
 
+/// A rotation as a unit quaternion, the real part first.
+using Quaternion = std::array<double, 4>;
+
 /// A rigid body, in the engine's units. Every rank holds all of them.
 struct BodyState {
   Ticks position;  ///< Of its centre of mass, inside the box.
   Double3 velocity;
-  std::array<double, 4> orientation;  ///< A unit quaternion, the real part first.
+  Quaternion orientation;  ///< From its own frame to that of the box.
   Double3 angular_momentum;
   double mass;
   std::array<double, 6> inertia;  ///< In its own frame: xx, yy, zz, xy, yz, zx.
-  std::int64_t source;            ///< Index into Case::particles.
+  Int3 image;
+  std::int32_t source;  ///< Index into Case::particles.
+  std::int32_t beads;
+  std::int32_t freedoms;  ///< 6, or 5 if its beads lie on a line, or 3 on a point.
 };
 
 /// Some of the particles, with all their bond and angle ends.

@@ -15,6 +15,9 @@ void validate(const Case& settings);
 /// A case file from which `parse_case(text)` gives back exactly `settings`, but for its origins.
 std::string to_toml(const Case& settings);
 
+/// Whether a table makes particles of this type. A data file may have any type that is a number.
+bool may_have_type(const ParticleSource& source, const std::string& type);
+
 struct InputFile {
   std::string key;  ///< Dotted, such as "solids.vessel.file".
   std::filesystem::path path;

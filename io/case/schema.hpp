@@ -228,6 +228,7 @@ void describe(auto& keys, SphereSource& spheres) {
   keys.optional("torque", spheres.torque);
   keys.optional("beads", spheres.beads, {"12 or more", fewest_beads});
   keys.optional("shell_radius", spheres.shell_radius, positive);
+  keys.optional("friction", spheres.friction, positive);
 }
 
 void describe(auto& keys, ParticleSource& source) {
@@ -292,11 +293,15 @@ void describe(auto& keys, FaceSettings& face) {
   keys.either("velocity", face.velocity, "pressure", face.pressure, Range{});
 }
 
-void describe(auto& keys, ShearSettings& shear) { keys.required("rate", shear.rate); }
+void describe(auto& keys, ShearSettings& shear) {
+  keys.required("rate", shear.rate);
+  keys.optional("developed", shear.developed);
+}
 
 void describe(auto& keys, OutputSettings& output) {
   keys.optional("log_every", output.log_every, non_negative);
   keys.optional("trajectory_every", output.trajectory_every, non_negative);
+  keys.optional("bodies_every", output.bodies_every, non_negative);
   keys.optional("fields_every", output.fields_every, non_negative);
   keys.optional("fields_stride", output.fields_stride, positive);
   keys.optional("fields_slice_x", output.fields_slice[0]);

@@ -120,9 +120,9 @@ void check_bonds(const Case& settings) {
 
 void check_shear(const Case& settings) {
   if (!settings.shear) return;
-  if (!settings.box.periodic.x || !settings.box.periodic.y) {
+  if (settings.box.periodic != Vec3<bool>{true, true, true}) {
     throw settings.error("shear",
-                         "needs a box that is periodic along x and y; between walls, shear the "
+                         "needs a box that is periodic along every axis; between walls, shear the "
                          "fluid with the velocity of [faces.NAME]");
   }
   if (!settings.solids.empty()) {

@@ -53,7 +53,10 @@ void for_each_body_column(const Use& use) {
   use("bodies/angular_momentum", type_of<double>(), Shape{3}, &BodyState::angular_momentum);
   use("bodies/mass", type_of<double>(), Shape{}, &BodyState::mass);
   use("bodies/inertia", type_of<double>(), Shape{6}, &BodyState::inertia);
-  use("bodies/source", type_of<std::int64_t>(), Shape{}, &BodyState::source);
+  use("bodies/image", type_of<std::int32_t>(), Shape{3}, &BodyState::image);
+  use("bodies/source", type_of<std::int32_t>(), Shape{}, &BodyState::source);
+  use("bodies/beads", type_of<std::int32_t>(), Shape{}, &BodyState::beads);
+  use("bodies/freedoms", type_of<std::int32_t>(), Shape{}, &BodyState::freedoms);
 }
 
 /// Takes one column of this rank's rows through `move`, in batches.
@@ -73,7 +76,8 @@ static_assert(end_columns<BondEnd> == 3 && end_columns<AngleEnd> == 5);
 
 /// How many of the ends each particle has.
 template <class End>
-std::vector<std::int32_t> count_ends(const std::vector<ParticleState>& particles, const std::vector<End>& ends) {
+std::vector<std::int32_t> count_ends(const std::vector<ParticleState>& particles,
+                                     const std::vector<End>& ends) {
   std::vector<std::int32_t> counts(particles.size());
   auto end = ends.begin();
   for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -168,7 +172,8 @@ ParticleWriter::ParticleWriter(ArchiveWriter& archive, const ParticleCensus& cen
                     begin(name, type, census.particles, row);
                   });
   begin_ends("particles/bond", census.bond_ends, end_columns<BondEnd>);
-  if (census.angle_ends > 0) begin_ends("particles/angle", census.angle_ends, end_columns<AngleEnd>);
+  if (census.angle_ends > 0)
+    begin_ends("particles/angle", census.angle_ends, end_columns<AngleEnd>);
 }
 
 Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
@@ -180,16 +185,17 @@ Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
 void ParticleWriter::append(const ParticleShare& share) {
   const Slab mine = take(taken_.particles, share.particles.size());
   auto array = arrays_.begin();
-  for_each_column(census_.has_attitudes, [&]<class Value>(const char* /*name*/, hid_t /*type*/, const Shape& /*row*/,
-                                   Value ParticleState::*member) {
-    const auto write = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
-      for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = share.particles[first + i].*member;
-      archive_.write(*array, batch, values.data());
-    };
-    in_batches<Value>(archive_.ranks(), mine, write);
-    ++array;
-  });
+  for_each_column(
+      census_.has_attitudes, [&]<class Value>(const char* /*name*/, hid_t /*type*/,
+                                              const Shape& /*row*/, Value ParticleState::*member) {
+        const auto write = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
+          for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = share.particles[first + i].*member;
+          archive_.write(*array, batch, values.data());
+        };
+        in_batches<Value>(archive_.ranks(), mine, write);
+        ++array;
+      });
   const auto write_ends = [&](const auto& ends, std::int64_t& taken) {
     archive_.write(*array++, mine, count_ends(share.particles, ends).data());
     archive_.write(*array++, take(taken, ends.size()), ends.data());
@@ -214,17 +220,19 @@ ParticleShare read_particles(const ArchiveReader& archive) {
 
   ParticleShare share;
   share.particles.resize(count, ParticleState{});
-  for_each_column(archive.has("particles/attitude"), [&]<class Value>(const char* name, hid_t type, const Shape& row,
+  for_each_column(archive.has("particles/attitude"),
+                  [&]<class Value>(const char* name, hid_t type, const Shape& row,
                                    Value ParticleState::*member) {
-    ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
-    const auto read = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
-      archive.read(array, batch, values.data());
-      for (std::size_t i = 0; i < values.size(); ++i)
-        share.particles[first + i].*member = values[i];
-    };
-    in_batches<Value>(archive.ranks(), hdf5::rows(first_of(rank), count), read);
-    archive.end_array(array);
-  });
+                    ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
+                    const auto read = [&](const Slab& batch, std::size_t first,
+                                          std::vector<Value>& values) {
+                      archive.read(array, batch, values.data());
+                      for (std::size_t i = 0; i < values.size(); ++i)
+                        share.particles[first + i].*member = values[i];
+                    };
+                    in_batches<Value>(archive.ranks(), hdf5::rows(first_of(rank), count), read);
+                    archive.end_array(array);
+                  });
 
   share.bond_ends = read_ends<BondEnd>(archive, "particles/bond", count);
   if (archive.has("particles/angle_ends")) {

@@ -60,6 +60,9 @@ class SeriesFile : public ResultFile {
   /// is added or this one is published.
   void start_rows(const std::string& name, hsize_t first, hsize_t count, const void* data);
 
+  /// Waits for the rows that were started.
+  void finish_rows();
+
   /// For a destructor: waits for the rows that were started, whatever becomes of them.
   void wait_for_rows();
 
@@ -79,7 +82,7 @@ class SeriesFile : public ResultFile {
   SeriesFile(const std::filesystem::path& path, SeriesLayout layout, MPI_Comm ranks,
              bool shrinking);
   void resize(hsize_t frames);
-  void finish_rows();
+
   void send_to_disk();
   void keep_journal(bool shrinking);
 

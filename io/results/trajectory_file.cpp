@@ -1,4 +1,4 @@
-// The groups and datasets of trajectory.h5md.
+// The groups and datasets of trajectory.h5md and bodies.h5md.
 #include "io/results/trajectory_file.hpp"
 
 #include "io/ranks.hpp"
@@ -14,6 +14,9 @@ const std::string particles_group = "/particles/trajectory";
 const std::string position = particles_group + "/position/value";
 const std::string velocity = particles_group + "/velocity/value";
 const std::string image = particles_group + "/image/value";
+const std::string heading = particles_group + "/heading/value";
+const std::string orientation = particles_group + "/orientation/value";
+const std::string angular_velocity = particles_group + "/angular_velocity/value";
 const std::string edges = particles_group + "/box/edges/value";
 
 /// Writes an array of which each rank has the next rows.
@@ -51,7 +54,9 @@ void write_identities(File& file, const TrajectoryHeader& header, const Particle
   write_rows(file, particles_group + "/id", column([](const auto& p) { return p.id; }));
   write_rows(file, particles_group + "/species", column([](const auto& p) { return p.type; }));
   write_rows(file, particles_group + "/mass",
-             column([&](const auto& p) { return header.type_masses[p.type]; }));
+             header.rows == Rows::bodies ? header.masses : column([&](const auto& p) {
+               return header.type_masses[p.type];
+             }));
 }
 
 void write_bonds(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
@@ -73,13 +78,15 @@ void write_bonds(File& file, const TrajectoryHeader& header, const ParticleShare
 
 void build(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
   const hsize_t count = reduce_over(file.ranks(), MPI_SUM, share.particles.size());
-  file.create_series(position, type_of<double>(), {count, 3});
-  file.create_series(velocity, type_of<double>(), {count, 3});
-  file.create_series(image, type_of<std::int32_t>(), {count, 3});
-  file.create_series(edges, type_of<double>(), {3});
-  for (const char* element : {"/velocity", "/image", "/box/edges"}) {
-    file.link(TrajectoryFile::layout().steps, particles_group + element + "/step");
-    file.link(TrajectoryFile::layout().times, particles_group + element + "/time");
+  const SeriesLayout layout = TrajectoryFile::layout(header.rows);
+  for (const std::string& name : layout.values) {
+    file.create_series(
+        name, name == image ? type_of<std::int32_t>() : type_of<double>(),
+        name == edges ? hdf5::Shape{3} : hdf5::Shape{count, name == orientation ? 4U : 3U});
+    if (name == position) continue;
+    const std::string element = name.substr(0, name.rfind('/'));
+    file.link(layout.steps, element + "/step");
+    file.link(layout.times, element + "/time");
   }
   write_metadata(file, header);
   write_identities(file, header, share);
@@ -88,18 +95,22 @@ void build(File& file, const TrajectoryHeader& header, const ParticleShare& shar
 
 }  // namespace
 
-const SeriesLayout& TrajectoryFile::layout() {
-  static const SeriesLayout layout{particles_group + "/position/step",
-                                   particles_group + "/position/time",
-                                   {position, velocity, image, edges}};
+SeriesLayout TrajectoryFile::layout(Rows rows) {
+  SeriesLayout layout{particles_group + "/position/step",
+                      particles_group + "/position/time",
+                      {position, velocity, image, edges}};
+  if (rows == Rows::swimmers) layout.values.push_back(heading);
+  if (rows == Rows::bodies)
+    layout.values.insert(layout.values.end(), {orientation, angular_velocity});
   return layout;
 }
 
 TrajectoryFile::TrajectoryFile(const std::filesystem::path& path, const TrajectoryHeader& header,
                                const std::function<ParticleShare()>& particles, MPI_Comm ranks)
-    : SeriesFile(path, layout(), header.case_text, ranks,
+    : SeriesFile(path, layout(header.rows), header.case_text, ranks,
                  [&](File& file) { build(file, header, particles()); }),
-      box_size_(header.box_size) {}
+      box_size_(header.box_size),
+      rows_(header.rows) {}
 
 TrajectoryFile::~TrajectoryFile() { wait_for_rows(); }
 
@@ -107,10 +118,18 @@ ParticleFrame TrajectoryFile::append(std::int64_t step, double time, ParticleFra
   add_frame(step, time);
   write(edges, hdf5::rows(0, rank_in(ranks()) == 0 ? 1 : 0), &box_size_);
   std::swap(in_flight_, frame);
-  const hsize_t count = in_flight_.position.size();
-  start_rows(position, in_flight_.first_row, count, in_flight_.position.data());
-  start_rows(velocity, in_flight_.first_row, count, in_flight_.velocity.data());
-  start_rows(image, in_flight_.first_row, count, in_flight_.image.data());
+  const auto start = [&](const std::string& name, const auto& values) {
+    start_rows(name, in_flight_.first_row, values.size(), values.data());
+  };
+  start(position, in_flight_.position);
+  start(velocity, in_flight_.velocity);
+  start(image, in_flight_.image);
+  if (rows_ == Rows::swimmers) start(heading, in_flight_.heading);
+  if (rows_ == Rows::bodies) {
+    start(orientation, in_flight_.orientation);
+    start(angular_velocity, in_flight_.angular_velocity);
+    finish_rows();  // only one file at a time may have rows on their way
+  }
   return frame;
 }
 

@@ -1,4 +1,5 @@
-// The particles' trajectory as H5MD 1.1 (de Buyl et al., Comput. Phys. Commun. 185, 1546, 2014).
+// The trajectory of particles or of rigid bodies, as H5MD 1.1 (de Buyl et al., Comput. Phys.
+// Commun. 185, 1546, 2014).
 #pragma once
 
 #include <functional>
@@ -10,6 +11,9 @@
 
 namespace seston {
 
+/// What the rows are, which decides what a frame has besides positions, velocities and images.
+enum class Rows { beads, swimmers, bodies };
+
 /// What stays the same in all frames.
 struct TrajectoryHeader {
   std::string case_text;
@@ -18,11 +22,13 @@ struct TrajectoryHeader {
   std::vector<std::string> type_names;
   std::vector<double> type_masses;
   std::vector<std::string> bond_names;
+  Rows rows = Rows::beads;
+  std::vector<double> masses;  ///< Of this rank's rows, where they do not go by type.
 };
 
 class TrajectoryFile : public SeriesFile {
  public:
-  static const SeriesLayout& layout();
+  static SeriesLayout layout(Rows rows = Rows::beads);
 
   /// For a new file, `particles` is asked for this rank's share, in id order across the ranks.
   TrajectoryFile(const std::filesystem::path& path, const TrajectoryHeader& header,
@@ -35,6 +41,7 @@ class TrajectoryFile : public SeriesFile {
 
  private:
   Double3 box_size_;
+  Rows rows_;
   ParticleFrame in_flight_;
 };
 

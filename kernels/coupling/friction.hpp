@@ -16,44 +16,61 @@ SESTON_HD float midpoint_factor(const TypeRule& type, float fluid_inverse_mass) 
   return fma(0.5F * type.friction, float(type.inverse_mass) + fluid_inverse_mass, 1.0F);
 }
 
-/// Gives the impulse to the particle, and notes its opposite for the fluid.
-SESTON_HD void exchange_impulse(const Motion& motion, Index i, InFlight& particle, const Int3& at,
-                                Float3 impulse) {
+/// Notes the opposite of a particle's impulse for the fluid. Returns it, or zero if it is too
+/// large.
+SESTON_HD Float3 note_impulse(const Motion& motion, Index i, const Int3& at, Float3 impulse) {
+  const ParticleArrays& particles = motion.forces.particles;
   if (!(squared(impulse) < 1)) {
-    motion.forces.alarm.raise(FaultKind::impulse_overflow, squared(impulse), particle.id);
+    motion.forces.alarm.raise(FaultKind::impulse_overflow, squared(impulse),
+                              particles.identity[i].id);
     impulse = {};
   }
-  motion.receive(particle, impulse);
-  motion.forces.particles.impulse.set(i, {at, -impulse});
+  particles.impulse.set(i, {at, -impulse});
+  return impulse;
 }
 
 SESTON_HD Float3 midpoint_impulse(const Motion& motion, const InFlight& particle,
                                   const Sample& fluid) {
   const TypeRule& type = motion.types[particle.type];
   const Float3 slip = particle.velocity.as<float>() - fluid.velocity;
-  return fma(slip, -type.friction, motion.noise(particle)) *
+  return fma(slip, -type.friction, motion.noise(particle.id, type.noise)) *
          reciprocal(midpoint_factor(type, fluid.inverse_mass));
 }
 
-/// Langevin dynamics: the medium is at rest, and infinitely heavy.
+/// Langevin dynamics: the medium is infinitely heavy, and at rest or in simple shear.
 struct StillMedium {
+  SESTON_HD static Sample at(const Ticks& position, const Shear& shear) {
+    return {shear.is_on ? Flow{shear.velocity}.at(position).as<float>() : Float3{}};
+  }
+
+  template <Scope S>
   SESTON_HD static void rub(const Motion& motion, Index /*i*/, InFlight& particle) {
-    motion.receive(particle, midpoint_impulse(motion, particle, {}));
+    const Sample sample = S == Scope::plain ? Sample{} : at(particle.position, motion.shear);
+    motion.receive(particle, midpoint_impulse(motion, particle, sample));
   }
 };
 
-template <class Real, int Width>
+/// Only the plain scope is compiled for one `Width`.
+template <class Real, int Width = 0>
 struct FluidMedium {
   FluidView<Real> fluid;
 
+  template <Scope S>
   SESTON_HD void rub(const Motion& motion, Index i, InFlight& particle) const {
-    const Int3 at = fluid.map.locate(particle.position);
-    const Sample sample = fluid.template sample<Width>(at);
-    exchange_impulse(motion, i, particle, at, midpoint_impulse(motion, particle, sample));
+    const int side = S == Scope::plain ? 0 : Shear::side(particle.position);
+    const Int3 at = fluid.map.locate(particle.position, side * motion.shear.cells);
+    Sample sample;
+    if constexpr (S == Scope::plain) {
+      sample = fluid.template sample_with<Width>(at);
+    } else {
+      sample = fluid.felt(at, {}, motion.shear, side);
+    }
+    motion.receive(particle,
+                   note_impulse(motion, i, at, midpoint_impulse(motion, particle, sample)));
   }
 };
 
-template <class Medium>
+template <Scope S, class Medium>
 struct MoveParticles {
   Motion motion;
   Medium medium;
@@ -61,10 +78,11 @@ struct MoveParticles {
 
   SESTON_HD void operator()(Index k) const {
     selection(motion.forces.particles, k, [&](Index i) {
-      InFlight particle = motion.kicked(i);
-      motion.drift_half(particle);
-      medium.rub(motion, i, particle);
-      motion.land(i, particle);
+      if (S == Scope::full && motion.forces.particles.is_rigid(i)) return;
+      InFlight particle = motion.kicked<S>(i);
+      motion.drift_half<S>(i, particle, motion.shear.middle);
+      medium.template rub<S>(motion, i, particle);
+      motion.land<S>(i, particle);
     });
   }
 };

@@ -5,6 +5,7 @@
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/moments.hpp"
 #include "kernels/particles/arrays.hpp"
+#include "kernels/shear.hpp"
 
 namespace seston {
 
@@ -20,9 +21,10 @@ struct FluidView {
   Lattice lattice;
   LatticeMap map;
   Float3 half_force;
+  int width;  ///< Of the stencil.
 
   template <int Width>
-  SESTON_HD Sample sample(const Int3& at, const Sight& sight = {}) const {
+  SESTON_HD Sample sample_with(const Int3& at, const Sight& sight = {}) const {
     const Footprint<Width> footprint = map.footprint<Width>(at);
     const Int3 first = footprint.first - lattice.block.first;
     Vec3<std::array<Index, Width>> offsets;
@@ -60,9 +62,27 @@ struct FluidView {
     return sum;
   }
 
-  SESTON_HD Sample sample(const Int3& at, const Sight& sight, int width) const {
-    return with_width(width,
-                      [&](auto constant) { return sample<decltype(constant)::value>(at, sight); });
+  SESTON_HD Sample sample(const Int3& at, const Sight& sight) const {
+    return with_width(
+        width, [&](auto constant) { return sample_with<decltype(constant)::value>(at, sight); });
+  }
+
+  /// The same for a particle on this side of a shear's plane, to which the nodes on another side
+  /// move.
+  SESTON_HD Sample felt(const Int3& at, const Sight& sight, const Shear& shear, int side) const {
+    Sample sum = sample(at, sight);
+    if (!shear.is_on) return sum;
+    with_width(width, [&](auto constant) {
+      const auto footprint = map.footprint<decltype(constant)::value>(at);
+      SESTON_UNROLL
+      for (int k = 0; k < decltype(constant)::value; ++k) {
+        const int sides = lattice.side(footprint.first.y + k) - side;
+        if (sides != 0)
+          sum.velocity.x =
+              fma(footprint.weights.y[k], float(sides * shear.velocity), sum.velocity.x);
+      }
+    });
+    return sum;
   }
 };
 

@@ -30,6 +30,15 @@ struct LookAround {
     particles.sight.set(i, view.is_near(position) ? look(position) : Sight{});
   }
 
+  /// The sight from `there`, which is `offset` away from a particle. From behind a wall there is
+  /// none.
+  SESTON_HD_RARE Sight towards(const Ticks& position, const Float3& offset,
+                               const Ticks& there) const {
+    if (!view.is_near(position)) return {};
+    if (!view.crosses(position, offset)) return look(there);
+    return with_wall(0, position, 1.01F * root(squared(offset)));
+  }
+
  private:
   SESTON_HD Sight look(const Ticks& position) const {
     const Int3 at = map.locate(position);
@@ -68,13 +77,19 @@ struct LookAround {
     }
     if (bit_count(sight.nodes) == stencil.volume()) return {};
 
+    return with_wall(sight.nodes, position, reach(width));
+  }
+
+  /// The nearest wall within `range` stands in for the hidden nodes.
+  SESTON_HD Sight with_wall(std::uint64_t nodes, const Ticks& position, float range) const {
+    Sight sight{nodes};
     float nearest = INFINITY;
-    view.for_each_wall(position, reach(width), [&](Index wall, const Float3& away) {
+    view.for_each_wall(position, range, [&](Index wall, const Float3& away) {
       if (squared(away) >= nearest) return;
       nearest = squared(away);
       sight.wall = wall;
     });
-    sight.wall_velocity = walls.velocity(sight.wall, walls.point(position)).as<float>();
+    sight.wall_velocity = walls.velocity(sight.wall, walls.box.point(position)).as<float>();
     return sight;
   }
 

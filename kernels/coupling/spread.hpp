@@ -52,19 +52,23 @@ struct TileKeys {
   Striped<Ticks> position;
   Tiles tiles;
   int width;
-  int drift;  ///< How far it may go, in the fixed point of the map.
+  int drift;  ///< How far from here it may push, in the fixed point of the map.
+  int slack;  ///< How much further along x, if it gets beyond the plane of a shear.
 
   template <class Visit>
   SESTON_HD void operator()(Index i, const Visit& visit) const {
     const Int3 at = tiles.map.locate(position[i]);
+    const bool may_slide =
+        at.y < drift || (at.y + drift) >> tiles.map.fraction_bits >= tiles.map.cells.y;
     Int3 first{};
     Int3 count{};
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) {
       const int origin = tiles.lattice.block.first[a] + tiles.nodes.first[a];
       const int shifted = tiles.map.from_first_node(at[a], width);
-      const int low = ((shifted - drift) >> tiles.map.fraction_bits) - origin;
-      const int high = ((shifted + drift) >> tiles.map.fraction_bits) - origin + width - 1;
+      const int reach = drift + (a == 0 && may_slide ? slack : 0);
+      const int low = ((shifted - reach) >> tiles.map.fraction_bits) - origin;
+      const int high = ((shifted + reach) >> tiles.map.fraction_bits) - origin + width - 1;
       const int size = tiles.nodes.size[a];
       if (tiles.lattice.halo[a] > 0) {
         if (high < 0 || low >= size) return;

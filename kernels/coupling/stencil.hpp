@@ -48,15 +48,19 @@ struct Footprint {
 struct LatticeMap {
   static constexpr int most_cells = 1 << 16;
 
-  Int3 cells;
-  int fraction_bits;
+  Int3 cells{};
+  int fraction_bits = 0;
 
   /// There is room for positions somewhat outside the box.
+  LatticeMap() = default;
   explicit LatticeMap(const Int3& box_cells)
       : cells(box_cells),
         fraction_bits(31 - std::bit_width(Index(std::max({cells.x, cells.y, cells.z}) + 64))) {}
 
-  SESTON_HD Int3 box() const { return cells * (1 << fraction_bits); }
+  /// Either end may be out of range, and wrap around.
+  SESTON_HD Int3 moved(const Int3& at, const Int3& by_cells) const {
+    return (at.as<Index>() + by_cells.as<Index>() * (Index{1} << fraction_bits)).as<int>();
+  }
 
   SESTON_HD Int3 locate(const Ticks& position) const {
     Int3 at{};
@@ -64,6 +68,11 @@ struct LatticeMap {
     for (int a = 0; a < 3; ++a)
       at[a] = static_cast<int>((position[a] >> (box_bits - 32)) * cells[a] >> (32 - fraction_bits));
     return at;
+  }
+
+  /// The same, slid along x.
+  SESTON_HD Int3 locate(const Ticks& position, int by_cells) const {
+    return moved(locate(position), {by_cells, 0, 0});
   }
 
   /// The first node of a stencil, with the fraction that its weights depend on.

@@ -57,7 +57,13 @@ SESTON_WIDE_CPU_VERSIONS void emit_run(const Update update, const Int3& first, i
 
 template <bool Forced, class Update, class Real>
 void emit_row(const Update& update, const Int3& first, int width, Real* emitted) {
-  emit_run<Forced>(update, first, width, emitted);
+  // In a row that has slid, the nodes' numbers wrap around.
+  const int cells = update.lattice.cells.x;
+  const int run = update.lattice.slide == 0
+                      ? width
+                      : std::min(width, cells - int(update.lattice.number_in_plane(first) % cells));
+  emit_run<Forced>(update, first, run, emitted);
+  if (run < width) emit_run<Forced>(update, first + Int3{run, 0, 0}, width - run, emitted + run);
   if (update.lattice.halo.x > 0 || width < update.lattice.cells.x) {
     for (const int x : {-1, width}) emit_run<Forced>(update, first + Int3{x, 0, 0}, 1, emitted + x);
     return;

@@ -5,13 +5,17 @@
 
 namespace seston::cuda {
 
-SESTON_FOR_EACH(MoveParticles<StillMedium>);
-SESTON_FOR_EACH(MoveParticles<FluidMedium<float, 2>>);
-SESTON_FOR_EACH(MoveParticles<FluidMedium<float, 3>>);
-SESTON_FOR_EACH(MoveParticles<FluidMedium<float, 4>>);
-SESTON_FOR_EACH(MoveParticles<FluidMedium<double, 2>>);
-SESTON_FOR_EACH(MoveParticles<FluidMedium<double, 3>>);
-SESTON_FOR_EACH(MoveParticles<FluidMedium<double, 4>>);
+SESTON_FOR_EACH(MoveParticles<Scope::plain, StillMedium>);
+SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<float, 2>>);
+SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<float, 3>>);
+SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<float, 4>>);
+SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<double, 2>>);
+SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<double, 3>>);
+SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<double, 4>>);
+SESTON_FOR_EACH(MoveParticles<Scope::full, StillMedium>);
+SESTON_FOR_EACH(MoveParticles<Scope::full, FluidMedium<float>>);
+SESTON_FOR_EACH(MoveParticles<Scope::full, FluidMedium<double>>);
+
 SESTON_BUCKET_KEYS(TileKeys);
 
 SESTON_FOR_EACH(BeginStep);

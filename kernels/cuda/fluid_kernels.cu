@@ -9,6 +9,9 @@ namespace seston::cuda {
 SESTON_FOR_EACH(CopyPieces<MixedFormat>);
 SESTON_FOR_EACH(CopyPieces<SingleFormat>);
 SESTON_FOR_EACH(CopyPieces<DoubleFormat>);
+SESTON_FOR_EACH(BoostHalo<float>);
+SESTON_FOR_EACH(BoostHalo<double>);
+
 SESTON_SUM_EACH(FluidDraw);
 SESTON_FOR_EACH(StoreDraw<MixedFormat>);
 SESTON_FOR_EACH(StoreDraw<SingleFormat>);

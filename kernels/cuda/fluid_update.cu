@@ -50,8 +50,7 @@ __global__ __launch_bounds__((most_threads<Update, With>),
   const Int3 own = seat(threadIdx.x, width, height);
   const Int3 foot = lattice.fold({column.first.x + own.x, column.first.y + own.y, 0});
   const Index foot_place = lattice.place(foot);
-  const std::uint64_t foot_number =
-      std::uint64_t(lattice.global(1, foot.y)) * lattice.cells.x + lattice.global(0, foot.x);
+  const std::uint64_t foot_number = lattice.number_in_plane(foot);
   const std::uint64_t plane_nodes = std::uint64_t(lattice.cells.x) * lattice.cells.y;
   Real* const slot =
       reinterpret_cast<Real*>(shared) + slot_size * ((own.x + 1) + pitch * (own.y + 1));

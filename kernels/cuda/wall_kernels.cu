@@ -2,7 +2,7 @@
 #include "kernels/coupling/sight.hpp"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/fluid/wall_links.hpp"
-#include "kernels/particles/repulsion.hpp"
+
 
 namespace seston::cuda {
 
@@ -19,9 +19,6 @@ SESTON_FOR_EACH(ClearSolids<DoubleFormat>);
 SESTON_FOR_EACH(AverageMomentum<float>);
 SESTON_FOR_EACH(AverageMomentum<double>);
 
-SESTON_FOR_EACH(RepelParticles);
-SESTON_FOR_EACH(RepelStates);
-SESTON_SUM_EACH(RepulsionTotals);
 SESTON_FOR_EACH(LookAround);
 
 }  // namespace seston::cuda

@@ -40,14 +40,16 @@ struct StoreDraw {
   NodeArrays<Format> nodes;
   double excess_shift;
   Double3 momentum_shift;
-  Double3 velocity;
+  Double3 velocity;  ///< In the middle of the box.
+  double shear_rate;
 
   SESTON_HD void operator()(Index n) const {
     using Real = typename Format::Real;
     const auto drawn = draw(n);
     const double excess = drawn[0] + excess_shift;
-    const Double3 j =
-        Double3{drawn[1], drawn[2], drawn[3]} + momentum_shift + velocity * (1 + excess);
+    const double height = draw.lattice.global(1, draw.node(n).y) - (draw.lattice.cells.y - 1) / 2.0;
+    const Double3 flow = velocity + Double3{shear_rate * height, 0, 0};
+    const Double3 j = Double3{drawn[1], drawn[2], drawn[3]} + momentum_shift + flow * (1 + excess);
     Moments<Real> node{{Real(excess), j.as<Real>()}, {}};
     SESTON_UNROLL
     for (int mode = 0; mode < stress_mode_count; ++mode)

@@ -16,17 +16,20 @@ SESTON_HD int wrapped(int coordinate, int period) {
 /// Local coordinates count from the block's first node. Along an axis with a halo they reach
 /// beyond the block; along one without, the block spans the box and they wrap around.
 struct Lattice {
-  Int3 cells;  ///< Of the whole box.
+  Int3 cells{};  ///< Of the whole box.
   Region block;
-  Int3 halo;
+  Int3 halo{};
 
   Index row = 0;  ///< Distances in the arrays.
   Index plane = 0;
   Index start = 0;  ///< The place of the block's first node.
+  int slide =
+      0;  ///< By so many cells, less than a box, the halo beyond the plane of a shear has slid.
 
   /// Rows begin on whole sectors of GPU memory in every array.
   static constexpr int row_alignment = 8;
 
+  Lattice() = default;
   Lattice(const Int3& box_cells, const Region& own, const Int3& depth)
       : cells(box_cells), block(own), halo(depth) {
     row = aligned(block.size.x + 2 * halo.x);
@@ -56,11 +59,18 @@ struct Lattice {
     return wrapped(block.first[axis] + local, cells[axis]);
   }
 
+  /// Of a row in the whole box that is not wrapped: 1 above the box, -1 below and else 0.
+  SESTON_HD int side(int y) const { return y < 0 ? -1 : y >= cells.y ? 1 : 0; }
+
   /// The node's number in the whole box, with x running fastest.
   SESTON_HD std::uint64_t number(const Int3& local) const {
-    const auto line =
-        std::uint64_t(global(2, local.z)) * Index(cells.y) + Index(global(1, local.y));
-    return line * Index(cells.x) + Index(global(0, local.x));
+    return std::uint64_t(global(2, local.z)) * Index(cells.y) * Index(cells.x) +
+           number_in_plane(local);
+  }
+
+  SESTON_HD std::uint64_t number_in_plane(const Int3& local) const {
+    const int x = wrapped(global(0, local.x) - side(block.first.y + local.y) * slide, cells.x);
+    return std::uint64_t(global(1, local.y)) * Index(cells.x) + Index(x);
   }
 
  private:

@@ -4,11 +4,11 @@
 
 namespace seston {
 
-std::size_t NodePieces::add(const Region& region, int group) {
+std::size_t NodePieces::add(const Region& region, int group, int side) {
   constexpr std::size_t alignment = 16;
   const std::size_t node_bytes = group_bytes(precision_, group);
   const std::size_t bytes = (region.volume() * node_bytes + alignment - 1) / alignment * alignment;
-  pieces_.push_back({region, group, item_count_, bytes_});
+  pieces_.push_back({region, group, side, item_count_, bytes_});
   on_device_.upload(pieces_);
   item_count_ += static_cast<Index>(region.volume());
   bytes_ += bytes;

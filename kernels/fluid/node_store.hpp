@@ -29,7 +29,7 @@ class NodePieces {
   NodePieces(Device& device, Precision precision) : precision_(precision), on_device_(device) {}
 
   /// Returns the bytes that it takes.
-  std::size_t add(const Region& region, int group);
+  std::size_t add(const Region& region, int group, int side = 0);
 
   std::size_t bytes() const { return bytes_; }
 
@@ -50,6 +50,7 @@ class NodeStore {
 
   Device& device() const { return memory_.device(); }
   const Lattice& lattice() const { return lattice_; }
+  void set_slide(int cells) { lattice_.slide = cells % lattice_.cells.x; }
   const NodeLayout& layout() const { return layout_; }
   Precision precision() const { return layout_.precision; }
 

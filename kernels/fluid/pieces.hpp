@@ -11,6 +11,7 @@ namespace seston {
 struct NodePiece {
   Region region;  ///< In local coordinates.
   int group;
+  int side;          ///< Not 0 if it comes across the plane of a shear, and is still to be slid.
   Index first_item;  ///< The nodes of all pieces before it.
   std::size_t byte_offset;
 };
@@ -25,14 +26,22 @@ struct CopyPieces {
   bool to_buffer;
 
   SESTON_HD void operator()(Index item) const {
-    Index low = 0;
-    for (Index high = piece_count; high - low > 1;) {
-      const Index middle = (low + high) / 2;
-      (pieces[middle].first_item <= item ? low : high) = middle;
-    }
-    const NodePiece piece = pieces[low];
-    const std::size_t n = item - piece.first_item;
-    const Index place = lattice.place(piece.region.node(static_cast<Index>(n)));
+    const NodePiece piece =
+        pieces[last_where(piece_count, [&](Index k) { return pieces[k].first_item <= item; })];
+    const Index n = item - piece.first_item;
+    Int3 node = piece.region.node(n);
+    if (piece.side == 0) return copy_node(piece, n, lattice.place(node));
+
+    // The block and its halo hold the node's place once, twice or not at all.
+    const int cells = lattice.cells.x;
+    node.x = wrapped(lattice.global(0, node.x) + piece.side * lattice.slide, cells) -
+             lattice.block.first.x - cells;
+    for (; node.x < lattice.block.size.x + lattice.halo.x; node.x += cells)
+      if (node.x >= -lattice.halo.x) copy_node(piece, n, lattice.place(node));
+  }
+
+ private:
+  SESTON_HD void copy_node(const NodePiece& piece, std::size_t n, Index place) const {
     std::byte* const bytes = buffer + piece.byte_offset;
     auto* const pairs = reinterpret_cast<typename Format::Pair*>(bytes);
     if (piece.group == conserved_group) {
@@ -46,10 +55,23 @@ struct CopyPieces {
     }
   }
 
- private:
   template <class T>
   SESTON_HD void copy(T& in_lattice, T& in_buffer) const {
     (to_buffer ? in_buffer : in_lattice) = to_buffer ? in_lattice : in_buffer;
+  }
+};
+
+/// Gives the first layer of halo beyond the plane of a shear the velocity of its image.
+template <class Real>
+struct BoostHalo {
+  Conserved<Real>* nodes;
+  Lattice lattice;
+  Region layer;
+  Real velocity;
+
+  SESTON_HD void operator()(Index n) const {
+    Conserved<Real>& node = nodes[lattice.place(layer.node(n))];
+    node.momentum.x = fma(node.excess, velocity, node.momentum.x) + velocity;
   }
 };
 

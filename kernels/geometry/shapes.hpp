@@ -59,10 +59,6 @@ struct Chord {
   }
 };
 
-SESTON_HD Double3 cross(const Double3& a, const Double3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 SESTON_HD double norm(const Double3& a) { return root(dot(a, a)); }
 
 SESTON_HD Gap gap_along(const Double3& vector) {

@@ -41,16 +41,11 @@ struct Load {
 struct WallTable {
   const WallRule* rules;
   Load* loads;  ///< Of the step that is being taken, or null if no one will ask for them.
-  Double3 box;
-  Vec3<bool> periodic;
+  PeriodicBox box;
 
   /// To a point from the nearest periodic image of a wall's centre.
   SESTON_HD Double3 arm(Index wall, const Double3& point) const {
-    Double3 way = point - rules[wall].center;
-    SESTON_UNROLL
-    for (int a = 0; a < 3; ++a)
-      way[a] -= periodic[a] ? std::floor(way[a] / box[a] + 0.5) * box[a] : 0;
-    return way;
+    return box.nearest(point - rules[wall].center);
   }
 
   SESTON_HD Double3 velocity(Index wall, const Double3& point) const {
@@ -67,10 +62,6 @@ struct WallTable {
     Load load;
     load.add(arm(wall, point), force);
     bear(wall, load);
-  }
-
-  SESTON_HD Double3 point(const Ticks& position) const {
-    return inside_box(position).as<double>() * box * (1.0 / box_ticks);
   }
 };
 

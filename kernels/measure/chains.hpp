@@ -24,7 +24,8 @@ struct ChainView {
   const ChainMember* members;
   const ParticleState* states;
   Double3* offsets;  ///< Of each member, from the first of its chain.
-  Double3 box;
+  Unwrapping unwrap;
+  double shear_velocity;
 
   struct Centre {
     Double3 offset;
@@ -36,7 +37,9 @@ struct ChainView {
     Centre sum{};
     for (Index k = chain.first; k < chain.first + chain.count; ++k) {
       sum.offset += offsets[k] * members[k].mass;
-      sum.velocity += states[members[k].state].velocity * members[k].mass;
+      const ParticleState& bead = states[members[k].state];
+      const int side = bead.image.y + members[k].shift.y - head(chain).image.y;
+      sum.velocity += (bead.velocity + Double3{side * shear_velocity, 0, 0}) * members[k].mass;
       sum.mass += members[k].mass;
     }
     return {sum.offset / sum.mass, sum.velocity / sum.mass, sum.mass};
@@ -55,7 +58,7 @@ struct UnwrapChains {
     const ParticleState& bead = view.states[member.state];
     const ParticleState& head = view.head(view.chains[member.chain]);
     view.offsets[k] =
-        length_of(bead.position - head.position, bead.image + member.shift - head.image, view.box);
+        view.unwrap(bead.position - head.position, bead.image + member.shift - head.image);
   }
 };
 
@@ -66,7 +69,7 @@ struct ChainPoints {
   SESTON_HD void operator()(Index c) const {
     const ParticleState& head = view.head(view.chains[c]);
     const ChainView::Centre centre = view.centre(view.chains[c]);
-    points[c] = {length_of(head.position, head.image, view.box) + centre.offset, centre.velocity};
+    points[c] = {view.unwrap(head.position, head.image) + centre.offset, centre.velocity};
   }
 };
 

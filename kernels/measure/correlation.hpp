@@ -3,8 +3,7 @@
 
 #include <array>
 
-#include "kernels/portable.hpp"
-#include "seston/state.hpp"
+#include "kernels/shear.hpp"
 
 namespace seston {
 
@@ -13,17 +12,18 @@ struct PhasePoint {
   Double3 velocity;
 };
 
-SESTON_HD Double3 length_of(const Ticks& ticks, const Int3& boxes, const Double3& box) {
-  return (ticks.as<double>() / double{box_ticks} + boxes.as<double>()) * box;
-}
-
+/// The beads of a rigid body stand for its centre.
 struct BeadPoints {
   const ParticleState* states;
-  Double3 box;
+  const BodyState* bodies;
+  Unwrapping unwrap;
   PhasePoint* points;
 
   SESTON_HD void operator()(Index i) const {
-    points[i] = {length_of(states[i].position, states[i].image, box), states[i].velocity};
+    const auto point_of = [&](const auto& state) {
+      return PhasePoint{unwrap(state.position, state.image), state.velocity};
+    };
+    points[i] = states[i].body != 0 ? point_of(bodies[states[i].body - 1]) : point_of(states[i]);
   }
 };
 

@@ -6,19 +6,19 @@
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/geometry/wall_word.hpp"
 #include "kernels/particles/motion.hpp"
+#include "kernels/symmetric.hpp"
 
 namespace seston {
 
-SESTON_HD std::array<double, 6> outer_square(const Double3& v, double factor) {
-  const Double3 w = v * factor;
-  return {v.x * w.x, v.y * w.y, v.z * w.z, v.x * w.y, v.y * w.z, v.z * w.x};
-}
+SESTON_HD Symmetric outer_square(const Double3& v, double factor) { return outer(v, v * factor); }
 
-/// m v v with the velocity just after friction, and half of r f for each contact.
+/// m v v with the velocity just after friction and about the flow, and half of r f for each
+/// contact.
 struct ParticlePressure {
   static constexpr std::size_t term_count = 6;
 
   Motion motion;
+  Flow flow;
 
   SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
     std::array<ExactSum, term_count> sums{};
@@ -27,7 +27,9 @@ struct ParticlePressure {
       add_each(sums, outer_square(contact.separation.as<double>(), scaled * half_unit));
     });
     const InFlight particle = motion.load(i);
-    add_each(sums, outer_square(particle.velocity, motion.types[particle.type].mass));
+    const TypeRule& type = motion.types[particle.type];
+    if (type.inverse_mass > 0 && !motion.forces.particles.is_rigid(i))
+      add_each(sums, outer_square(particle.velocity - flow.at(particle.position), type.mass));
     return sums;
   }
 };
@@ -42,14 +44,17 @@ struct FluidPressure {
   Double3 half_force;
   double shear_eigenvalue;
   const std::uint32_t* wall_words;
+  Flow flow;
 
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
-    const Index place = lattice.place(Region{{}, lattice.block.size}.node(n));
+    const Int3 at = Region{{}, lattice.block.size}.node(n);
+    const Index place = lattice.place(at);
     if (is_solid(wall_words, place)) return {};
     const auto node = NodeArrays<Format>::unpack(nodes.fetch(place));
-    std::array<double, term_count> flux =
-        outer_square(node.conserved.momentum.template as<double>() + half_force,
-                     1 / (1 + double{node.conserved.excess}));
+    const double density = 1 + double{node.conserved.excess};
+    Double3 momentum = node.conserved.momentum.template as<double>() + half_force;
+    if (flow.layers != nullptr) momentum.x -= density * flow.layers[lattice.global(1, at.y)];
+    Symmetric flux = outer_square(momentum, 1 / density);
     const double share = (1 + shear_eigenvalue) / (2 * double{Format::scale});
     const double along_x = share * node.stress[xx_yy_zz] / 3;
     const double y_over_z = share * node.stress[yy_zz];

@@ -22,7 +22,7 @@ struct Forces {
 
   /// Calls visit(rule, contact, force over r times the field's scale) for each bond, and for each
   /// pair within its cutoff. A broken bond or a force that does not fit raises the alarm instead.
-  template <class Visit>
+  template <Scope S = Scope::full, class Visit>
   SESTON_HD void for_each_contact(Index i, const Visit& visit) const {
     const Together warp;
     const Site own = particles.sites[i];
@@ -33,7 +33,7 @@ struct Forces {
     Index culprit = 0;
     const auto meet = [&](const auto& rule, const Contact& contact, bool is_whole) {
       constexpr float largest = ForceField::largest_scaled;
-      const float scaled = evaluate(rule, contact.r2).force_over_r * field.scale;
+      const float scaled = evaluate<S>(rule, contact.r2).force_over_r * field.scale;
       if (is_whole && scaled * contact.r2 * scaled < largest * largest)
         return visit(rule, contact, scaled);
       fault = is_whole ? FaultKind::force_overflow : FaultKind::broken_bond;
@@ -42,6 +42,7 @@ struct Forces {
 
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_places[k];
+      if (S == Scope::full && partner.is_angle()) break;
       const Contact contact = touch(own, partner.other, particles.sites[partner.other]);
       const BondRule& rule = field.bonds[partner.type];
       meet(rule, contact, contact.r2 < rule.longest_squared);
@@ -60,9 +61,10 @@ struct Forces {
   }
 
   /// The force of the other particles. Each term is the exact opposite of the other's.
+  template <Scope S = Scope::full>
   SESTON_HD Double3 on(Index i) const {
     Vec3<std::int64_t> sum{};
-    for_each_contact(i, [&](const auto& /*rule*/, const Contact& contact, float scaled) {
+    for_each_contact<S>(i, [&](const auto& /*rule*/, const Contact& contact, float scaled) {
       sum += (contact.separation * scaled).as<std::int64_t>();
     });
     return sum.as<double>() * double{reciprocal(field.scale)};

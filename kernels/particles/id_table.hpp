@@ -12,23 +12,33 @@ struct IdTable {
   Index size;
   Striped<Identity> identity;
 
+  /// Null without shear. With it, copies on two sides of the plane differ, and each is entered.
+  Striped<Ticks> position;
+
   /// Of several copies of one particle, the first to be entered is the one that is found.
   SESTON_HD void enter(Index place) const {
     const ParticleId id = identity[place].id;
     for (Index slot = home(id);; slot = next(slot)) {
       const Index there = compare_and_swap(slots + slot, nowhere, place);
-      if (there == nowhere || identity[there].id == id) return;
+      if (there == nowhere || is_copy(there, id, place)) return;
     }
   }
 
-  SESTON_HD Index find(ParticleId id) const {
+  /// The copy that is on the same side as the particle at `beside`.
+  SESTON_HD Index find(ParticleId id, Index beside) const {
     for (Index slot = home(id);; slot = next(slot)) {
       const Index there = slots[slot];
-      if (there == nowhere || identity[there].id == id) return there;
+      if (there == nowhere || is_copy(there, id, beside)) return there;
     }
   }
 
  private:
+  SESTON_HD bool is_copy(Index place, ParticleId id, Index beside) const {
+    return identity[place].id == id &&
+           (position.words == nullptr ||
+            std::abs(position[place].y - position[beside].y) < box_ticks / 2);
+  }
+
   /// Fibonacci hashing spreads consecutive ids almost without collisions.
   SESTON_HD Index home(ParticleId id) const {
     const std::uint64_t fraction = static_cast<std::uint64_t>(id) * 0x9E3779B97F4A7C15 >> 32;

@@ -19,7 +19,8 @@ IdTable ParticleLists::find_partners(const ParticleStore& store) {
   const Index size = 2 * (store.own_count() + store.ghost_count()) + 1;
   ids_.make_room(size);
   ids_.fill_bytes(0xFF, size);
-  const IdTable table{ids_.data(), size, store.arrays().identity};
+  const IdTable table{ids_.data(), size, store.arrays().identity,
+                      is_sheared_ ? store.arrays().position : Striped<Ticks>{}};
   for_each(store.device(), store.own_count(), EnterIds{table, 0});
   for_each(store.device(), store.ghost_count(), EnterIds{table, store.own_count()});
   for_each(store.device(), store.own_count(),

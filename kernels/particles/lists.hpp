@@ -9,8 +9,12 @@ namespace seston {
 /// A rebuild is sort(), then the arrival of the ghosts, then search().
 class ParticleLists {
  public:
-  explicit ParticleLists(Device& device)
-      : counters_(device, 1), ids_(device), ghost_cells_(device), groups_(device) {}
+  ParticleLists(Device& device, bool is_sheared)
+      : is_sheared_(is_sheared),
+        counters_(device, 1),
+        ids_(device),
+        ghost_cells_(device),
+        groups_(device) {}
 
   void sort(ParticleStore& store, const CellGrid& grid);
 
@@ -23,6 +27,7 @@ class ParticleLists {
  private:
   IdTable find_partners(const ParticleStore& store);
 
+  bool is_sheared_;
   Buffer<ListCounters> counters_;
   Buffer<Index> ids_;
   Buckets ghost_cells_;

@@ -1,4 +1,4 @@
-// A particle's time step: kick, half a drift, friction, half a drift. The time step is 1.
+// A particle's time step: kick, half a drift, friction, half a drift.
 //
 // This is the BAOAB splitting of Leimkuhler and Matthews, Appl. Math. Res. Express 2013, 34, with
 // one step's last half kick joined to the next one's first.
@@ -6,6 +6,7 @@
 
 #include "kernels/particles/forces.hpp"
 #include "kernels/random.hpp"
+#include "kernels/shear.hpp"
 
 namespace seston {
 
@@ -13,8 +14,8 @@ struct alignas(16) TypeRule {
   Double3 force;
   double inverse_mass;  ///< Zero for a particle that is held still.
   double mass;
-  float friction;
-  float noise;  ///< sqrt(2 friction kT / bell_variance)
+  float friction;  ///< Times the time step.
+  float noise;     ///< sqrt(2 friction kT / bell_variance)
 };
 
 /// A particle in the middle of its step.
@@ -29,10 +30,13 @@ struct Motion {
   Forces forces;
   const TypeRule* types;
   RandomStream random;
-  double kick;  ///< 1, or 1/2 where the stored velocities are those of a whole step.
+  double half_step;
+  double kick;  ///< The time step, or half of it where the stored velocities are those of a whole
+                ///< step.
   float speed_limit;
   bool clamps_speed;  ///< Otherwise too high a speed is a fault.
   float half_skin_squared;
+  Shear shear;
 
   SESTON_HD InFlight load(Index i) const {
     const ParticleArrays& particles = forces.particles;
@@ -45,15 +49,18 @@ struct Motion {
     forces.particles.velocity.set(i, particle.velocity);
   }
 
+  template <Scope S = Scope::full>
   SESTON_HD InFlight kicked(Index i) const {
-    const Double3 force = forces.on(i);
+    const Double3 force = forces.on<S>(i);
     InFlight particle = load(i);
     const TypeRule& type = types[particle.type];
     particle.velocity = fma(force + type.force, kick * type.inverse_mass, particle.velocity);
     return particle;
   }
 
-  SESTON_HD void drift_half(InFlight& particle) const {
+  /// `slide` is that of the shear afterwards.
+  template <Scope S = Scope::full>
+  SESTON_HD void drift_half(Index i, InFlight& particle, std::int64_t slide) const {
     const float speed_squared = squared(particle.velocity.as<float>());
     if (!(speed_squared <= speed_limit * speed_limit)) {
       if (!clamps_speed)
@@ -61,13 +68,23 @@ struct Motion {
       particle.velocity =
           clamps_speed ? particle.velocity * double{speed_limit / root(speed_squared)} : Double3{};
     }
-    particle.position += forces.space.ticks(particle.velocity * 0.5);
+    const int side = Shear::side(particle.position);
+    particle.position += forces.space.ticks(particle.velocity * half_step);
+    if constexpr (S == Scope::full) cross_plane(i, particle, side, slide);
   }
 
-  SESTON_HD Float3 noise(const InFlight& particle) const {
-    const float amplitude = types[particle.type].noise;
+  /// Hands a particle over if it is no longer on this side of a shear's plane.
+  SESTON_HD void cross_plane(Index i, InFlight& particle, int side, std::int64_t slide) const {
+    const int sides = Shear::side(particle.position) - side;
+    if (!shear.is_on || sides == 0) return;
+    Identity who = forces.particles.identity[i];
+    shear.hand_over(sides, slide, particle.position, particle.velocity, who.image);
+    forces.particles.identity.set(i, who);
+  }
+
+  SESTON_HD Float3 noise(ParticleId id, float amplitude) const {
     if (amplitude == 0) return {};
-    const RandomBits bits = random(particle.id);
+    const RandomBits bits = random(id);
     return Float3{bell(bits[0]), bell(bits[1]), bell(bits[2])} * amplitude;
   }
 
@@ -77,10 +94,17 @@ struct Motion {
   }
 
   /// The second half drift, which ends the step.
+  template <Scope S = Scope::full>
   SESTON_HD void land(Index i, InFlight& particle) const {
-    drift_half(particle);
+    drift_half<S>(i, particle, shear.end);
     store(i, particle);
-    const Site site = forces.space.site(particle.position, particle.type);
+    publish(i, S == Scope::plain ? particle.position : Shear::slid(particle.position, shear.end),
+            particle.type);
+  }
+
+  /// Writes the site for the next step.
+  SESTON_HD void publish(Index i, const Ticks& position, Index type) const {
+    const Site site = forces.space.site(position, type);
     forces.particles.next_sites[i] = site;
     const Float3 moved = forces.space.separation(site.at, forces.particles.listing[i].anchor);
     if (squared(moved) > half_skin_squared) forces.alarm.mark_lists_stale();

@@ -1,44 +1,12 @@
-// Chooses and packs the particles that go to neighbouring ranks, as migrants and as ghosts.
+// Packs the particles that go to neighbouring ranks, as migrants and as ghosts.
 #pragma once
 
 #include <array>
 
-#include "kernels/particles/arrays.hpp"
+#include "kernels/coupling/stencil.hpp"
+#include "kernels/particles/routes.hpp"
 
 namespace seston {
-
-/// The 27 directions from (-1, -1, -1) to (1, 1, 1) are numbered with x running fastest.
-inline constexpr int direction_count = 27;
-inline constexpr int no_direction = 13;
-
-SESTON_HD constexpr int direction_number(const Int3& d) {
-  return no_direction + d.x + 3 * d.y + 9 * d.z;
-}
-SESTON_HD constexpr Int3 direction(int number) {
-  return {number % 3 - 1, number / 3 % 3 - 1, number / 9 - 1};
-}
-
-/// From `low` up to but not including `high`. Along an axis with no neighbours they are far away.
-struct Bounds {
-  Ticks low;
-  Ticks high;
-};
-
-struct MigrantKeys {
-  static constexpr bool are_shared = true;
-
-  Striped<Ticks> position;
-  Bounds block;
-
-  template <class Visit>
-  SESTON_HD void operator()(Index i, const Visit& visit) const {
-    const Ticks at = position[i];
-    Int3 way{};
-    SESTON_UNROLL
-    for (int a = 0; a < 3; ++a) way[a] = at[a] < block.low[a] ? -1 : at[a] >= block.high[a] ? 1 : 0;
-    if (way != Int3{}) visit(direction_number(way));
-  }
-};
 
 /// A migrant is this record, followed by room for as many bond ends as any particle has.
 struct Migrant {
@@ -89,67 +57,26 @@ struct UnpackMigrants {
   }
 };
 
-/// A particle outside `core` is a ghost in each direction in which it is outside. It is listed
-/// once more in a last bucket, of all such particles.
-struct GhostKeys {
-  static constexpr bool are_shared = true;
-  static constexpr int ghosted = direction_count;
-
-  Striped<Ticks> position;
-  Bounds core;
-
-  template <class Visit>
-  SESTON_HD void operator()(Index i, const Visit& visit) const {
-    const Ticks at = position[i];
-    Int3 from{};
-    Int3 to{};
-    SESTON_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      from[a] = at[a] < core.low[a] ? -1 : 0;
-      to[a] = at[a] >= core.high[a] ? 1 : 0;
-    }
-    if (from == to) return;
-    for (int z = from.z; z <= to.z; ++z) {
-      for (int y = from.y; y <= to.y; ++y) {
-        for (int x = from.x; x <= to.x; ++x) {
-          const int number = direction_number({x, y, z});
-          visit(number == no_direction ? ghosted : number);
-        }
-      }
-    }
-  }
-};
-
-/// The ghosts that a rank sends, grouped by direction.
-struct GhostRoutes {
-  const Index* particles;
-  std::array<Index, direction_count> ends;
-  std::array<Vec3<std::int8_t>, direction_count> box_shifts;  ///< Where a route wraps around.
-
-  SESTON_HD Int3 box_shift(Index k) const {
-    int way = 0;
-    while (k >= ends[way]) ++way;
-    return box_shifts[way].as<int>();
-  }
-};
-
 /// Sent when the lists are rebuilt.
 struct NewGhost {
   ParticleId id;
   Ticks position;
-  std::uint64_t type;
+  Index type;
+  std::int32_t body;
 };
 
 struct PackNewGhosts {
   ParticleArrays particles;
   GhostRoutes routes;
+  std::int64_t slide;
   NewGhost* buffer;
 
   SESTON_HD void operator()(Index k) const {
-    const Index i = routes.particles[k];
+    const Index i = routes.lists.items[k];
     const Identity who = particles.identity[i];
     const Ticks shift = routes.box_shift(k).as<std::int64_t>() * box_ticks;
-    buffer[k] = {who.id, particles.position[i] + shift, who.type};
+    buffer[k] = {who.id, Shear::slid(particles.position[i] + shift, slide), who.type,
+                 particles.attitude_of(i).body};
   }
 };
 
@@ -172,11 +99,11 @@ struct UnpackNewGhosts {
 
   SESTON_HD void operator()(Index k) const {
     const NewGhost ghost = buffer[k];
-    const auto type = static_cast<Index>(ghost.type);
+    if (particles.attitudes != nullptr) particles.attitudes[first_ghost + k] = {{}, ghost.body};
     particles.position.set(first_ghost + k, ghost.position);
-    particles.identity.set(first_ghost + k, {ghost.id, {}, type});
-    particles.sites[first_ghost + k] = space.site(ghost.position, type);
-    particles.next_sites[first_ghost + k] = space.site(ghost.position, type);
+    particles.identity.set(first_ghost + k, {ghost.id, {}, ghost.type});
+    particles.sites[first_ghost + k] = space.site(ghost.position, ghost.type);
+    particles.next_sites[first_ghost + k] = space.site(ghost.position, ghost.type);
   }
 };
 
@@ -207,14 +134,20 @@ struct GhostUpdates {
 struct PackGhostUpdates {
   GhostUpdates updates;
   GhostRoutes routes;
-  Int3 box_in_cells;  ///< In the fixed point of Impulse::at.
+  LatticeMap map;
+  std::uint32_t site_slide;
+  int cell_slide;
 
   SESTON_HD void operator()(Index k) const {
-    const Index i = routes.particles[k];
-    updates[k].site = updates.particles.next_sites[i].at;
+    const Index i = routes.lists.items[k];
+    const Int3 shift = routes.box_shift(k);
+    updates[k].site =
+        updates.particles.next_sites[i].at + Vec3<std::uint32_t>{shift.y * site_slide, 0, 0};
     if (!updates.with_impulse) return;
     const Impulse impulse = updates.particles.impulse[i];
-    updates[k].impulse = {impulse.at + routes.box_shift(k) * box_in_cells, impulse.amount};
+    updates[k].impulse = {
+        map.moved(impulse.at, shift * map.cells + Int3{shift.y * cell_slide, 0, 0}),
+        impulse.amount};
     if (updates.particles.has_sights())
       updates[k].seen = same_bits<std::array<std::uint32_t, 2>>(updates.particles.sight[i].nodes);
   }

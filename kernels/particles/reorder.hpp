@@ -13,7 +13,8 @@ struct ReorderParticles {
   Space space;
   Striped<Ticks> position;
   Striped<Identity> identity;
-  Span* bonds;  ///< Null without bonds.
+  Attitude* attitudes;
+Span* bonds;  ///< Null without bonds.
   BondWord* partner_ids;
   Pool partners;
 
@@ -30,7 +31,8 @@ struct ReorderParticles {
     position.set(i, state.position);
     identity.set(i, {state.id, state.image, static_cast<Index>(state.type)});
     from.sites[i] = space.site(state.position, state.type);
-    if (bonds == nullptr) return;
+    if (attitudes != nullptr) attitudes[i] = {state.attitude, state.body};
+if (bonds == nullptr) return;
     const Span old = from.bonds[source];
     const auto first = static_cast<Index>(partners.take(old.count));
     bonds[i] = {first, old.count};

@@ -33,12 +33,18 @@ struct FindPartners {
 
   SESTON_HD void operator()(Index i) const {
     const Span bonds = particles.bonds[i];
+    Index beside = i;
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_ids[k];
-      const Index place = table.find(partner.other);
-      if (place == IdTable::nowhere && compare_and_swap(&counters->partner_missing, 0, 1) == 0)
-        counters->missing_id = partner.other;
-      particles.partner_places[k] = {place == IdTable::nowhere ? i : place, partner.type};
+      Index place = table.find(partner.other, beside);
+      if (place == IdTable::nowhere) {
+        if (compare_and_swap(&counters->partner_missing, 0, 1) == 0)
+          counters->missing_id = partner.other;
+        place = i;
+      }
+      particles.partner_places[k] = {place, partner.type};
+      // An angle's far end is beside its vertex, which the word before names.
+      beside = partner.is_angle() && !partner.is_vertex() && beside == i ? place : i;
     }
   }
 };
@@ -55,6 +61,7 @@ struct CheckBondLengths {
     const Span bonds = particles.bonds[i];
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_places[k];
+      if (partner.is_angle()) break;
       const Ticks d = nearest_image(particles.position[i] - particles.position[partner.other]);
       const Double3& ticks = space.ticks_per_length;
       const auto r2 = float(squared(Double3{d.x / ticks.x, d.y / ticks.y, d.z / ticks.z}));
@@ -133,7 +140,9 @@ struct FindNeighbours {
   template <class Visit>
   SESTON_HD void search(Index i, const Listing& listing, const Visit& visit) const {
     const float reach = root(field.range_squared) + skin;
+    const std::int32_t body = particles.attitude_of(i).body;  // whose beads do not interact
     const auto is_near = [&](Index j) {
+      if (body != 0 && particles.attitudes[j].body == body) return false;
       return squared(space.separation(listing.anchor, particles.sites[j].at)) < reach * reach;
     };
     const Int3 cell = grid.cell(particles.position[i]);
@@ -146,7 +155,7 @@ struct FindNeighbours {
       for (Index k = ghost_cells.first[first]; k < ghost_cells.first[end]; ++k) {
         const Index j = first_ghost + ghost_cells.items[k];
         // Copies of one particle have the same site. Bonds know it by the one in the table.
-        if (is_near(j)) visit(table.size > 0 ? table.find(particles.identity[j].id) : j, true);
+        if (is_near(j)) visit(table.size > 0 ? table.find(particles.identity[j].id, j) : j, true);
       }
     });
   }
@@ -161,6 +170,7 @@ struct FindNeighbours {
     bool replaced = false;
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_places[k];
+      if (partner.is_angle()) break;
       replaced |= (partner.other == j) & field.bonds[partner.type].replaces_pair;
     }
     return replaced;

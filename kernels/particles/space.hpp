@@ -51,4 +51,22 @@ SESTON_HD Ticks nearest_image(const Ticks& difference) {
   return inside_box(difference + half) - half;
 }
 
+/// The box for points in real numbers, which count from its origin.
+struct PeriodicBox {
+  Double3 size;
+  Vec3<bool> periodic;
+
+  SESTON_HD Double3 point(const Ticks& position) const {
+    return inside_box(position).as<double>() * size * (1.0 / box_ticks);
+  }
+
+  /// The shortest periodic image of a difference of points.
+  SESTON_HD Double3 nearest(Double3 way) const {
+    SESTON_UNROLL
+    for (int a = 0; a < 3; ++a)
+      way[a] -= periodic[a] ? std::floor(way[a] / size[a] + 0.5) * size[a] : 0;
+    return way;
+  }
+};
+
 }  // namespace seston

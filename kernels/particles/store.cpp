@@ -9,11 +9,10 @@
 namespace seston {
 
 ParticleStore::ParticleStore(Device& device, const Space& space, const ParticleShare& share,
-                             Index most_bonds, bool has_sights)
+                             const Features& features)
     : space_(space),
-      most_bonds_(most_bonds),
-      has_sights_(has_sights),
-      bond_end_count_(share.bond_ends.size()),
+      features_(features),
+      bond_end_count_(share.bond_ends.size() + 2 * share.angle_ends.size()),
       position_(device),
       velocity_(device),
       identity_(device),
@@ -26,8 +25,10 @@ ParticleStore::ParticleStore(Device& device, const Space& space, const ParticleS
       spare_bonds_(device),
       partner_ids_(device),
       partner_places_(device),
+      attitudes_(device),
+      spare_attitudes_(device),
       cells_(device) {
-  const auto& [particles, ends] = share;
+  const std::vector<ParticleState>& particles = share.particles;
   make_room(particles.size());
   own_count_ = static_cast<Index>(particles.size());
 
@@ -35,11 +36,19 @@ ParticleStore::ParticleStore(Device& device, const Space& space, const ParticleS
     std::vector<Span> spans;
     std::vector<BondWord> partners;
     spans.reserve(particles.size());
-    partners.reserve(ends.size());
+    partners.reserve(bond_end_count_);
+    const auto add = [&](ParticleId other, std::uint64_t type) {
+      partners.push_back({std::uint64_t(other), type});
+    };
+    auto bond = share.bond_ends.begin();
+    auto angle = share.angle_ends.begin();
     for (const ParticleState& particle : particles) {
       const auto first = static_cast<Index>(partners.size());
-      for (std::size_t k = first; k < ends.size() && ends[k].particle == particle.id; ++k)
-        partners.push_back({std::uint64_t(ends[k].partner), std::uint64_t(ends[k].type)});
+      for (; bond != share.bond_ends.end() && bond->particle == particle.id; ++bond)
+        add(bond->partner, bond->type);
+      for (; angle != share.angle_ends.end() && angle->particle == particle.id; ++angle)
+        for (const ParticleId other : {angle->first, angle->second})
+          add(other, BondWord::angle_code(*angle));
       spans.push_back({first, static_cast<Index>(partners.size()) - first});
     }
     bonds_.upload(spans);
@@ -58,7 +67,7 @@ ParticleArrays ParticleStore::arrays() const {
   return {view<Ticks>(position_),  view<Double3>(velocity_), view<Identity>(identity_),
           view<Listing>(listing_), view<Impulse>(impulse_),  view<Sight>(sight_),
           sites_.data(),           next_sites_.data(),       bonds_.data(),
-          partner_ids_.data(),     partner_places_.data()};
+          partner_ids_.data(),     partner_places_.data(),   attitudes_.data()};
 }
 
 void ParticleStore::make_room(std::size_t count) {
@@ -76,7 +85,11 @@ void ParticleStore::make_room(std::size_t count) {
     *table = std::move(larger);
   }
   capacity_ = capacity;
-  if (has_sights_) sight_.make_room(stripes * capacity);
+  if (features_.has_sights) sight_.make_room(stripes * capacity);
+  if (features_.has_attitudes) {
+    attitudes_.make_room(capacity, own_count_);
+    spare_attitudes_.make_room(capacity);
+  }
   sites_.make_room(capacity, own_count_);
   next_sites_.make_room(capacity);
   if (!has_bonds()) return;
@@ -89,7 +102,7 @@ ParticleStore::Arrivals ParticleStore::admit(Index arriving, Index departing) {
   make_room(std::size_t{own_count_} + arriving);
   own_count_ += arriving;
   departed_count_ += departing;
-  bond_end_count_ += std::size_t{arriving} * most_bonds_;
+  bond_end_count_ += std::size_t{arriving} * most_bonds();
   if (bond_end_count_ > max_rank_bond_ends)
     throw std::length_error("a rank holds more than 2^31 bond ends; use more ranks");
   partner_ids_.make_room(bond_end_count_, arrivals.first_bond_end);
@@ -104,12 +117,13 @@ void ParticleStore::sort(const CellGrid& grid, std::uint64_t* bond_ends_used) {
 
   // The impulses, listings and partners' places are all out of date, so their memory is free.
   partner_places_.make_room(bond_end_count_);
-  for_each(
-      device(), own_count_,
-      ReorderParticles{arrays(), order, space_, view<Ticks>(impulse_), view<Identity>(listing_),
-                       spare_bonds_.data(), partner_places_.data(), Pool(bond_ends_used, 0)});
+  for_each(device(), own_count_,
+           ReorderParticles{arrays(), order, space_, view<Ticks>(impulse_),
+                            view<Identity>(listing_), spare_attitudes_.data(), spare_bonds_.data(),
+                            partner_places_.data(), Pool(bond_ends_used, 0)});
   std::swap(position_, impulse_);
   std::swap(identity_, listing_);
+  std::swap(attitudes_, spare_attitudes_);
   std::swap(bonds_, spare_bonds_);
   std::swap(partner_ids_, partner_places_);
   partner_places_.make_room(bond_end_count_);
@@ -131,7 +145,7 @@ Buffer<Index> ParticleStore::id_order() const {
   return order;
 }
 
-std::vector<BondEnd> ParticleStore::bond_ends(const Index* places, Index count) const {
+ParticleShare ParticleStore::ends(const Index* places, Index count) const {
   if (!has_bonds() || count == 0) return {};
   const Buffer<Index> counts(device(), count);
   for_each(device(), count, CountBondEnds{bonds_.data(), places, counts.data()});
@@ -140,12 +154,27 @@ std::vector<BondEnd> ParticleStore::bond_ends(const Index* places, Index count) 
   const Buffer<BondEnd> exported(device(), ends.size());
   for_each(device(), count, ExportBondEnds{arrays(), places, counts.data(), exported.data()});
   exported.download(ends);
+
+  ParticleShare share;
+  std::size_t bonds = 0;
+  for (std::size_t k = 0; k < ends.size(); ++k) {
+    const BondEnd end = ends[k];
+    const BondWord word{0, std::uint64_t(end.type)};
+    if (word.is_angle()) {
+      share.angle_ends.push_back({end.particle, end.partner, ends[++k].partner, word.angle_type(),
+                                  word.is_vertex() ? 1 : 0});
+    } else {
+      ends[bonds++] = end;
+    }
+  }
+  ends.resize(bonds);
   for (auto first = ends.begin(); first != ends.end();) {
     const auto is_its = [id = first->particle](const BondEnd& end) { return end.particle == id; };
     first = std::ranges::sort(first, std::find_if_not(first, ends.end(), is_its), {},
                               [](const BondEnd& end) { return std::pair(end.partner, end.type); });
   }
-  return ends;
+  share.bond_ends = std::move(ends);
+  return share;
 }
 
 }  // namespace seston

@@ -10,10 +10,16 @@ namespace seston {
 
 class ParticleStore {
  public:
-  /// With bonds, the particles and the bond ends must be in id order. `most_bonds` is the most that
-  /// any particle of any rank has.
-  ParticleStore(Device& device, const Space& space, const ParticleShare& share, Index most_bonds,
-                bool has_sights);
+  /// What all ranks' stores have room for.
+  struct Features {
+    Index most_bonds;  ///< The most bond words that any particle has.
+    bool has_sights;
+    bool has_attitudes;
+  };
+
+  /// With bonds or angles, the particles and their ends must be in id order.
+  ParticleStore(Device& device, const Space& space, const ParticleShare& share,
+                const Features& features);
 
   Device& device() const { return sites_.device(); }
   const Space& space() const { return space_; }
@@ -21,8 +27,8 @@ class ParticleStore {
 
   Index own_count() const { return own_count_; }
   Index ghost_count() const { return ghost_count_; }
-  Index most_bonds() const { return most_bonds_; }
-  bool has_bonds() const { return most_bonds_ > 0; }
+  Index most_bonds() const { return features_.most_bonds; }
+  bool has_bonds() const { return most_bonds() > 0; }
 
   /// Room for migrants, behind the own particles and their bond ends.
   struct Arrivals {
@@ -34,7 +40,7 @@ class ParticleStore {
   /// Drops the ghosts and the departed, wraps the rest into the box and sorts them. The pool of
   /// bond ends is refilled through `bond_ends_used`, which must be zero.
   void sort(const CellGrid& grid, std::uint64_t* bond_ends_used);
-  std::uint64_t bond_end_count() const { return bond_end_count_; }
+  /// A corner of an angle counts as two.
   void set_bond_end_count(std::uint64_t count) { bond_end_count_ = count; }
 
   /// Where each cell begins.
@@ -48,8 +54,9 @@ class ParticleStore {
   /// The own particles' places, in id order.
   Buffer<Index> id_order() const;
 
-  /// Of the particles at these places in turn, each one's in order of partner and type.
-  std::vector<BondEnd> bond_ends(const Index* places, Index count) const;
+  /// The ends of the particles at these places in turn. Each one's bonds are in order of partner
+  /// and type, and its angles in the order that they were given in.
+  ParticleShare ends(const Index* places, Index count) const;
 
  private:
   /// Six of the arrays have entries of this size. Sorting moves them into each other's memory.
@@ -65,8 +72,7 @@ class ParticleStore {
   void make_room(std::size_t count);
 
   Space space_;
-  Index most_bonds_;
-  bool has_sights_;
+  Features features_;
   Index own_count_ = 0;
   Index departed_count_ = 0;
   Index ghost_count_ = 0;
@@ -85,6 +91,8 @@ class ParticleStore {
   Buffer<Span> spare_bonds_;
   Buffer<BondWord> partner_ids_;
   Buffer<BondWord> partner_places_;
+  Buffer<Attitude> attitudes_;
+  Buffer<Attitude> spare_attitudes_;
   Buckets cells_;
 };
 

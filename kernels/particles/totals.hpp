@@ -9,10 +9,11 @@
 namespace seston {
 
 struct ParticleTotals {
-  enum Term { twice_kinetic, pair_energy, bond_energy, momentum, end = momentum + 3 };
+  enum Term { twice_kinetic, freedoms, pair_energy, bond_energy, momentum, end = momentum + 3 };
   static constexpr std::size_t term_count = end;
 
   Motion motion;  ///< Its kick is the one still to come.
+  Flow flow;
 
   /// The kinetic energy is that just after friction, which stiff bonds do not make read cold.
   SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
@@ -24,9 +25,14 @@ struct ParticleTotals {
         });
     const InFlight particle = motion.load(i);
     const TypeRule& type = motion.types[particle.type];
-    sums[twice_kinetic].add(type.mass * squared(particle.velocity));
-    // The forces between particles cancel in the sum.
-    const Double3 whole_step = fma(particle.velocity, type.mass, type.force * motion.kick);
+    const bool is_fixed = type.inverse_mass == 0;
+    if (!is_fixed && !motion.forces.particles.is_rigid(i)) {
+      sums[twice_kinetic].add(type.mass * squared(particle.velocity - flow.at(particle.position)));
+      sums[freedoms].add(3.0);
+    }
+    // The forces between particles cancel in the sum, but for those that fixed ones do not pass on.
+    const Double3 force = is_fixed ? -motion.forces.on(i) : type.force;
+    const Double3 whole_step = fma(particle.velocity, type.mass, force * motion.kick);
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) sums[momentum + a].add(whole_step[a]);
     return sums;

@@ -6,23 +6,34 @@
 #include "kernels/potentials/fene.hpp"
 #include "kernels/potentials/harmonic.hpp"
 #include "kernels/potentials/lennard_jones.hpp"
+#include "kernels/potentials/tabulated.hpp"
+#include "kernels/potentials/yukawa.hpp"
 
 namespace seston {
 
+/// Most cases need no more than the kernels that are compiled as `plain`, which leave out shear,
+/// rigid bodies, angles and the rarer potentials.
+enum class Scope { plain, full };
+
 struct PairRule {
-  std::variant<LennardJones, Harmonic> potential;
+  static constexpr std::size_t plain_count = 2;
+
+  std::variant<LennardJones, Harmonic, Yukawa, Tabulated> potential;
   float cutoff = 0;  ///< Zero where two types do not interact.
 };
 
 struct BondRule {
+  static constexpr std::size_t plain_count = 3;
+
   std::variant<KremerGrest, Fene, Harmonic> potential;
   float longest_squared = 0;  ///< A bond that reaches this is broken.
   bool replaces_pair = false;
 };
 
-template <class Rule, class Real>
+template <Scope S = Scope::full, class Rule, class Real>
 SESTON_HD Interaction<Real> evaluate(const Rule& rule, Real r2) {
-  return dispatch(rule.potential, [r2](const auto& potential) { return potential(r2); });
+  constexpr std::size_t most = S == Scope::plain ? Rule::plain_count : std::variant_npos;
+  return dispatch<most>(rule.potential, [r2](const auto& potential) { return potential(r2); });
 }
 
 struct ForceField {

@@ -18,4 +18,10 @@ struct Interaction {
   }
 };
 
+/// The force of any other potential on one particle, and the energy.
+struct Push {
+  Double3 force{};
+  double energy = 0;
+};
+
 }  // namespace seston

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "src/engine/passes.hpp"
-
 namespace seston {
 namespace {
 
@@ -32,21 +30,28 @@ bool needs_two_limbs(const Model& model) {
   const auto is_quiet = [&](const TypeRule& type) {
     return type.friction > 0 && 2 * model.kT * std::min<double>(type.friction, type.mass) < 1e-10;
   };
-  return model.fluid->precision == Precision::full || std::ranges::any_of(model.types, is_quiet);
+  const auto is_quiet_shell = [&](const BodySource& source) {
+    return source.rule.is_shell && 2 * model.kT * source.rule.friction < 1e-10;
+  };
+  return model.fluid->precision == Precision::full ||
+         std::ranges::any_of(model.body_sources, is_quiet_shell) ||
+         std::ranges::any_of(model.types, is_quiet);
 }
 
 }  // namespace
 
 Coupling::Coupling(const Model& model, const Plan& plan, const Neighbourhood& around, Fluid& fluid,
-                   Particles& particles, const ParticleWalls* walls)
+                   Particles& particles, const ParticleFields& fields, Bodies* bodies)
     : model_(model),
       plan_(plan),
       around_(around),
       fluid_(fluid),
       particles_(particles),
-      walls_(walls),
+      fields_(fields),
+      bodies_(bodies),
       tiles_(fluid.lattice()),
-      inner_tiles_(find_inner_tiles(tiles_, plan.drift() + model.fluid->stencil / 2.0)),
+      inner_tiles_(find_inner_tiles(
+          tiles_, plan.drift() + model.longest_dipole() + model.fluid->stencil / 2.0)),
       needs_two_limbs_(needs_two_limbs(model)),
       tile_lists_(around.device),
       pending_(around.device),
@@ -54,23 +59,38 @@ Coupling::Coupling(const Model& model, const Plan& plan, const Neighbourhood& ar
 
 template <class Real>
 FluidView<Real> Coupling::view(const NodeStore& nodes, const Double3& force) const {
-  return {nodes.conserved<Real>(), tiles_.lattice, tiles_.map, (force / 2).as<float>()};
+  return {nodes.conserved<Real>(), tiles_.lattice, tiles_.map, (force / 2).as<float>(),
+          model_.fluid->stencil};
 }
 
 void Coupling::rebuild() {
   const Phase phase(around_.device, "tile lists");
   const ParticleStore& store = particles_.store();
-  const auto drift = static_cast<int>(std::ldexp(plan_.drift(), tiles_.map.fraction_bits));
+  const auto fixed = [&](double cells) {
+    return static_cast<int>(std::ldexp(cells, tiles_.map.fraction_bits));
+  };
   tile_lists_.sort(store.own_count() + store.ghost_count(),
                    static_cast<Index>(product(tiles_.counts)),
-                   TileKeys{store.arrays().position, tiles_, model_.fluid->stencil, drift});
+                   TileKeys{store.arrays().position, tiles_, model_.fluid->stencil,
+                            fixed(plan_.drift() + model_.longest_dipole()), fixed(plan_.slack)});
+}
+
+void Coupling::push_tails(const Step& step) {
+  fluid_.receive_halo();
+  with_real(model_.fluid->precision, [&]<class Real>(Real) {
+    fields_.swim(step, view<Real>(fluid_.nodes(), model_.fluid->force), fluid_.wall_words());
+  });
+  spread_everywhere(fluid_.nodes(), step);
 }
 
 void Coupling::move(Part part, const Step& step) {
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
-    with_width(model_.fluid->stencil, [&](auto width) {
-      const FluidMedium<Real, width()> medium{view<Real>(fluid_.nodes(), model_.fluid->force)};
-      particles_.move(part, medium, step);
+    const FluidView<Real> fluid = view<Real>(fluid_.nodes(), model_.fluid->force);
+    // The interior's particles do not reach the plane of a shear.
+    if (!model_.is_plain() || (step.shear.is_on && part == Part::boundary))
+      return particles_.move<Scope::full>(part, FluidMedium<Real>{fluid}, step);
+    with_width(fluid.width, [&](auto width) {
+      particles_.move<Scope::plain>(part, FluidMedium<Real, width()>{fluid}, step);
     });
   });
 }
@@ -91,8 +111,8 @@ void Coupling::spread(Part part, NodeStore& nodes) {
   });
 }
 
-void Coupling::spread_everywhere(NodeStore& nodes) {
-  particles_.send_ghosts();
+void Coupling::spread_everywhere(NodeStore& nodes, const Step& step) {
+  particles_.send_ghosts(step);
   spread(Part::interior, nodes);
   particles_.receive_ghosts();
   spread(Part::boundary, nodes);
@@ -105,57 +125,73 @@ void Coupling::locate(const Step& step, bool moves) {
     for_each(around_.device, particles_.store().own_count(),
              BeginStep{particles_.motion(step), tiles_.map, moves});
   }
-  if (walls_ != nullptr) walls_->look_around(step, fluid_.lattice(), fluid_.wall_words());
+  fields_.look_around(step, fluid_.lattice(), fluid_.wall_words());
   fluid_.receive_halo();
 }
 
-void Coupling::take_census() {
+void Coupling::take_census(const Step& step) {
   fluid_.scratch().clear_conserved();
-  spread_everywhere(fluid_.scratch());
+  spread_everywhere(fluid_.scratch(), step);
 }
 
 void Coupling::move_in_stages(int passes, const Step& step) {
   const Index count = particles_.store().own_count();
   if (std::ssize(relaxations_) != passes) relaxations_ = relaxations(model_, passes);
+  if (bodies_ != nullptr) bodies_->begin_step(step);
   locate(step, true);
   if (passes > 1) {
     pending_.make_room(count);
-    take_census();
+    take_census(step);
   }
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
-    for (int pass = 0; pass < passes; ++pass) {
-      if (pass > 0) spread_everywhere(fluid_.nodes());
+    for (int k = 0; k < passes; ++k) {
+      if (k > 0) spread_everywhere(fluid_.nodes(), step);
+      const FrictionPass<Real> pass{view<Real>(fluid_.nodes(), model_.fluid->force),
+                                    {view<Real>(fluid_.scratch(), {})},
+                                    step.walls,
+                                    pending_.data(),
+                                    relaxations_[k],
+                                    k == 0,
+                                    k == passes - 1};
+      if (bodies_ != nullptr) bodies_->rub(pass, step);
+      if (bodies_ != nullptr && bodies_->bead_count() == model_.particle_count) continue;
       const Phase phase(around_.device, "friction passes");
-      for_each(around_.device, count,
-               CorrectFriction<Real>{particles_.motion(step),
-                                     view<Real>(fluid_.nodes(), model_.fluid->force),
-                                     {view<Real>(fluid_.scratch(), {}), model_.fluid->stencil},
-                                     step.walls,
-                                     pending_.data(),
-                                     relaxations_[pass],
-                                     pass == 0,
-                                     pass == passes - 1});
+      for_each(around_.device, count, CorrectFriction<Real>{particles_.motion(step), pass});
     }
   });
+  if (bodies_ != nullptr) bodies_->end_step(step);
+}
+
+Crowding Coupling::measure_crowding(const Step& step) {
+  locate(step, false);
+  take_census(step);
+  condition_.fill_bytes(0, 1);
+  Crowding crowding{};
+  with_real(model_.fluid->precision, [&]<class Real>(Real) {
+    const Census<Real> census{view<Real>(fluid_.scratch(), {})};
+    const auto means = [&](const auto& measure) {
+      auto sums =
+          around_.ranks.sum(sum_each(around_.device, particles_.store().own_count(), measure));
+      const double beads = std::max(sums[measure.beads], 1.0);
+      for (double& sum : sums) sum /= beads;
+      return sums;
+    };
+    using Free = MeasureCrowding<Real>;
+    const auto free = means(Free{particles_.motion(step), census, condition_.data()});
+    crowding.overshoot = free[Free::overshoot];
+    crowding.overshoot_squared = free[Free::overshoot_squared];
+    if (bodies_ == nullptr) return;
+    using Rigid = MeasureBeadCrowding<Real>;
+    crowding.rigid_overshoot =
+        means(Rigid{bodies_->arrays(step), census, condition_.data()})[Rigid::overshoot];
+  });
+  crowding.condition = around_.ranks.max(double{same_bits<float>(condition_.download_one())});
+  return crowding;
 }
 
 int Coupling::count_passes(const Step& step) {
   if (model_.particle_count == 1) return 1;
-  locate(step, false);
-  take_census();
-  condition_.fill_bytes(0, 1);
-  Crowding crowding{};
-  with_real(model_.fluid->precision, [&]<class Real>(Real) {
-    const MeasureCrowding<Real> measure{particles_.motion(step),
-                                        {view<Real>(fluid_.scratch(), {}), model_.fluid->stencil},
-                                        condition_.data()};
-    const auto sums =
-        around_.ranks.sum(sum_each(around_.device, particles_.store().own_count(), measure));
-    crowding.overshoot = sums[measure.overshoot] / double(model_.particle_count);
-    crowding.overshoot_squared = sums[measure.overshoot_squared] / double(model_.particle_count);
-  });
-  crowding.condition = around_.ranks.max(double{same_bits<float>(condition_.download_one())});
-
+  const Crowding crowding = measure_crowding(step);
   const int passes = passes_needed(model_, crowding);
   if (passes <= most_passes) return passes;
   throw RunError(

@@ -3,18 +3,22 @@
 
 #include "kernels/coupling/crowding.hpp"
 #include "kernels/coupling/spread.hpp"
+#include "src/engine/bodies.hpp"
 #include "src/engine/fluid.hpp"
-#include "src/engine/particle_walls.hpp"
+#include "src/engine/passes.hpp"
 
 namespace seston {
 
 class Coupling {
  public:
   Coupling(const Model& model, const Plan& plan, const Neighbourhood& around, Fluid& fluid,
-           Particles& particles, const ParticleWalls* walls);
+           Particles& particles, const ParticleFields& fields, Bodies* bodies);
 
   /// Call whenever the particles' lists have been rebuilt.
   void rebuild();
+
+  /// Turns the swimmers, and spreads the opposite of their thrust. Collective.
+  void push_tails(const Step& step);
 
   /// Takes one part of the particles through a step, with one pass of friction.
   void move(Part part, const Step& step);
@@ -22,8 +26,8 @@ class Coupling {
   /// Adds their impulses to one part of the nodes. Ghosts reach only the boundary.
   void spread(Part part) { spread(part, fluid_.nodes()); }
 
-  /// Takes all particles through a step in stages, as walls or several passes of friction need. It
-  /// spreads all passes but the last. Collective.
+  /// Takes all particles through a step in stages, as walls, bodies or several passes of friction
+  /// need. It spreads all passes but the last. Collective.
   void move_in_stages(int passes, const Step& step);
 
   /// How many passes the particles need as they stand. Collective; throws RunError.
@@ -33,16 +37,18 @@ class Coupling {
   template <class Real>
   FluidView<Real> view(const NodeStore& nodes, const Double3& force) const;
   void spread(Part part, NodeStore& nodes);
-  void spread_everywhere(NodeStore& nodes);
+  void spread_everywhere(NodeStore& nodes, const Step& step);
   void locate(const Step& step, bool moves);
-  void take_census();
+  void take_census(const Step& step);
+  Crowding measure_crowding(const Step& step);
 
   const Model& model_;
   const Plan& plan_;
   Neighbourhood around_;
   Fluid& fluid_;
   Particles& particles_;
-  const ParticleWalls* walls_;  ///< Null if there are none.
+  const ParticleFields& fields_;
+  Bodies* bodies_;  ///< Null if there are none.
   Tiles tiles_;
   Region inner_tiles_;
   bool needs_two_limbs_;

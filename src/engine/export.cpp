@@ -6,13 +6,43 @@
 #include "src/engine/parts.hpp"
 
 namespace seston {
+namespace {
+
+/// Fills in what particles and bodies have in common, and lets `complete` do the rest of a row.
+template <class State, class Complete>
+void fill_rows(ParticleFrame& frame, const Model& model, std::span<const State> states,
+               const Complete& complete) {
+  frame.id.resize(states.size());
+  frame.type.resize(states.size());
+  frame.position.resize(states.size());
+  frame.velocity.resize(states.size());
+  frame.image.resize(states.size());
+  cpu::share_out(states.size(), cpu::light_items, [&](Index first, Index end) {
+    const double velocity_unit = model.units.velocity();
+    for (Index i = first; i < end; ++i) {
+      frame.position[i] = model.position_of(states[i].position);
+      frame.velocity[i] = states[i].velocity * velocity_unit;
+      frame.image[i] = states[i].image;
+      complete(i, states[i]);
+    }
+  });
+}
+
+}  // namespace
 
 void Engine::Parts::export_states(bool with_kick, const Index* places, Index count,
                                   ParticleState* states) const {
   Step step = present();
   step.kick = with_kick ? step.kick : 0;
   for_each(around.device, count, ExportStates{particles->motion(step), places, states});
-  if (particle_walls && with_kick) particle_walls->repel(step, states, count);
+  if (!with_kick) return;
+  fields->kick(step, places, count, states);
+  if (bodies) for_each(around.device, count, MoveStates{bodies->arrays(step), places, states});
+}
+
+void Engine::Parts::prepare_export() {
+  keep_lists_valid();
+  if (bodies) bodies->complete(present());
 }
 
 void Engine::Parts::download_states(bool with_kick, const Index* places,
@@ -37,7 +67,7 @@ std::vector<ParticleState> Engine::Parts::states_in_rows(bool with_kick) {
 ParticleFrame Engine::particle_frame(ParticleFrame frame) {
   Parts& parts = *parts_;
   if (!parts.particles) return {};
-  parts.keep_lists_valid();
+  parts.prepare_export();
   std::vector<ParticleState> delivered;
   std::span<ParticleState> states;
   if (parts.ranks.count() > 1) {
@@ -49,21 +79,35 @@ ParticleFrame Engine::particle_frame(ParticleFrame frame) {
     parts.download_states(true, parts.particles->store().id_order().data(), states);
   }
 
-  frame.id.resize(states.size());
-  frame.type.resize(states.size());
-  frame.position.resize(states.size());
-  frame.velocity.resize(states.size());
-  frame.image.resize(states.size());
-  cpu::share_out(states.size(), cpu::light_items, [&](Index first, Index end) {
-    const Model& model = parts.model;
-    const double velocity_unit = model.units.velocity();
-    for (Index i = first; i < end; ++i) {
-      frame.id[i] = states[i].id;
-      frame.type[i] = states[i].type;
-      frame.position[i] = model.position_of(states[i]);
-      frame.velocity[i] = states[i].velocity * velocity_unit;
-      frame.image[i] = states[i].image;
-    }
+  frame.heading.resize(model().swimmers.empty() ? 0 : states.size());
+  fill_rows(frame, model(), std::span<const ParticleState>(states),
+            [&](Index i, const ParticleState& state) {
+              frame.id[i] = state.id;
+              frame.type[i] = state.type;
+              if (!frame.heading.empty())
+                frame.heading[i] = state.body == 0 ? state.attitude.as<double>() : Double3{};
+            });
+  return frame;
+}
+
+std::vector<BodyState> Engine::bodies() const {
+  return parts_->bodies ? parts_->bodies->stored().download() : std::vector<BodyState>{};
+}
+
+ParticleFrame Engine::body_frame() {
+  Parts& parts = *parts_;
+  ParticleFrame frame;
+  if (!parts.bodies) return frame;
+  parts.prepare_export();
+  if (parts.ranks.rank() > 0) return frame;
+  const std::vector<BodyState> bodies = parts.bodies->completed().download();
+  frame.orientation.resize(bodies.size());
+  frame.angular_velocity.resize(bodies.size());
+  fill_rows(frame, model(), std::span(bodies), [&](Index i, const BodyState& body) {
+    frame.id[i] = i + 1;
+    frame.type[i] = body.source;
+    frame.orientation[i] = body.orientation;
+    frame.angular_velocity[i] = spin_of(body, body.orientation) / units().time;
   });
   return frame;
 }
@@ -74,10 +118,9 @@ std::vector<ParticleState> Engine::particle_states() {
   return parts_->states_in_rows(false);
 }
 
-std::int64_t Engine::count_bond_ends() {
-  if (!parts_->particles) return 0;
-  parts_->keep_lists_valid();
-  return parts_->ranks.sum(std::int64_t(parts_->particles->store().bond_end_count()));
+ParticleCensus Engine::count_particles() {
+  if (!parts_->particles) return {};
+  return parts_->particles->census();
 }
 
 void Engine::save_particles(std::size_t most, const std::function<void(ParticleShare)>& take) {
@@ -93,12 +136,14 @@ void Engine::save_particles(std::size_t most, const std::function<void(ParticleS
     const bool has_more = first + states.size() < store.own_count();
     last_id = parts.ranks.min(has_more ? states.back().id : max_particle_id);
     states.erase(std::ranges::upper_bound(states, last_id, {}, &ParticleState::id), states.end());
-    std::vector<BondEnd> ends = store.bond_ends(order.data() + first, states.size());
+    ParticleShare ends = store.ends(order.data() + first, states.size());
     first += states.size();
 
     const IdRows rows(parts.ranks, states);
     take({rows.deliver(std::move(states), &ParticleState::id),
-          rows.deliver(std::move(ends), &BondEnd::particle)});
+          rows.deliver(std::move(ends.bond_ends), &BondEnd::particle),
+          rows.deliver(std::move(ends.angle_ends), &AngleEnd::particle),
+          last_id == max_particle_id ? bodies() : std::vector<BodyState>{}});
   }
 }
 

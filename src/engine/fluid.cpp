@@ -34,7 +34,10 @@ Fluid::Fluid(const Model& model, const Plan& plan, const Neighbourhood& around, 
       next_nodes_(around.device, lattice(), model.fluid->layout()),
       halo_(around, lattice(), model.fluid->layout()),
       fluid_node_count_(double(product(model.fluid->cells))) {
-  const auto [shell, core] = split_block(lattice());
+  // A copy within the device is over too soon for anything to overlap it.
+  const auto [shell, core] = around.routes.are_local()
+                                 ? ShellAndCore{{}, {{}, lattice().block.size}}
+                                 : split_block(lattice());
   if (model.solids) {
     walls_.emplace(model, lattice(), core, around.device);
     std::int64_t solid_nodes = 0;
@@ -90,6 +93,7 @@ void Fluid::update(Part part, const Step& step) const {
 
 void Fluid::advance(const Step& step) {
   receive_halo();
+  if (step.shear.is_on) boost_halo(step.shear);
   if (!shell_.empty()) {
     const Phase phase(around_.device, "fluid, outer layers");
     update(Part::boundary, step);
@@ -99,9 +103,32 @@ void Fluid::advance(const Step& step) {
   update(Part::interior, step);
   if (step.walls.loads != nullptr) walls_->weigh(nodes_, next_nodes_, step);
   std::swap(nodes_, next_nodes_);
+  if (shell_.empty()) send_halo();
 }
 
-void Fluid::start() {
+void Fluid::boost_halo(const Shear& shear) {
+  const Lattice& own = lattice();
+  const Int3 rim{std::min(own.halo.x, 1), 0, std::min(own.halo.z, 1)};
+  for (const int y : {-1, own.block.size.y}) {
+    const int side = own.side(own.block.first.y + y);
+    if (side == 0) continue;
+    const Region layer{{-rim.x, y, -rim.z},
+                       {own.block.size.x + 2 * rim.x, 1, own.block.size.z + 2 * rim.z}};
+    with_format(nodes_.precision(), [&]<class Format>(Format) {
+      using Real = typename Format::Real;
+      for_each(around_.device, layer.volume(),
+               BoostHalo<Real>{nodes_.conserved<Real>(), own, layer, Real(side * shear.velocity)});
+    });
+  }
+}
+
+void Fluid::set_slide(int cells) {
+  nodes_.set_slide(cells);
+  next_nodes_.set_slide(cells);
+}
+
+void Fluid::start(const Step& step) {
+  set_slide(step.shear.cells);
   if (walls_) walls_->clear_solids(nodes_);
   exchange_halo(nodes_);
 }
@@ -139,11 +166,48 @@ void Fluid::draw() {
   with_format(fluid.precision, [&]<class Format>(Format) {
     for_each(around_.device, count,
              StoreDraw<Format>{draw, nodes_.arrays<Format>(), excess_shift, momentum_shift,
-                               fluid.initial_velocity});
+                               fluid.initial_velocity, model_.initial_shear_rate});
   });
 }
 
-Fluid::Totals Fluid::totals() const {
+std::vector<double> Fluid::layer_sums(int axis) {
+  using Term = FluidLayerTerms::Term;
+  std::vector<double> sums =
+      bin_sums_(std::size_t(lattice().cells[axis]) * Term::count, [&](const Bins& bins) {
+        with_format(nodes_.precision(), [&]<class Format>(Format) {
+          using Real = typename Format::Real;
+          const FluidLayers<Real> kernel{
+              {},          nodes_.conserved<Real>(), lattice(), model_.fluid->force / 2, axis, bins,
+              wall_words()};
+          for_each(around_.device, kernel.line_starts().volume(), kernel);
+        });
+      });
+  for (std::size_t first = 0; first < sums.size(); first += Term::count) {
+    double* const layer = &sums[first];
+    const double mass = layer[Term::fluid_nodes] + layer[Term::excess];
+    if (mass == 0) continue;
+    const double of_flow = squared(vector_at(layer, Term::momentum)) / mass;
+    layer[Term::twice_kinetic] = std::max(layer[Term::twice_kinetic] - of_flow, 0.0);
+  }
+  return sums;
+}
+
+const Fluid::LayerFlow& Fluid::layer_flow(std::int64_t step) {
+  using Term = FluidLayerTerms::Term;
+  if (std::exchange(layer_flow_.step, step) == step) return layer_flow_;
+  const std::vector<double> sums = layer_sums(1);
+  std::vector<double> velocities;
+  layer_flow_.twice_heat = 0;
+  for (std::size_t first = 0; first < sums.size(); first += Term::count) {
+    const double* const layer = &sums[first];
+    velocities.push_back(layer[Term::momentum] / (layer[Term::fluid_nodes] + layer[Term::excess]));
+    layer_flow_.twice_heat += layer[Term::twice_kinetic];
+  }
+  layer_flow_.velocities.upload(velocities);
+  return layer_flow_;
+}
+
+Fluid::Totals Fluid::totals(std::int64_t step) {
   const Double3 half_force = model_.fluid->force / 2;
   const auto sums = with_format(nodes_.precision(), [&]<class Format>(Format) {
     const FluidTotals<typename Format::Real> terms{nodes_.arrays<Format>().conserved, lattice(),
@@ -151,16 +215,16 @@ Fluid::Totals Fluid::totals() const {
     return around_.ranks.sum(sum_each(around_.device, lattice().block.volume(), terms));
   });
   using Term = FluidTotals<float>::Term;
-  const auto vector = [&](int first) {
-    return Double3{sums[first], sums[first + 1], sums[first + 2]};
-  };
   const double count = fluid_node_count_;
   const double mass = count + sums[Term::excess];
-  const Double3 momentum = vector(Term::momentum);
+  const Double3 momentum = vector_at(sums, Term::momentum);
+  const bool is_sheared = model_.shear_velocity.has_value();
   const double twice_heat =
-      std::max(sums[Term::twice_kinetic] - dot(momentum, momentum) / mass, 0.0);
-  return {mass, twice_heat / (3 * std::max(count - 1, 1.0)), momentum + half_force * count,
-          vector(Term::velocity) / double(product(lattice().cells))};
+      is_sheared ? layer_flow(step).twice_heat
+                 : std::max(sums[Term::twice_kinetic] - dot(momentum, momentum) / mass, 0.0);
+  const double flows = is_sheared ? lattice().cells.y : 1;
+  return {mass, twice_heat / (3 * std::max(count - flows, 1.0)), momentum + half_force * count,
+          vector_at(sums, Term::velocity) / double(product(lattice().cells))};
 }
 
 }  // namespace seston

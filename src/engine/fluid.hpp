@@ -7,6 +7,7 @@
 #include "decomposition/fluid_halo.hpp"
 #include "kernels/fluid/update.hpp"
 #include "seston/observables.hpp"
+#include "src/engine/bin_sums.hpp"
 #include "src/engine/fluid_walls.hpp"
 #include "src/setup/plan.hpp"
 
@@ -29,11 +30,15 @@ class Fluid {
   void advance(const Step& step);
 
   /// Call once the nodes are drawn or loaded.
-  void start();
+  void start(const Step& step);
+
+  /// By so many cells the halo beyond the plane of a shear is slid, from its next arrival on.
+  void set_slide(int cells);
 
   /// Takes the checkerboard that walls conserve out of a calm fluid, before its first step.
   void calm(const Step& step);
 
+  void send_halo() { halo_.start(nodes_); }
   void receive_halo() { halo_.finish(nodes_); }
   void exchange_halo(NodeStore& nodes);
   std::size_t halo_bytes() const { return halo_.outgoing_bytes(); }
@@ -48,13 +53,26 @@ class Fluid {
     Double3 momentum;
     Double3 velocity;
   };
-  Totals totals() const;
+  Totals totals(std::int64_t step);
+
+  /// The FluidLayerTerms of each layer, with the kinetic energy about the layer's own flow.
+  /// Collective.
+  std::vector<double> layer_sums(int axis);
+
+  /// The layers across a shear's gradient. They are found once for each step. Collective.
+  struct LayerFlow {
+    Buffer<double> velocities;
+    double twice_heat = 0;
+    std::int64_t step = -1;
+  };
+  const LayerFlow& layer_flow(std::int64_t step);
 
  private:
   template <class Work>
   void with_update(const Step& step, const Work& work) const;
   std::vector<Columns> tune(const std::vector<Region>& regions, const Step& trial) const;
   void update(Part part, const Step& step) const;
+  void boost_halo(const Shear& shear);
 
   const Model& model_;
   Neighbourhood around_;
@@ -65,6 +83,8 @@ class Fluid {
   double fluid_node_count_;  ///< In the whole box.
   std::vector<Columns> shell_;
   std::vector<Columns> core_;
+  BinSums bin_sums_{around_};
+  LayerFlow layer_flow_{Buffer<double>(around_.device)};
 };
 
 }  // namespace seston

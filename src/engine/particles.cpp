@@ -7,25 +7,43 @@
 namespace seston {
 namespace {
 
+template <class End>
+std::int64_t most_ends(const std::vector<End>& ends) {
+  std::int64_t most = 0;
+  for (std::size_t k = 0, first = 0; k < ends.size(); ++k) {
+    if (ends[k].particle != ends[first].particle) first = k;
+    most = std::max(most, std::int64_t(k - first + 1));
+  }
+  return most;
+}
+
 ParticleStore make_store(const Model& model, const Neighbourhood& around, ParticleShare share) {
   share = send_to_owners(std::move(share), around.ranks, around.grid);
   if (!std::ranges::is_sorted(share.particles, {}, &ParticleState::id))
     std::ranges::sort(share.particles, {}, &ParticleState::id);
-  auto& ends = share.bond_ends;
-  if (!std::ranges::is_sorted(ends, {}, &BondEnd::particle))
-    std::ranges::sort(ends, {}, &BondEnd::particle);
-  std::int64_t most_bonds = 0;
-  for (std::size_t k = 0, first = 0; k < ends.size(); ++k) {
-    if (ends[k].particle != ends[first].particle) first = k;
-    most_bonds = std::max(most_bonds, std::int64_t(k - first + 1));
-  }
-  return {around.device, model.space, share, static_cast<Index>(around.ranks.max(most_bonds)),
-          model.fluid && model.solids};
+  auto& bonds = share.bond_ends;
+  if (!std::ranges::is_sorted(bonds, {}, &BondEnd::particle))
+    std::ranges::sort(bonds, {}, &BondEnd::particle);
+  // The order in which a particle's angles are summed must not depend on where they came from.
+  std::ranges::sort(share.angle_ends, {}, [](const AngleEnd& end) {
+    return std::tie(end.particle, end.first, end.second, end.type, end.is_vertex);
+  });
+
+  const std::int64_t most_words = most_ends(bonds) + 2 * most_ends(share.angle_ends);
+  return {around.device,
+          model.space,
+          share,
+          {static_cast<Index>(around.ranks.max(most_words)), model.fluid && model.solids,
+           model.has_attitudes()}};
 }
 
-std::optional<Int3> box_in_cells(const Model& model) {
-  if (!model.fluid) return {};
-  return LatticeMap(model.fluid->cells).box();
+/// The rules, with their splines in the device's copy.
+std::vector<PairRule> pairs_with(const Model& model, const SplinePiece* spline) {
+  std::vector<PairRule> pairs = model.pairs;
+  for (PairRule& pair : pairs)
+    if (auto* table = std::get_if<Tabulated>(&pair.potential))
+      table->pieces = spline + (table->pieces - model.spline->data());
+  return pairs;
 }
 
 }  // namespace
@@ -36,16 +54,19 @@ Particles::Particles(const Model& model, const Plan& plan, const Neighbourhood& 
       plan_(plan),
       around_(around),
       types_(around.device, model.types),
-      pairs_(around.device, model.pairs),
+      spline_(around.device, *model.spline),
+      pairs_(around.device, pairs_with(model, spline_.data())),
       bonds_(around.device, model.bonds),
       field_{pairs_.data(), bonds_.data(), static_cast<Index>(model.types.size()),
              float(model.pair_range) * float(model.pair_range), model.force_scale},
       cells_(plan.cell_grid(model, around.ranks.rank())),
       ghost_width_(plan.ghost_width),
+      census_{model.particle_count, around.ranks.sum(std::ssize(share.bond_ends)),
+              around.ranks.sum(std::ssize(share.angle_ends)), model.has_attitudes()},
       store_(make_store(model, around, std::move(share))),
-      lists_(around.device),
+      lists_(around.device, model.shear_velocity.has_value()),
       migration_(around),
-      ghosts_(around, box_in_cells(model)) {}
+      ghosts_(around, model.fluid ? std::optional(LatticeMap(model.fluid->cells)) : std::nullopt) {}
 
 void Particles::rebuild(const Step& step) {
   Device& device = around_.device;
@@ -63,7 +84,8 @@ void Particles::rebuild(const Step& step) {
       const Phase phase(device, "choosing ghosts");
       Double3 width{};
       for (int a = 0; a < 3; ++a) width[a] = around_.grid.is_exchanged(a) ? ghost_width_ : 0;
-      ghosts_.choose(store_, model_.space.ticks(width));
+      if (width.x > 0) width.x += plan_.slack;
+      ghosts_.choose(store_, model_.space.ticks(width), step.shear);
     }
     const ListCounters counted = lists_.search(store_, cells_, field_, skin);
     if (!store_.has_bonds()) break;
@@ -89,18 +111,22 @@ void Particles::rebuild(const Step& step) {
 }
 
 Motion Particles::motion(const Step& step) const {
+  // Across the plane of a shear, the slide uses up some of the skin.
+  const double skin = plan_.skin - step.shear.since_rebuild;
   return {.forces = {store_.arrays(), model_.space, field_, lists_.groups(), store_.has_bonds(),
                      step.alarm},
           .types = types_.data(),
           .random = {model_.seed, Purpose::friction_noise, step.noise_step},
+          .half_step = model_.step / 2,
           .kick = step.kick,
-          .speed_limit = float(plan_.speed_limit),
+          .speed_limit = float(plan_.speed_limit / model_.step),
           .clamps_speed = model_.clamps_speed,
-          .half_skin_squared = float(plan_.skin * plan_.skin / 4)};
+          .half_skin_squared = float(skin * std::abs(skin) / 4),
+          .shear = step.shear};
 }
 
-void Particles::send_ghosts() {
-  if (around_.grid.has_exchanges()) ghosts_.start_update(store_);
+void Particles::send_ghosts(const Step& step) {
+  if (around_.grid.has_exchanges()) ghosts_.start_update(store_, step.shear);
 }
 
 void Particles::receive_ghosts() {

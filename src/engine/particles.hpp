@@ -19,6 +19,7 @@ class Particles {
   Particles(const Model& model, const Plan& plan, const Neighbourhood& around, ParticleShare share);
 
   const ParticleStore& store() const { return store_; }
+  const ParticleCensus& census() const { return census_; }
 
   /// Migrates, sorts, exchanges ghosts and lists. Collective; throws RunError.
   void rebuild(const Step& step);
@@ -26,17 +27,17 @@ class Particles {
   Motion motion(const Step& step) const;
 
   /// Takes one part of the particles through a whole step.
-  template <class Medium>
+  template <Scope S, class Medium>
   void move(Part part, const Medium& medium, const Step& step) const {
     const bool is_interior = part == Part::interior;
     if (!is_interior && !around_.grid.has_exchanges()) return;
     const Phase phase(around_.device, is_interior ? "particles" : "particles, boundary");
-    for_each(
-        around_.device, is_interior ? store_.own_count() : ghosts_.ghosted_count(),
-        MoveParticles<Medium>{motion(step), medium, {is_interior ? nullptr : ghosts_.ghosted()}});
+    for_each(around_.device, is_interior ? store_.own_count() : ghosts_.ghosted_count(),
+             MoveParticles<S, Medium>{
+                 motion(step), medium, {is_interior ? nullptr : ghosts_.ghosted()}});
   }
 
-  void send_ghosts();
+  void send_ghosts(const Step& step);
   void receive_ghosts();
   std::size_t ghost_bytes() const { return ghosts_.outgoing_bytes(); }
 
@@ -47,12 +48,14 @@ class Particles {
   const Plan& plan_;
   Neighbourhood around_;
   Buffer<TypeRule> types_;
+  Buffer<SplinePiece> spline_;
   Buffer<PairRule> pairs_;
   Buffer<BondRule> bonds_;
   ForceField field_;
   CellGrid cells_;
   double ghost_width_;
   bool has_been_listed_ = false;
+  ParticleCensus census_;
   ParticleStore store_;
   ParticleLists lists_;
   Migration migration_;

@@ -7,6 +7,7 @@
 #include "decomposition/id_rows.hpp"
 #include "src/engine.hpp"
 #include "src/engine/coupling.hpp"
+#include "src/engine/sliding.hpp"
 #include "src/engine/walls.hpp"
 #include "src/engine/watch.hpp"
 
@@ -15,7 +16,7 @@ namespace seston {
 struct Engine::Parts {
   Parts(Model given, const Placement& placement, MPI_Comm communicator);
 
-  /// With `weighs`, it also sums the loads on the walls.
+  /// With `weighs`, it also sums the loads on walls and rigid bodies.
   void take_step(bool weighs);
   void move_in_fluid(const Step& step);
   void move_alone(const Step& step);
@@ -28,8 +29,15 @@ struct Engine::Parts {
 
   /// For kernels that look at the present state. Its kick completes the velocities.
   Step present() const;
+  Step coming(bool weighs) const;
 
-  // These need valid lists. `with_kick` completes the velocities.
+  /// The mean flow of a shear. Collective.
+  Flow flow();
+
+  /// Makes the lists valid, and finds the bodies' whole-step velocities. Collective.
+  void prepare_export();
+
+  // These need valid lists. `with_kick` completes the velocities, and needs the call above.
 
   /// Writes the particles at the given places, or with null the first ones, into device memory.
   void export_states(bool with_kick, const Index* places, Index count, ParticleState* states) const;
@@ -42,6 +50,7 @@ struct Engine::Parts {
   Ranks ranks;
   Binding binding;
   Plan plan;
+  Routes routes;
   Neighbourhood around;
   Watch watch;
   std::unique_ptr<Marker> moved;
@@ -49,12 +58,14 @@ struct Engine::Parts {
   std::optional<Walls> walls;
   std::optional<Fluid> fluid;
   std::optional<Particles> particles;
-  std::optional<ParticleWalls> particle_walls;
+  std::optional<ParticleFields> fields;
+  std::optional<Bodies> bodies;
   std::optional<Coupling> coupling;
   std::optional<IdRows> rows;
   Buffer<ParticleState> frame_states{around.device, 0, Memory::host};
 
   Clock clock;
+  Sliding sliding{model, {}};
   bool lists_stale = true;
   std::int64_t rebuilds = 0;
 };

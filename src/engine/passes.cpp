@@ -18,6 +18,8 @@ double lowest_eigenvalue(const Model& model, int passes) {
   double own_factor = 1;
   for (const TypeRule& type : model.types)
     own_factor = std::max<double>(own_factor, midpoint_factor(type, 0));
+  for (const BodySource& source : model.body_sources)
+    own_factor = std::max(own_factor, source.own_factor);
   double low = 0;
   double high = 1;
   for (int halving = 0; halving < 24; ++halving) {
@@ -40,9 +42,23 @@ double temperature_error(const Model& model, const Crowding& crowding) {
   const double overlap = mutual_overlap[model.fluid->stencil - 2];
   const double heating = overlap * crowding.overshoot_squared / (1 + crowding.overshoot);
 
-  const auto rate = [](const TypeRule& type) { return type.friction * type.inverse_mass; };
+  // Fixed particles have no temperature to get wrong, and nor have those without friction.
+  const auto rate = [](const TypeRule& type) {
+    const double value = type.friction * type.inverse_mass;
+    return value > 0 ? value : 1;
+  };
   const double slowest = rate(std::ranges::min(model.types, {}, rate));
   return std::max(heating, 0.35 * overlap * crowding.overshoot / (1 + 10 * slowest));
+}
+
+/// One pass is exact for what a sphere's beads do together. It cools the fluid's shortest waves
+/// in the shell, by a part of what the beads' friction adds to their midpoint factor.
+bool suits_bodies(const Model& model, const Crowding& crowding) {
+  const auto is_light = [](const BodySource& source) {
+    return source.rule.noise == 0 || source.rule.friction * source.rule.crowd / 2 < 0.09;
+  };
+  return std::abs(crowding.rigid_overshoot) < 2 * tolerance &&
+         std::ranges::all_of(model.body_sources, is_light);
 }
 
 }  // namespace
@@ -51,7 +67,8 @@ int passes_needed(const Model& model, const Crowding& crowding) {
   // With strong friction, a handful of particles that meet between two censuses would blow up.
   const double strongest = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
   const double meeting = strongest * self_overlap[model.fluid->stencil - 2];
-  if (meeting < 0.5 && crowding.condition < 1.8 && temperature_error(model, crowding) < tolerance)
+  if (meeting < 0.5 && crowding.condition < 1.8 && temperature_error(model, crowding) < tolerance &&
+      suits_bodies(model, crowding))
     return 1;
 
   const double condition = 1 + 1.25 * (crowding.condition - 1);  // room for the next 500 steps
@@ -61,6 +78,7 @@ int passes_needed(const Model& model, const Crowding& crowding) {
 }
 
 std::vector<float> relaxations(const Model& model, int passes) {
+  if (passes == 1) return {1};
   const double lowest = lowest_eigenvalue(model, passes);
   std::vector<double> roots(passes);
   for (int k = 0; k < passes; ++k)

@@ -11,7 +11,8 @@ namespace seston {
 struct Crowding {
   double overshoot;  ///< The part of a particle's slip that the others take off too, on average.
   double overshoot_squared;
-  double condition;  ///< A bound on the midpoint system's condition number.
+  double rigid_overshoot;  ///< The part of a body's temperature that one pass gets wrong.
+  double condition;        ///< A bound on the midpoint system's condition number.
 };
 
 inline constexpr int most_passes = 64;
@@ -22,7 +23,7 @@ inline constexpr int census_period = 500;
 /// Enough to keep temperatures within about 0.3%. It may be more than `most_passes`.
 int passes_needed(const Model& model, const Crowding& crowding);
 
-/// The factor of each pass's correction. A single pass has no use for it.
+/// The factor of each pass's correction.
 std::vector<float> relaxations(const Model& model, int passes);
 
 }  // namespace seston

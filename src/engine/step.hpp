@@ -5,6 +5,7 @@
 
 #include "kernels/alarm.hpp"
 #include "kernels/geometry/wall_rule.hpp"
+#include "kernels/shear.hpp"
 
 namespace seston {
 
@@ -14,8 +15,11 @@ enum class Part { interior, boundary };
 struct Step {
   Alarm alarm;
   std::uint64_t noise_step;  ///< Keys the random numbers.
-  double kick;               ///< The part of the force that the particles get.
-  WallTable walls{};
+  double time;               ///< Of the positions that the forces are taken at.
+  double kick;               ///< The time for which they act.
+  Shear shear;
+  WallTable walls;
+  bool weighs = false;  ///< Whether the loads on walls and rigid bodies are summed.
 };
 
 }  // namespace seston

@@ -42,18 +42,14 @@ void Walls::fit_to(const FluidWalls& lattice) {
 
 WallTable Walls::table(bool weighs) const {
   if (weighs) loads_.device().fill(loads_.data(), 0, loads_.capacity() * sizeof(Load));
-  return {rules_.data(), weighs ? loads_.data() : nullptr, model_.box, model_.periodic};
+  return {rules_.data(), weighs ? loads_.data() : nullptr, {model_.box, model_.periodic}};
 }
 
 std::vector<double> Walls::loads() const {
-  std::vector<Load> loads(loads_.capacity());
-  loads_.download(loads);
   std::vector<ExactSum> sums;
-  for (const Load& load : loads) sums.insert(sums.end(), load.sums.begin(), load.sums.end());
-  ranks_.sum_in_place(sums);
-  std::vector<double> values(sums.size());
-  std::ranges::transform(sums, values.begin(), &ExactSum::value);
-  return values;
+  for (const Load& load : loads_.download())
+    sums.insert(sums.end(), load.sums.begin(), load.sums.end());
+  return ranks_.sum(std::move(sums));
 }
 
 }  // namespace seston

@@ -20,7 +20,7 @@ class Walls {
   /// With `weighs`, the sums of the loads are cleared, and kernels add to them.
   WallTable table(bool weighs) const;
 
-  /// The force and the torque on each wall, in the engine's units. Collective.
+  /// The impulse and its moment on each wall, in the engine's units. Collective.
   std::vector<double> loads() const;
 
  private:

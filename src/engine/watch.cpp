@@ -76,14 +76,15 @@ std::string Watch::describe(const Fault& fault) const {
     case FaultKind::force_overflow:
       return fmt::format(
           "particles {} and {} overlap: at a distance of {:.4g}, their force overflows its "
-          "fixed-point sum. Start them further apart, or use a smaller run.dt",
+          "fixed-point sum{}. Start them further apart, or use a smaller run.dt",
           std::min(fault.subject, fault.other), std::max(fault.subject, fault.other),
-          size * units.length);
+          size * units.length,
+          model_.spline->empty() ? "" : ", or they are closer than its table begins");
     case FaultKind::particle_too_fast:
       return fmt::format(
           "particle {} outruns its halo and neighbour lists: it moves {:.4g} in one step, and the "
           "limit is {:.4g}. Use a smaller run.dt or weaker forces",
-          fault.subject, size * units.length, plan_.speed_limit * units.length);
+          fault.subject, size * model_.step * units.length, plan_.speed_limit * units.length);
     case FaultKind::too_close_to_wall:
       return fmt::format(
           "particle {} is only {:.4g} from the wall \"{}\", under half its wall_distance. {}",
@@ -92,7 +93,7 @@ std::string Watch::describe(const Fault& fault) const {
                           : "Give its type a larger wall_epsilon, or use a smaller run.dt");
     default:
       return fmt::format(
-          "particle {} gives the fluid an impulse of {:.4g}, which overflows its fixed-point sum. "
+          "particle {} passes on an impulse of {:.4g}, which overflows its fixed-point sum. "
           "Use a smaller run.dt or friction",
           fault.subject, size * units.momentum());
   }

@@ -9,7 +9,7 @@ BeadRows::BeadRows(Engine& engine)
 
 void BeadRows::update() {
   if (std::exchange(step_, parts_.clock.step) == parts_.clock.step) return;
-  parts_.keep_lists_valid();
+  parts_.prepare_export();
   if (parts_.ranks.count() > 1) {
     host_states_ = parts_.states_in_rows(true);
     return states_.upload(host_states_);

@@ -11,9 +11,13 @@ namespace {
 class ChainWalk {
  public:
   /// Both lists are in id order.
-  ChainWalk(const Model& model, const std::vector<ParticleState>& beads,
+  ChainWalk(const Model& model, const Slide& slide, const std::vector<ParticleState>& beads,
             const std::vector<BondEnd>& ends)
-      : model_(model), beads_(beads), first_partner_(1, 0), is_listed_(beads.size()) {
+      : model_(model),
+        slide_(slide),
+        beads_(beads),
+        first_partner_(1, 0),
+        is_listed_(beads.size()) {
     auto end = ends.begin();
     for (const ParticleState& bead : beads) {
       for (; end != ends.end() && end->particle == bead.id; ++end) {
@@ -63,11 +67,18 @@ class ChainWalk {
       for (const Index partner : partners_of(member.state)) {
         if (is_listed_[partner]) continue;
         const ParticleState& to = beads_[partner];
-        const Ticks apart = to.position - from.position;
-        const Int3 boxes = crossings(nearest_image(apart) - apart);
-        list(partner, from.image + member.shift + boxes - to.image);
+        list(partner, from.image + member.shift + boxes_between(from, to) - to.image);
       }
     }
+  }
+
+  /// The image of `to` that is nearest to `from`.
+  Int3 boxes_between(const ParticleState& from, const ParticleState& to) const {
+    Ticks apart = to.position - from.position;
+    const int side = crossings(nearest_image(apart) - apart).y;
+    apart.x += side * slide_.ticks;
+    return crossings(nearest_image(apart) - apart) -
+           Int3{side * static_cast<int>(slide_.laps), 0, 0};
   }
 
   void list(Index bead, const Int3& shift) {
@@ -77,6 +88,7 @@ class ChainWalk {
   }
 
   const Model& model_;
+  Slide slide_;
   const std::vector<ParticleState>& beads_;
   std::vector<std::size_t> first_partner_;
   std::vector<Index> partners_;
@@ -102,7 +114,7 @@ Chains::Chains(Engine& engine, BeadRows& rows, const ParticleShare& share)
   const std::vector<ParticleState> beads =
       parts_.ranks.count() == 1 ? share.particles : to_holders(share.particles);
 
-  const ChainWalk walk(parts_.model, beads, ends);
+  const ChainWalk walk(parts_.model, parts_.sliding.at(parts_.clock.step), beads, ends);
   chains_.upload(walk.chains);
   members_.upload(walk.members);
   offsets_.make_room(walk.members.size());
@@ -122,9 +134,12 @@ ChainView Chains::unwrap() {
   rows_.update();
   const bool is_alone = parts_.ranks.count() == 1;
   if (!is_alone) states_.upload(to_holders(rows_.on_host()));
-  const ChainView view{chains_.data(), members_.data(),
-                       is_alone ? rows_.on_device() : states_.data(), offsets_.data(),
-                       parts_.model.box};
+  const ChainView view{chains_.data(),
+                       members_.data(),
+                       is_alone ? rows_.on_device() : states_.data(),
+                       offsets_.data(),
+                       parts_.sliding.unwrapping(parts_.clock.step),
+                       parts_.model.shear_velocity.value_or(0)};
   for_each(parts_.around.device, members_.capacity(), UnwrapChains{view});
   return view;
 }

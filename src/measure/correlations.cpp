@@ -56,8 +56,10 @@ void Correlations::sample() {
   if (count >= room_for_) require_room(count + count / 8 + 1);  // The library passes run.steps.
   rows_.update();
   of_beads_.sample([&](PhasePoint* points) {
-    for_each(parts_.around.device, row_count_,
-             BeadPoints{rows_.on_device(), parts_.model.box, points});
+    for_each(
+        parts_.around.device, row_count_,
+        BeadPoints{rows_.on_device(), parts_.bodies ? parts_.bodies->completed().data() : nullptr,
+                   parts_.sliding.unwrapping(parts_.clock.step), points});
   });
   if (of_chains_) of_chains_->sample([&](PhasePoint* points) { chains_->find_centres(points); });
 }

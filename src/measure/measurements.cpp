@@ -84,9 +84,12 @@ void Measurements::advance(std::int64_t steps) {
 Observables Measurements::observe() {
   Observables seen = engine_.observe();
   const Model& model = engine_.model();
-  if (output_.pressure && model.particle_count > 0)
-    seen.pressure = particle_pressure(engine_.parts());
-  if (output_.pressure && model.fluid) seen.fluid_pressure = fluid_pressure(engine_.parts());
+  if (output_.pressure || model.shear_velocity) {
+    if (model.particle_count > 0) seen.pressure = particle_pressure(engine_.parts());
+    if (model.fluid) seen.fluid_pressure = fluid_pressure(engine_.parts());
+  }
+  if (model.shear_velocity) seen.shear = shear_response(engine_.parts(), seen);
+  if (!output_.pressure) seen.pressure = seen.fluid_pressure = std::nullopt;
   if (output_.chain_sizes && chains_) seen.chain_sizes = chains_->sizes();
   return seen;
 }

@@ -7,21 +7,28 @@
 namespace seston {
 namespace {
 
-template <class Kernel>
-SymmetricTensor over_volume(Engine::Parts& parts, std::size_t count, const Kernel& kernel) {
-  const auto [xx, yy, zz, xy, yz, zx] =
-      parts.ranks.sum(sum_each(parts.around.device, count, kernel));
-  const Double3& box = parts.model.case_box;
-  const double unit = parts.model.units.energy() / (box.x * box.y * box.z);
-  return {Double3{xx, yy, zz} * unit, Double3{xy, yz, zx} * unit};
+SymmetricTensor over_volume(const Model& model, const Symmetric& sums) {
+  const Double3& box = model.case_box;
+  const double unit = model.units.energy() / (box.x * box.y * box.z);
+  return {vector_at(sums, 0) * unit, vector_at(sums, 3) * unit};
 }
 
 }  // namespace
 
 SymmetricTensor particle_pressure(Engine::Parts& parts) {
   parts.keep_lists_valid();
-  return over_volume(parts, parts.particles->store().own_count(),
-                     ParticlePressure{parts.particles->motion(parts.present())});
+  const Step present = parts.present();
+  const Flow flow = parts.flow();
+  Symmetric sums =
+      parts.ranks.sum(sum_each(parts.around.device, parts.particles->store().own_count(),
+                               ParticlePressure{parts.particles->motion(present), flow}));
+  add_to(sums, parts.fields->virial(present));
+  if (parts.bodies) {
+    const auto totals = parts.bodies->totals(present, flow);
+    for (std::size_t k = 0; k < sums.size(); ++k)
+      sums[k] += totals[BodyTotals::flux + k] + parts.clock.rigid_virial[k];
+  }
+  return over_volume(parts.model, sums);
 }
 
 SymmetricTensor fluid_pressure(Engine::Parts& parts) {
@@ -29,13 +36,25 @@ SymmetricTensor fluid_pressure(Engine::Parts& parts) {
   const NodeStore& nodes = parts.fluid->nodes();
   const Collision<double> collision(model.viscosities, 0);
   SymmetricTensor flux = with_format(nodes.precision(), [&]<class Format>(Format) {
+    const FluidPressure<Format> terms{nodes.arrays<Format>(),    nodes.lattice(),
+                                      model.force / 2,           collision.shear_kept,
+                                      parts.fluid->wall_words(), parts.flow()};
     return over_volume(
-        parts, nodes.lattice().block.volume(),
-        FluidPressure<Format>{nodes.arrays<Format>(), nodes.lattice(), model.force / 2,
-                              collision.shear_kept, parts.fluid->wall_words()});
+        parts.model,
+        parts.ranks.sum(sum_each(parts.around.device, nodes.lattice().block.volume(), terms)));
   });
   flux.diagonal -= Double3{1, 1, 1} * flux.mean_diagonal();
   return flux;
+}
+
+ShearResponse shear_response(Engine::Parts& parts, const Observables& seen) {
+  const Model& model = parts.model;
+  ShearResponse response{parts.sliding.unwrapping(parts.clock.step).slide * model.units.length};
+  for (const auto& pressure : {seen.pressure, seen.fluid_pressure})
+    if (pressure) response.stress -= pressure->shear.x;
+  const double rate = *model.shear_velocity / (model.box.y * model.units.time);
+  if (rate != 0) response.viscosity = response.stress / rate;
+  return response;
 }
 
 }  // namespace seston

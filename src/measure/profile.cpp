@@ -16,8 +16,6 @@ using BeadTerm = BeadLayers::Term;
 constexpr int bins_without_fluid = 50;
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 
-Double3 vector_at(const double* numbers) { return {numbers[0], numbers[1], numbers[2]}; }
-
 void accumulate(std::vector<double>& sums, const std::vector<double>& terms) {
   std::ranges::transform(sums, terms, sums.begin(), std::plus{});
 }
@@ -31,58 +29,17 @@ Profile::Profile(Engine& engine, const OutputSettings& settings)
       bin_count_(settings.profile_bins.value_or(parts_.fluid ? layer_count_ : bins_without_fluid)),
       fluid_sums_(std::size_t(layer_count_) * FluidTerm::count),
       bead_sums_(bin_count_ * parts_.model.types.size() * BeadTerm::count),
-      bins_(engine.device()),
+      bin_sums_(parts_.around),
       states_(engine.device()) {}
 
-template <class Launch>
-std::vector<double> Profile::sum_in_bins(std::size_t size, const Launch& launch) {
-  const std::size_t copies =
-      parts_.around.device.is_gpu() ? std::clamp<std::size_t>((1 << 15) / size, 1, 32) : 1;
-  std::vector<ExactSum> sums(copies * size);
-  bins_.make_room(sums.size());
-  bins_.fill_bytes(0, sums.size());
-  launch(Bins{bins_.data(), static_cast<Index>(copies), static_cast<Index>(size)});
-  bins_.download(sums);
-  for (std::size_t k = size; k < sums.size(); ++k) sums[k % size].add(sums[k]);
-  sums.resize(size);
-  parts_.ranks.sum_in_place(sums);
-  std::vector<double> values(size);
-  std::ranges::transform(sums, values.begin(), &ExactSum::value);
-  return values;
-}
-
 void Profile::sample() {
-  if (parts_.fluid) sample_fluid();
+  if (parts_.fluid) accumulate(fluid_sums_, parts_.fluid->layer_sums(axis_));
   if (parts_.particles) sample_beads();
   ++samples_;
 }
 
-void Profile::sample_fluid() {
-  const NodeStore& nodes = parts_.fluid->nodes();
-  std::vector<double> terms = sum_in_bins(fluid_sums_.size(), [&](const Bins& bins) {
-    with_format(nodes.precision(), [&]<class Format>(Format) {
-      const FluidLayers<typename Format::Real> kernel{{},
-                                                      nodes.arrays<Format>().conserved,
-                                                      nodes.lattice(),
-                                                      parts_.model.fluid->force / 2,
-                                                      axis_,
-                                                      bins,
-                                                      parts_.fluid->wall_words()};
-      for_each(nodes.device(), kernel.line_starts().volume(), kernel);
-    });
-  });
-  for (std::size_t first = 0; first < terms.size(); first += FluidTerm::count) {
-    double* const layer = &terms[first];
-    const double mass = layer[FluidTerm::fluid_nodes] + layer[FluidTerm::excess];
-    if (mass == 0) continue;
-    const double of_flow = squared(vector_at(layer + FluidTerm::momentum)) / mass;
-    layer[FluidTerm::twice_kinetic] = std::max(layer[FluidTerm::twice_kinetic] - of_flow, 0.0);
-  }
-  accumulate(fluid_sums_, terms);
-}
-
 void Profile::sample_beads() {
-  parts_.keep_lists_valid();
+  parts_.prepare_export();
   const Index count = parts_.particles->store().own_count();
   states_.make_room(count);
   parts_.export_states(true, nullptr, count, states_.data());
@@ -91,7 +48,7 @@ void Profile::sample_beads() {
              BeadLayers{parts_.particles->motion(parts_.present()), states_.data(), axis_,
                         static_cast<Index>(bin_count_), bins});
   };
-  accumulate(bead_sums_, sum_in_bins(bead_sums_.size(), launch));
+  accumulate(bead_sums_, bin_sums_(bead_sums_.size(), launch));
 }
 
 LayerMeans Profile::fluid_means(int bin) const {
@@ -110,7 +67,7 @@ LayerMeans Profile::fluid_means(int bin) const {
   if (nodes == 0) return {0, {undefined, undefined, undefined}, undefined};
   const double mass = nodes + layer[FluidTerm::excess];
   return {mass / nodes * unit.mass / (unit.length * unit.length * unit.length),
-          vector_at(&layer[FluidTerm::momentum]) * (unit.velocity() / mass),
+          vector_at(layer, FluidTerm::momentum) * (unit.velocity() / mass),
           layer[FluidTerm::twice_kinetic] * unit.energy() / (3 * std::max(nodes - 1, 1.0))};
 }
 
@@ -121,10 +78,10 @@ LayerMeans Profile::bead_means(int bin, std::size_t type) const {
   if (beads == 0) return {0, {undefined, undefined, undefined}, undefined};
   const double volume = model.case_box.x * model.case_box.y * model.case_box.z / bin_count_;
   const double scatter = std::max(
-      sums[BeadTerm::stored_squared] - squared(vector_at(sums + BeadTerm::stored)) / beads, 0.0);
+      sums[BeadTerm::stored_squared] - squared(vector_at(sums, BeadTerm::stored)) / beads, 0.0);
   const double twice_heat = model.types[type].mass * scatter * model.units.energy();
   return {beads / double(samples_) / volume,
-          vector_at(sums + BeadTerm::velocity) * (model.units.velocity() / beads),
+          vector_at(sums, BeadTerm::velocity) * (model.units.velocity() / beads),
           beads > 1 ? twice_heat / (3 * (beads - 1)) : undefined};
 }
 

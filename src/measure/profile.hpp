@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "io/checkpoint/archive.hpp"
-#include "kernels/buffer.hpp"
-#include "kernels/exact_sum.hpp"
+
 #include "seston/averages.hpp"
 #include "src/engine.hpp"
+#include "src/engine/bin_sums.hpp"
 
 namespace seston {
 
@@ -25,9 +25,6 @@ class Profile {
   void read(const ArchiveReader& archive);
 
  private:
-  template <class Launch>
-  std::vector<double> sum_in_bins(std::size_t size, const Launch& launch);
-  void sample_fluid();
   void sample_beads();
 
   LayerMeans fluid_means(int bin) const;
@@ -40,7 +37,7 @@ class Profile {
   std::int64_t samples_ = 0;
   std::vector<double> fluid_sums_;  ///< Their kinetic energy is that about each sample's own flow.
   std::vector<double> bead_sums_;
-  Buffer<ExactSum> bins_;
+  BinSums bin_sums_;
   Buffer<ParticleState> states_;
 };
 

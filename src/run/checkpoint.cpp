@@ -8,7 +8,6 @@
 #include "io/ranks.hpp"
 #include "src/measure/stored_sums.hpp"
 #include "src/run/file_names.hpp"
-#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {
@@ -26,10 +25,26 @@ Case stored_case(const ArchiveReader& archive, const std::string& name) {
   return parse_case(archive.text(name), archive.path().filename().string() + ':' + name);
 }
 
+void write_slide(ArchiveWriter& archive, const std::string& name, const Slide& slide) {
+  archive.add_integer(name + "_laps", slide.laps);
+  archive.add_integer(name + "_ticks", slide.ticks);
+}
+
+Slide read_slide(const ArchiveReader& archive, const std::string& name) {
+  return {archive.integer(name + "_laps"), archive.integer(name + "_ticks")};
+}
+
+std::vector<double> sums_if_any(const ArchiveReader& archive, const std::string& name) {
+  if (!archive.has(name)) return {};
+  std::vector<double> sums(archive.shape(name).at(0));
+  read_sums(archive, name, sums);
+  return sums;
+}
+
 }  // namespace
 
 void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
-                  const Units& units) {
+                  const Slide& slide, const Units& units) {
   archive.add_integer("step", clock.step);
   archive.add_real("time", static_cast<double>(clock.step) * record.given.run.dt);
   archive.add_integer("noise_offset", clock.noise_offset);
@@ -39,6 +54,8 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   archive.add_real("unit_mass", units.mass);
   archive.add_integer("particle_count", record.resolved.particle_count);
   archive.add_integer("bond_count", record.resolved.bond_count);
+  if (record.resolved.angle_count > 0)
+    archive.add_integer("angle_count", record.resolved.angle_count);
   archive.add_integer("parent", static_cast<std::int64_t>(record.parent));
   const std::vector<InputFile> files = input_files(record.given);
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -47,6 +64,11 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
     archive.add_integer(file_checksum_name(i), static_cast<std::int64_t>(found->second));
   }
   if (!clock.wall_loads.empty()) write_sums(archive, "walls/loads", clock.wall_loads);
+  if (!clock.rigid_virial.empty()) write_sums(archive, "bodies/virial", clock.rigid_virial);
+  if (record.given.shear) {
+    write_slide(archive, "slide", slide);
+    write_slide(archive, "first_slide", clock.first_slide);
+  }
   archive.add_text("case", to_toml(record.given));
   archive.add_text("resolved_case", to_toml(record.resolved.settings));
 }
@@ -61,15 +83,18 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, MPI_Comm ranks)
   record.resolved.settings = stored_case(archive, "resolved_case");
   record.resolved.particle_count = archive.integer("particle_count");
   record.resolved.bond_count = archive.integer("bond_count");
+  if (archive.has("angle_count")) record.resolved.angle_count = archive.integer("angle_count");
   record.parent = archive.integer("parent");
   const std::vector<InputFile> files = input_files(record.given);
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (archive.has(file_checksum_name(i)))
       record.file_checksums[files[i].key] = archive.integer(file_checksum_name(i));
   }
-  if (!has_walls(record.given)) return;
-  clock.wall_loads.resize(archive.shape("walls/loads").at(0));
-  read_sums(archive, "walls/loads", clock.wall_loads);
+  clock.wall_loads = sums_if_any(archive, "walls/loads");
+  clock.rigid_virial = sums_if_any(archive, "bodies/virial");
+  if (!record.given.shear) return;
+  slide = read_slide(archive, "slide");
+  clock.first_slide = read_slide(archive, "first_slide");
 }
 
 std::map<std::string, std::uint64_t> file_checksums(const Case& settings, MPI_Comm ranks) {

@@ -22,7 +22,7 @@ struct RunRecord {
 
 /// Adds all of a checkpoint but the fluid and the particles. Collective.
 void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
-                  const Units& units);
+                  const Slide& slide, const Units& units);
 
 /// A checkpoint that is open, and whose header is verified.
 struct Checkpoint {
@@ -32,6 +32,7 @@ struct Checkpoint {
   ArchiveReader archive;
   RunRecord record;
   Engine::Clock clock;
+  Slide slide;
   Units units;
 };
 

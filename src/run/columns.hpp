@@ -34,9 +34,16 @@ inline Row row_of(const Observables& observed) {
   row.add("fluid_kT", observed.fluid_kT);
   row.add("pair_energy", observed.pair_energy);
   row.add("bond_energy", observed.bond_energy);
+  if (observed.angle_energy) row.add("angle_energy", *observed.angle_energy);
+  if (observed.trap_energy) row.add("trap_energy", *observed.trap_energy);
   row.add("mass", observed.mass);
   row.add("momentum", observed.momentum);
   row.add("flow", observed.flow);
+  if (const auto& shear = observed.shear) {
+    row.add("shear_offset", shear->offset);
+    row.add("shear_stress", shear->stress);
+    if (shear->viscosity) row.add("viscosity", *shear->viscosity);
+  }
   if (!observed.walls.empty()) row.add("wall_energy", observed.wall_energy);
   for (const WallLoad& wall : observed.walls) {
     row.add(wall.name + "_force", wall.force);

@@ -7,6 +7,7 @@ namespace seston::file_names {
 
 inline constexpr std::string_view observables = "observables.csv";
 inline constexpr std::string_view trajectory = "trajectory.h5md";
+inline constexpr std::string_view bodies = "bodies.h5md";
 inline constexpr std::string_view fields = "fields.vtkhdf";
 inline constexpr std::string_view correlations = "correlations.csv";
 inline constexpr std::string_view profile = "profile.csv";

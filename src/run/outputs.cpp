@@ -7,12 +7,14 @@
 #include <limits>
 
 #include "io/case/case_file.hpp"
+#include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
 #include "io/results/table_file.hpp"
 #include "io/results/trajectory_file.hpp"
 #include "src/run/columns.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/run/file_names.hpp"
+#include "src/setup/model.hpp"
 
 namespace seston {
 namespace {
@@ -27,13 +29,19 @@ std::string portable_text(Case settings) {
   return to_toml(settings);
 }
 
+Rows rows_of(const Engine& engine) {
+  return engine.model().swimmers.empty() ? Rows::beads : Rows::swimmers;
+}
+
 }  // namespace
 
 Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) {
   const std::int64_t step = system.engine().step();
   const auto& path = folder.path();
   SeriesFile::cut_back(path / file_names::fields, FieldsFile::layout(), step, system.ranks());
-  SeriesFile::cut_back(path / file_names::trajectory, TrajectoryFile::layout(), step,
+  SeriesFile::cut_back(path / file_names::trajectory,
+                       TrajectoryFile::layout(rows_of(system.engine())), step, system.ranks());
+  SeriesFile::cut_back(path / file_names::bodies, TrajectoryFile::layout(Rows::bodies), step,
                        system.ranks());
   TableFile::cut_back(path / file_names::observables, step, system.ranks());
 
@@ -44,6 +52,12 @@ Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) 
       open_fields(folder, case_text);
     else
       log.say("Note: there is no fluid, so output.fields_every writes nothing.");
+  }
+  if (wanted.bodies_every > 0) {
+    if (!system.engine().bodies().empty())
+      open_bodies(folder, case_text);
+    else
+      log.say("Note: there are no rigid bodies, so output.bodies_every writes nothing.");
   }
   if (wanted.trajectory_every > 0) {
     if (system.record().resolved.particle_count > 0)
@@ -84,6 +98,7 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
   for (const BondSettings& bond : settings.bonds) header.bond_names.push_back(bond.name);
 
   Engine& engine = system_.engine();
+  header.rows = rows_of(engine);
   auto file = std::make_unique<TrajectoryFile>(
       folder.path() / file_names::trajectory, header, [&] { return engine.save_particles(); },
       system_.ranks());
@@ -92,6 +107,29 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
   };
   // First, as Open MPI refuses to sync any file while a write to another is under way.
   outputs_.insert(outputs_.begin(), {settings.output.trajectory_every, std::move(file), write});
+}
+
+void Outputs::open_bodies(const RunFolder& folder, const std::string& case_text) {
+  const Case& settings = system_.settings();
+  Engine& engine = system_.engine();
+  TrajectoryHeader header{.case_text = case_text,
+                          .box_origin = *settings.box.origin,
+                          .box_size = *settings.box.size,
+                          .rows = Rows::bodies};
+  for (const ParticleSource& source : settings.particles) header.type_names.push_back(source.name);
+  ParticleShare rows;
+  for (const BodyState& body :
+       rank_in(system_.ranks()) == 0 ? engine.bodies() : std::vector<BodyState>{}) {
+    rows.particles.push_back({.id = std::ssize(rows.particles) + 1, .type = body.source});
+    header.masses.push_back(body.mass * engine.units().mass);
+  }
+
+  auto file = std::make_unique<TrajectoryFile>(
+      folder.path() / file_names::bodies, header, [&] { return rows; }, system_.ranks());
+  const auto write = [this, &engine, &bodies = *file] {
+    bodies.append(engine.step(), time(), engine.body_frame());
+  };
+  outputs_.push_back({settings.output.bodies_every, std::move(file), write});
 }
 
 void Outputs::open_fields(const RunFolder& folder, const std::string& case_text) {

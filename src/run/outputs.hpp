@@ -39,6 +39,7 @@ class Outputs {
 
   void open_observables(const RunFolder& folder);
   void open_trajectory(const RunFolder& folder, const std::string& case_text);
+  void open_bodies(const RunFolder& folder, const std::string& case_text);
   void open_fields(const RunFolder& folder, const std::string& case_text);
   double time() const;
 

@@ -22,13 +22,9 @@ namespace names = file_names;
 using std::filesystem::path;
 
 /// In the order of removal: while a checkpoint exists, the output that leads up to it does.
-constexpr std::array result_names{names::previous_checkpoint,
-                                  names::checkpoint,
-                                  names::observables,
-                                  names::trajectory,
-                                  names::fields,
-                                  names::correlations,
-                                  names::profile};
+constexpr std::array result_names{names::previous_checkpoint, names::checkpoint, names::observables,
+                                  names::trajectory,          names::bodies,     names::fields,
+                                  names::correlations,        names::profile};
 
 enum class Locking { done, refused, unsupported };
 

@@ -7,6 +7,7 @@
 #include "io/ranks.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/setup/model.hpp"
+#include "src/setup/stage.hpp"
 #include "src/setup/start.hpp"
 
 namespace seston {
@@ -15,15 +16,6 @@ namespace {
 FluidLayout fluid_layout(const Case& resolved, const Engine& engine) {
   return {*resolved.fluid->cells, *resolved.fluid->precision, engine.fluid_region(),
           resolved.fluid->collision == CollisionKind::trt ? moment_group_count : kinetic_group};
-}
-
-/// For each entry of `before`, the place of the one with its name in `after`.
-template <class Named>
-std::vector<std::int32_t> renumbering(const std::vector<Named>& before,
-                                      const std::vector<Named>& after) {
-  std::vector<std::int32_t> places;
-  for (const Named& entry : before) places.push_back(static_cast<int>(index_of(after, entry.name)));
-  return places;
 }
 
 }  // namespace
@@ -71,6 +63,12 @@ std::unique_ptr<System> System::new_stage(const Case& given, const Checkpoint& c
   // The noise goes on from where it was, or the same seed would replay it.
   Engine::Clock clock;
   clock.noise_offset = checkpoint.clock.noise_offset + checkpoint.clock.step;
+  clock.first_slide = checkpoint.slide;
+  if (!given.shear && (clock.first_slide.laps != 0 || clock.first_slide.ticks != 0)) {
+    throw given.error("shear",
+                      "the checkpoint's box has been sheared, so its images no longer line up. To "
+                      "stop the flow, give [shear] with rate = 0");
+  }
   try {
     system->load(checkpoint, clock);
   } catch (const RunError& error) {
@@ -91,27 +89,20 @@ void System::load(const Checkpoint& checkpoint, const Engine::Clock& clock) {
   }
 
   ParticleShare share = read_particles(checkpoint.archive);
-  const double velocity_ratio = checkpoint.units.velocity() / engine_.units().velocity();
-  const auto type_now = renumbering(before.types, settings().types);
-  const auto bond_now = renumbering(before.bonds, settings().bonds);
-  for (ParticleState& particle : share.particles) {
-    particle.type = type_now.at(particle.type);
-    particle.velocity = particle.velocity * velocity_ratio;
-  }
-  for (BondEnd& end : share.bond_ends) end.type = bond_now.at(end.type);
+  carry_over(share, before, checkpoint.units, settings(), engine_.units());
   engine_.start(std::move(share), clock);
 }
 
 void System::write_checkpoint(const std::filesystem::path& path) {
   try {
     ArchiveWriter archive(path, ranks_);
-    write_header(archive, record_, engine_.clock(), engine_.units());
+    write_header(archive, record_, engine_.clock(), engine_.slide(), engine_.units());
     if (settings().fluid) {
       write_fluid(archive, fluid_layout(settings(), engine_),
                   [&](const Region& part, FluidSlab& slab) { engine_.save_fluid(part, slab); });
     }
     constexpr std::size_t particles_at_once = 1 << 21;
-    ParticleWriter particles(archive, engine_.model().particle_count, engine_.count_bond_ends());
+    ParticleWriter particles(archive, engine_.count_particles());
     engine_.save_particles(particles_at_once,
                            [&](const ParticleShare& share) { particles.append(share); });
     particles.finish();

@@ -2,10 +2,17 @@
 
 namespace seston {
 
-LatticeFluid::LatticeFluid(const Case& settings) {
+Units lattice_units(const Case& settings) {
   const FluidSettings& fluid = *settings.fluid;
   const double spacing = settings.box.size->x / fluid.cells->x;
-  const double speed = spacing / settings.run.dt;
+  return {spacing, settings.run.dt * fluid.substeps, fluid.density * spacing * spacing * spacing};
+}
+
+LatticeFluid::LatticeFluid(const Case& settings) {
+  const FluidSettings& fluid = *settings.fluid;
+  const Units units = lattice_units(settings);
+  const double spacing = units.length;
+  const double speed = units.velocity();
   viscosities = {fluid.kinematic_viscosity / (spacing * speed),
                  fluid.bulk_viscosity.value_or(0) / (spacing * speed),
                  fluid.collision == CollisionKind::trt, fluid.trt_lambda.value_or(3.0 / 16)};
@@ -16,7 +23,9 @@ LatticeFluid::LatticeFluid(const Case& settings) {
     fastest = std::max(fastest, squared(face.velocity.value_or(Double3{})));
   for (const SolidSettings& solid : settings.solids)
     fastest = std::max(fastest, squared(solid.velocity));
-  known_speed = std::sqrt(fastest) / speed;
+  const double sheared =
+      settings.shear ? std::abs(settings.shear->rate) * settings.box.size->y / 2 : 0;
+  known_speed = (std::sqrt(fastest) + sheared) / speed;
 }
 
 double LatticeFluid::best_lambda() const {

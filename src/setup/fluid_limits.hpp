@@ -8,14 +8,17 @@
 #include <cmath>
 
 #include "kernels/fluid/collision.hpp"
-#include "seston/case.hpp"
+#include "seston/state.hpp"
 
 namespace seston {
+
+/// Needs the fluid's cells. The time is that of the fluid's step.
+Units lattice_units(const Case& settings);
 
 struct LatticeFluid {
   Viscosities viscosities;
   double kT;
-  double known_speed;  ///< Of the start, of an inlet or of a wall that slides.
+  double known_speed;  ///< Of the start, of a shear, of an inlet or of a wall that slides.
 
   /// Needs the cells. What else is still open takes its plain value.
   explicit LatticeFluid(const Case& settings);

@@ -11,6 +11,9 @@
 namespace seston {
 namespace {
 
+/// The waves are those of a periodic box of so many cells.
+constexpr int box = 32;
+
 using Complex = std::complex<double>;
 constexpr int moment_count = 4 + stress_mode_count + kinetic_mode_count;
 constexpr int momentum_x = 1;
@@ -101,9 +104,8 @@ double stencil_power(int stencil, double k) {
 
 }  // namespace
 
-double lattice_radius(const Viscosities& viscosities, int stencil) {
-  constexpr int box = 32;
-  constexpr double hasimoto = 2.837297;  // J. Fluid Mech. 5, 317 (1959): the periodic images' drag
+LatticeRadius::LatticeRadius(const Viscosities& viscosities, int stencil)
+    : viscosity_(viscosities.shear) {
   constexpr double step = 2 * std::numbers::pi / box;
 
   // One octant of wave vectors is enough. Those inside it stand for their mirror images too.
@@ -113,20 +115,38 @@ double lattice_radius(const Viscosities& viscosities, int stencil) {
 
   const LinearStep fluid(viscosities);
   const Region octant{{}, {box / 2 + 1, box / 2 + 1, box / 2 + 1}};
-  double mobility = 0;
+
   for (Index n = 1; n < octant.volume(); ++n) {
     const Int3 k = octant.node(n);
     if (k.y > k.z) continue;  // the force along x does not tell y from z
-    mobility += (k.y < k.z ? 2 : 1) * weight[k.x] * weight[k.y] * weight[k.z] *
-                fluid.response(k.as<double>() * step);
+    const Double3 wave = k.as<double>() * step;
+    waves_.push_back({std::sqrt(dot(wave, wave)), (k.y < k.z ? 2 : 1) * weight[k.x] * weight[k.y] *
+                                                      weight[k.z] * fluid.response(wave)});
   }
-  return 1 / (6 * std::numbers::pi * viscosities.shear * mobility + hasimoto / box);
+}
+
+double LatticeRadius::operator()(double shell) const {
+  constexpr double pi = std::numbers::pi;
+  constexpr double hasimoto = 2.837297;  // J. Fluid Mech. 5, 317 (1959): the periodic images' drag
+  const double radius =
+      std::min(shell, box / 4.0);  // beyond which the stencil's part stays the same
+  double mobility = 0;
+  for (const Wave& wave : waves_) {
+    const double form = radius > 0 ? std::sin(wave.number * radius) / (wave.number * radius) : 1;
+    mobility += wave.mobility * form * form;
+  }
+  const double images = hasimoto / box - 4 * pi / 3 * radius * radius / (box * box * box);
+  return 1 / (6 * pi * viscosity_ * mobility + images) + (shell - radius);
 }
 
 double lattice_radius(const Case& settings) {
-  const FluidSettings& fluid = *settings.fluid;
-  return settings.box.size->x / fluid.cells->x *
-         lattice_radius(LatticeFluid(settings).viscosities, fluid.stencil);
+  return lattice_units(settings).length *
+         LatticeRadius(LatticeFluid(settings).viscosities, settings.fluid->stencil)();
+}
+
+double hydrodynamic_radius(const FluidSettings& fluid, double friction, double limit) {
+  return 1 /
+         (6 * std::numbers::pi * fluid.density * fluid.kinematic_viscosity / friction + 1 / limit);
 }
 
 }  // namespace seston

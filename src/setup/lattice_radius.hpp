@@ -1,6 +1,8 @@
 // The hydrodynamic radius that the lattice alone gives a bead.
 #pragma once
 
+#include <vector>
+
 #include "kernels/fluid/collision.hpp"
 #include "seston/case.hpp"
 
@@ -8,9 +10,26 @@ namespace seston {
 
 /// The r in  mobility = 1 / friction + 1 / (6 pi eta r),  in cells, averaged over the bead's place
 /// in its cell. It comes from the steady state of the linearised scheme, solved in Fourier space.
-double lattice_radius(const Viscosities& viscosities, int stencil);
+class LatticeRadius {
+ public:
+  LatticeRadius(const Viscosities& viscosities, int stencil);
 
-/// The same in the units of a case whose fluid is resolved.
+  /// For beads that share a force evenly on a sphere of this radius, or for a single one.
+  double operator()(double shell = 0) const;
+
+ private:
+  struct Wave {
+    double number;
+    double mobility;
+  };
+  double viscosity_;
+  std::vector<Wave> waves_;
+};
+
+/// A single bead's, in the units of a case whose fluid is resolved.
 double lattice_radius(const Case& settings);
+
+/// That of a bead with this friction, where the lattice's is `limit`.
+double hydrodynamic_radius(const FluidSettings& fluid, double friction, double limit);
 
 }  // namespace seston

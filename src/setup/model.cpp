@@ -5,6 +5,7 @@
 
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/potentials.hpp"
+#include "src/setup/spheres.hpp"
 #include "src/setup/wall_defaults.hpp"
 
 namespace seston {
@@ -21,7 +22,7 @@ struct Ranges {
 
   explicit Ranges(const ResolvedCase& resolved) {
     for (const PairSettings& pair : resolved.settings.pairs)
-      pairs = std::max(pairs, extent_of(pair).cutoff);
+      pairs = std::max(pairs, extent_of(pair, 0).cutoff);
     if (resolved.bond_count == 0) return;
     for (const BondSettings& bond : resolved.settings.bonds) {
       const auto [reach, is_bounded] = extent_of(bond, resolved.settings.run.kT);
@@ -34,10 +35,7 @@ struct Ranges {
 
 Units choose_units(const Case& settings, const Ranges& ranges) {
   const Double3 box = *settings.box.size;
-  if (settings.fluid) {
-    const double spacing = box.x / settings.fluid->cells->x;
-    return {spacing, settings.run.dt, settings.fluid->density * spacing * spacing * spacing};
-  }
+  if (settings.fluid) return lattice_units(settings);
   const double mass = *std::ranges::min(settings.types, {}, &ParticleType::mass).mass;
   const double range = std::max(ranges.pairs, ranges.bonds);
   const double thermal_path = 100 * std::sqrt(settings.run.kT / mass) * settings.run.dt;
@@ -55,6 +53,7 @@ FluidModel convert_fluid(const Case& settings, const Units& units) {
           .force = fluid.force_density * (std::pow(units.length, 3) / units.force()),
           .initial_velocity = fluid.initial_velocity / units.velocity(),
           .stencil = fluid.stencil,
+          .substeps = fluid.substeps,
           .precision = *fluid.precision,
           .most_speed = lattice.most_node_speed(),
           .most_excess = lattice.most_excess(),
@@ -62,11 +61,44 @@ FluidModel convert_fluid(const Case& settings, const Units& units) {
               settings.faces, [](const FaceSettings& face) { return face.pressure.has_value(); })};
 }
 
-TypeRule convert(const ParticleType& type, const Units& units, double kT) {
-  const double mass = *type.mass / units.mass;
-  const auto friction = float(*type.friction * units.time / units.mass);
-  return {type.force / units.force(), 1 / mass, mass, friction,
-          float(std::sqrt(2 * friction * kT / bell_variance))};
+void add_types(Model& model, const Case& settings) {
+  const Units& units = model.units;
+  const auto is_driven = [](const ParticleType& type) {
+    return type.trap_stiffness || type.oscillating_force != Double3{};
+  };
+  const bool has_drives = std::ranges::any_of(settings.types, is_driven);
+  const bool has_swimmers = std::ranges::any_of(
+      settings.types, [](const ParticleType& type) { return type.thrust != 0; });
+  for (const ParticleType& type : settings.types) {
+    const double mass = *type.mass / units.mass;
+    const auto friction = float(*type.friction * model.case_dt / units.mass);
+    model.types.push_back({type.force / units.force(), type.fixed ? 0 : 1 / mass, mass, friction,
+                           noise_of(friction, model.kT)});
+    if (has_walls(settings)) model.repulsions.push_back(make_rule(type, units));
+    if (has_drives) {
+      model.drives.push_back(
+          {type.trap_stiffness.value_or(Double3{}) * (units.length / units.force()),
+           (type.trap_center - model.case_origin) / units.length,
+           type.trap_velocity / units.velocity(), type.oscillating_force / units.force(),
+           units.time / type.oscillation_period.value_or(INFINITY)});
+    }
+    if (has_swimmers) {
+      const bool has_tail = settings.fluid && type.thrust != 0;
+      model.swimmers.push_back(
+          {type.thrust / units.force(), has_tail ? type.dipole_length / units.length : 0,
+           noise_of(float(type.rotational_diffusion.value_or(0) * model.case_dt), 1)});
+    }
+  }
+}
+
+void add_body_sources(Model& model, const Case& settings) {
+  for (std::size_t k = 0; k < settings.particles.size(); ++k) {
+    const auto* spheres = std::get_if<SphereSource>(&settings.particles[k].kind);
+    const auto* file = std::get_if<LammpsSource>(&settings.particles[k].kind);
+    if (spheres == nullptr && (file == nullptr || !file->rigid)) continue;
+    model.body_sources.resize(settings.particles.size());
+    if (spheres != nullptr) model.body_sources[k] = make_body_source(*spheres, model);
+  }
 }
 
 /// The window is the box halved as often as the interactions allow, since that sharpens the sites.
@@ -89,23 +121,27 @@ void choose_window(Model& model, const Ranges& ranges) {
 void add_force_field(Model& model, const Case& settings) {
   const std::size_t type_count = settings.types.size();
   model.pairs.resize(type_count * type_count);
-  for (const PairSettings& pair : settings.pairs) {
-    const std::size_t a = index_of(settings.types, pair.types[0]);
-    const std::size_t b = index_of(settings.types, pair.types[1]);
-    model.pairs[a * type_count + b] = model.pairs[b * type_count + a] =
-        make_rule(pair, model.units);
-  }
-
-  for (const BondSettings& bond : settings.bonds)
-    model.bonds.push_back(make_rule(bond, model.units, model.longest_bond()));
+  std::size_t pieces = 0;
+  for (const PairSettings& pair : settings.pairs)
+    if (const auto* table = std::get_if<TableSettings>(&pair.potential))
+      pieces += table->distances.size();
+  model.spline->reserve(pieces);
 
   // The sums hold forces far above those of the strongest potential, and far below.
   double strongest = 0;
   const auto consider = [&](const auto& rule, double r) {
     strongest = std::max(strongest, std::abs(evaluate(rule, r * r).force_over_r) * r);
   };
-  for (const PairSettings& pair : settings.pairs)
-    consider(make_rule(pair, model.units), extent_of(pair).contact / model.units.length);
+  for (const PairSettings& pair : settings.pairs) {
+    const std::size_t a = index_of(settings.types, pair.types[0]);
+    const std::size_t b = index_of(settings.types, pair.types[1]);
+    const PairRule rule = make_rule(pair, model.units, *model.spline);
+    model.pairs[a * type_count + b] = model.pairs[b * type_count + a] = rule;
+    model.has_rare_pairs |= rule.potential.index() >= PairRule::plain_count;
+    consider(rule, extent_of(pair, settings.run.kT).steep / model.units.length);
+  }
+  for (const BondSettings& bond : settings.bonds)
+    model.bonds.push_back(make_rule(bond, model.units, model.longest_bond()));
   for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
     const auto [reach, is_bounded] = extent_of(settings.bonds[k], 0);
     consider(model.bonds[k],
@@ -129,15 +165,27 @@ double Model::longest_bond() const {
   return 0.49 * period;
 }
 
-void Model::place(ParticleState& particle, const Double3& position) const {
+double Model::longest_dipole() const {
+  double longest = 0;
+  for (const SwimRule& rule : swimmers) longest = std::max(longest, std::abs(rule.dipole_length));
+  return longest;
+}
+
+double Model::probe_reach() const {
+  if (!fluid || swimmers.empty()) return 0;
+  return 1.02 * std::max<double>(SwimRule::span, repulsions.empty() ? 0 : longest_dipole());
+}
+
+Ticks Model::place(const Double3& position, Int3& image) const {
+  Ticks ticks{};
   for (int a = 0; a < 3; ++a) {
     const long double boxes =
         (static_cast<long double>(position[a]) - case_origin[a]) / case_box[a];
     const long double whole = std::floor(boxes);
-    particle.image[a] += static_cast<int>(whole);
-    particle.position[a] =
-        std::min<std::int64_t>(std::llrint((boxes - whole) * box_ticks), box_ticks - 1);
+    image[a] += static_cast<int>(whole);
+    ticks[a] = std::min<std::int64_t>(std::llrint((boxes - whole) * box_ticks), box_ticks - 1);
   }
+  return ticks;
 }
 
 Model make_model(const ResolvedCase& resolved) {
@@ -147,6 +195,7 @@ Model make_model(const ResolvedCase& resolved) {
   Model model{.units = units,
               .case_origin = *settings.box.origin,
               .case_box = *settings.box.size,
+              .case_dt = settings.run.dt,
               .box = *settings.box.size / units.length,
               .periodic = settings.box.periodic,
               .kT = settings.run.kT / units.energy(),
@@ -158,20 +207,24 @@ Model make_model(const ResolvedCase& resolved) {
   if (settings.fluid) {
     model.fluid = convert_fluid(settings, units);
     model.box = model.fluid->cells.as<double>();
+    model.step = 1.0 / model.fluid->substeps;
   }
-  for (const ParticleType& type : settings.types)
-    model.types.push_back(convert(type, units, model.kT));
+  if (settings.shear) {
+    model.shear_velocity = settings.shear->rate * units.time * model.box.y;
+    if (settings.shear->developed) model.initial_shear_rate = settings.shear->rate * units.time;
+  }
+  add_types(model, settings);
+  add_body_sources(model, settings);
+  for (std::size_t k = 0; resolved.angle_count > 0 && k < settings.angles.size(); ++k)
+    model.angles.push_back(make_rule(settings.angles[k], units));
 
   // A particle that jumps half a potential's range in one step is no longer being integrated.
   const double hard_range = std::max(ranges.pairs, ranges.bounded_bonds) / units.length;
   model.speed_limit = hard_range > 0 ? hard_range / 2 : shortest_edge(model.box) / 4;
   if (model.fluid) model.speed_limit = std::min(model.speed_limit, coupled_speed_limit);
 
-  for (const ParticleType& type : settings.types) {
-    if (!has_walls(settings)) break;
-    model.repulsions.push_back(make_rule(type, units));
-    model.speed_limit = std::min<double>(model.speed_limit, model.repulsions.back().closest());
-  }
+  for (const RepulsionRule& rule : model.repulsions)
+    model.speed_limit = std::min<double>(model.speed_limit, rule.closest());
 
   choose_window(model, ranges);
   add_force_field(model, settings);

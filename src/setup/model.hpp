@@ -6,9 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "kernels/bodies/body.hpp"
+#include "kernels/coupling/swimming.hpp"
 #include "kernels/fluid/collision.hpp"
 #include "kernels/fluid/node_store.hpp"
+#include "kernels/particles/drives.hpp"
 #include "kernels/particles/motion.hpp"
+#include "kernels/potentials/angle.hpp"
 #include "kernels/potentials/wall_repulsion.hpp"
 #include "src/setup/resolve.hpp"
 
@@ -20,6 +24,7 @@ struct FluidModel {
   Double3 force;
   Double3 initial_velocity;
   int stencil;
+  int substeps;
   Precision precision;
   double most_speed;  ///< A node that passes these stops the run.
   double most_excess;
@@ -28,17 +33,27 @@ struct FluidModel {
   NodeLayout layout() const { return {precision, viscosities.is_trt}; }
 };
 
+/// A table of particles, as far as it makes rigid bodies.
+struct BodySource {
+  BodyRule rule{};
+  double own_factor = 1;  ///< The midpoint factor of a sphere's own motion.
+};
+
 class Solids;
 
 /// Nothing here depends on the ranks or on the device.
 struct Model {
   Units units;
-  Double3 case_origin;  ///< These two are in the case's units.
+  Double3 case_origin;  ///< These three are in the case's units.
   Double3 case_box;
+  double case_dt;
+  double step = 1;  ///< The particles' time step.
   Double3 box;
   Vec3<bool> periodic;
   double kT = 0;
   std::uint64_t seed = 0;
+  std::optional<double> shear_velocity;  ///< Of the image above the box.
+  double initial_shear_rate = 0;
   std::optional<FluidModel> fluid;
   std::shared_ptr<const Solids> solids;  ///< Null without walls, and until an engine has read them.
 
@@ -47,11 +62,19 @@ struct Model {
   std::vector<TypeRule> types;
   std::vector<PairRule> pairs;
   std::vector<BondRule> bonds;
-  std::vector<RepulsionRule> repulsions;  ///< For each type, if there are walls.
+  std::shared_ptr<std::vector<SplinePiece>> spline = std::make_shared<std::vector<SplinePiece>>();
 
-  double pair_range = 0;  ///< The longest cutoff.
-  double bond_reach = 0;  ///< The longest that a bond is expected to get.
-  double speed_limit = 0;
+  // Each of these is empty unless the case has a use for it.
+  std::vector<AngleRule> angles;
+  std::vector<RepulsionRule> repulsions;  ///< These three are for each type.
+  std::vector<DriveRule> drives;
+  std::vector<SwimRule> swimmers;
+  std::vector<BodySource> body_sources;  ///< For each table of particles.
+  bool has_rare_pairs = false;
+
+  double pair_range = 0;   ///< The longest cutoff.
+  double bond_reach = 0;   ///< The longest that a bond is expected to get.
+  double speed_limit = 0;  ///< The furthest that a particle may go in its step.
   bool clamps_speed = false;
   float force_scale = 1;
 
@@ -66,18 +89,34 @@ struct Model {
 
   bool is_coupled() const { return fluid && particle_count > 0; }
 
-  /// Between the case's coordinates and the engine's.
-  void place(ParticleState& particle, const Double3& position) const;
-  Double3 position_of(const ParticleState& particle) const {
+  bool is_plain() const { return angles.empty() && body_sources.empty() && !has_rare_pairs; }
+  bool has_attitudes() const { return !swimmers.empty() || !body_sources.empty(); }
+
+  /// The steps that the loads on walls are the mean of.
+  int weighed_steps() const { return fluid ? 2 * fluid->substeps : 2; }
+
+  /// How far from a swimmer it pushes the fluid, and how far it looks at the fluid and its walls.
+  double longest_dipole() const;
+  double probe_reach() const;
+
+  /// Between the case's coordinates and the engine's. The boxes that it crosses are added to
+  /// `image`.
+  Ticks place(const Double3& position, Int3& image) const;
+  Double3 position_of(const Ticks& at) const {
     const auto along = [](std::int64_t ticks) {
       return std::min(double(ticks) / box_ticks, 1 - 0x1p-52);
     };
-    const Ticks& at = particle.position;
+
     return case_origin + Double3{along(at.x), along(at.y), along(at.z)} * case_box;
   }
 };
 
 Model make_model(const ResolvedCase& resolved);
+
+/// The factor of the random impulse that goes with a friction times the time step.
+inline float noise_of(float friction, double kT) {
+  return float(std::sqrt(2 * friction * kT / bell_variance));
+}
 
 /// A particle in a fluid may cross this many cells in a step.
 inline constexpr double coupled_speed_limit = 0.5;

@@ -18,17 +18,34 @@ constexpr double safety = 1.001;
 
 double volume(const Double3& box) { return box.x * box.y * box.z; }
 
-/// Layers of halo along an exchanged axis.
-int halo_depth(const Model& model) {
+/// The layers of halo that a stencil needs.
+int stencil_layers(const Model& model) {
   return !model.is_coupled() ? 1 : model.fluid->stencil == 4 ? 3 : 2;
+}
+
+/// The fluid's slide is rounded to whole cells, and stands still during its step.
+double rounding_of_slide(const Model& model) {
+  return model.is_coupled() && model.shear_velocity ? 1 + std::abs(*model.shear_velocity) : 0;
+}
+
+double slack(const Model& model, double skin) {
+  return rounding_of_slide(model) > 0 ? rounding_of_slide(model) + skin / 2 : 0;
+}
+
+/// Layers of halo along an exchanged axis.
+int halo_depth(const Model& model, int axis) {
+  const double beyond =
+      (model.is_coupled() ? model.probe_reach() : 0) + (axis == 0 ? rounding_of_slide(model) : 0);
+  return stencil_layers(model) + static_cast<int>(std::ceil(beyond));
 }
 
 /// Ghosts are needed for pairs, for bonds, and for their push on the halo's first layer.
 double ghost_width(const Model& model, double skin) {
-  const double pushing =
-      model.fluid ? (model.fluid->stencil + 1 + skin + coupled_speed_limit) / 2 + 0.01 : 0;
-  return safety *
-         std::max({model.pair_range > 0 ? model.pair_range + skin : 0, model.bond_reach, pushing});
+  const double pushing = model.fluid ? (model.fluid->stencil + 1 + skin + coupled_speed_limit) / 2 +
+                                           0.01 + model.longest_dipole()
+                                     : 0;
+  return safety * std::max({model.pair_range > 0 ? model.pair_range + skin : 0,
+                            model.bond_reach * (model.angles.empty() ? 1 : 2), pushing});
 }
 
 double least_skin(const Model& model) {
@@ -37,24 +54,36 @@ double least_skin(const Model& model) {
 }
 
 /// The thinnest block that works, along an exchanged axis.
-double thinnest_block(const Model& model) {
-  const double layers = !model.fluid              ? 0
-                        : model.fluid->has_outlet ? outlet_depth
-                                                  : halo_depth(model);
+double thinnest_block(const Model& model, int axis) {
+  const double layers =
+      !model.fluid ? 0
+                   : std::max(model.fluid->has_outlet ? outlet_depth : 0, halo_depth(model, axis));
   if (model.particle_count == 0) return layers;
   const double skin = least_skin(model);
   // A box must also be three cells of the neighbour search wide.
-  return std::max({ghost_width(model, skin), 1.5 * safety * (model.pair_range + skin), layers});
+  return std::max({ghost_width(model, skin) + (axis == 0 ? slack(model, skin) : 0),
+                   1.5 * safety * (model.pair_range + skin), layers});
 }
 
 RankGrid choose_grid(const Model& model, int rank_count, const Placement& placement) {
   constexpr int notional = RankGrid::notional_cells;
   const Int3 cells = model.fluid ? model.fluid->cells : Int3{notional, notional, notional};
-  const double thinnest = thinnest_block(model);
+  double thinnest = 0;
   Int3 most{};
   for (int a = 0; a < 3; ++a) {
-    const double cells_needed = std::ceil(thinnest / model.box[a] * cells[a] - 1e-9);
+    const double needed = thinnest_block(model, a);
+    const double cells_needed = std::ceil(needed / model.box[a] * cells[a] - 1e-9);
     most[a] = std::max(static_cast<int>(cells[a] / cells_needed), 1);
+    thinnest = std::max(thinnest, needed);
+  }
+  const bool is_sheared = model.shear_velocity.has_value();
+  if (is_sheared && model.particle_count > 0 && most.y < 2) {
+    const double needed =
+        model.fluid ? std::ceil(thinnest_block(model, 1)) : thinnest_block(model, 1);
+    throw InputError(
+        fmt::format("the box is too low for [shear]: with these particles, box.size along y must "
+                    "be at least {:.4g}",
+                    2 * safety * needed * model.units.length));
   }
   const std::string limit = fmt::format(
       "blocks would be too thin: each must be at least {:.4g} wide, which allows up to {} x {} x "
@@ -62,7 +91,7 @@ RankGrid choose_grid(const Model& model, int rank_count, const Placement& placem
       (model.fluid ? std::ceil(thinnest) : thinnest) * model.units.length, most.x, most.y, most.z);
 
   const std::optional<Int3> shape =
-      placement.grid ? placement.grid : best_shape(rank_count, model.box, most);
+      placement.grid ? placement.grid : best_shape(rank_count, model.box, most, is_sheared);
   if (!shape) {
     int fewer = int(std::min<std::int64_t>(rank_count, product(most)));
     while (!best_shape(fewer, model.box, most)) --fewer;
@@ -78,7 +107,7 @@ RankGrid choose_grid(const Model& model, int rank_count, const Placement& placem
       throw InputError(
           fmt::format("too many ranks along {}: with {}, {}", "xyz"[a], option, limit));
   }
-  return {cells, *shape, placement.self_exchange, model.periodic};
+  return {cells, *shape, placement.self_exchange, model.periodic, is_sheared};
 }
 
 /// A wider skin makes longer lists and fewer rebuilds. Sparse and small systems want a wide one.
@@ -97,26 +126,31 @@ void plan_particles(Plan& plan, const Model& model, const Placement& placement, 
   const double particles_a_rank = double(model.particle_count) / rank_count;
 
   double most_skin = model.window / 16;
-  plan.widest_ghosts = std::numeric_limits<double>::infinity();
+  Double3 blocks{INFINITY, INFINITY, INFINITY};
   for (int a = 0; a < 3; ++a) {
     most_skin = std::min(most_skin, model.box[a] / 4);
     if (!grid.is_exchanged(a)) continue;
     const double block = model.box[a] * grid.smallest_block()[a] / grid.cells()[a];
-    plan.widest_ghosts = std::min(plan.widest_ghosts, block);
+    blocks[a] = block;
     most_skin = std::min({most_skin, block / 2, model.box[a] / (3 * safety) - model.pair_range});
   }
   if (model.fluid) {
     // A stencil must stay within the halo, or within one period of a box that wraps in place.
-    const double layers = grid.has_exchanges() ? halo_depth(model) : 3.5;
+    const double layers = grid.has_exchanges() ? stencil_layers(model) : 3.5;
     most_skin =
         std::min(most_skin, 2 * layers + 1 - model.fluid->stencil - coupled_speed_limit - 0.05);
   }
   const double wanted = placement.skin ? *placement.skin / model.units.length
                                        : preferred_skin(model, particles_a_rank, on_gpu);
   plan.skin = std::min(wanted, most_skin);
-  while (ghost_width(model, plan.skin) > plan.widest_ghosts && plan.skin > least_skin(model))
+  const auto widest = [&] {
+    return std::min({blocks.x - slack(model, plan.skin), blocks.y, blocks.z});
+  };
+  while (ghost_width(model, plan.skin) > widest() && plan.skin > least_skin(model))
     plan.skin = std::max(0.9 * plan.skin, least_skin(model));
   plan.ghost_width = ghost_width(model, plan.skin);
+  plan.slack = slack(model, plan.skin);
+  plan.widest_ghosts = widest();
   plan.speed_limit = std::min(model.speed_limit, (plan.widest_ghosts - plan.skin / 2) / safety);
 
   // Empty cells cost time and memory too, so a sparse system gets large ones.
@@ -158,7 +192,7 @@ CellGrid Plan::cell_grid(const Model& model, int rank) const {
 Plan make_plan(const Model& model, int rank_count, const Placement& placement, bool on_gpu) {
   Plan plan{choose_grid(model, rank_count, placement)};
   for (int a = 0; a < 3; ++a)
-    plan.fluid_halo[a] = plan.grid.is_exchanged(a) ? halo_depth(model) : 0;
+    plan.fluid_halo[a] = plan.grid.is_exchanged(a) ? halo_depth(model, a) : 0;
   if (model.particle_count > 0) plan_particles(plan, model, placement, on_gpu);
   return plan;
 }
@@ -183,7 +217,8 @@ double particles_a_rank(const Model& model, const Plan& plan) {
 }  // namespace
 
 double bytes_a_rank(const Model& model, const Plan& plan) {
-  constexpr double particle_bytes = 260;
+  const double particle_bytes =
+      260 + (model.has_attitudes() ? 70 : 0) + (model.angles.empty() ? 0 : 100);
   const double neighbours = double(model.particle_count) / volume(model.box) * 4.19 *
                             std::pow(model.pair_range > 0 ? model.pair_range + plan.skin : 0, 3);
   const double node_bytes = model.fluid ? 2.0 * double(model.fluid->layout().bytes()) + 4 : 0;

@@ -2,6 +2,9 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
+
+#include "src/setup/soft_pairs.hpp"
 
 namespace seston {
 namespace {
@@ -14,8 +17,49 @@ LennardJones convert(const LennardJonesSettings& given, const Units& units) {
   const double s6 = std::pow(given.sigma / given.cutoff, 6);
   return {float(epsilon), square(given.sigma / units.length), float(4 * epsilon * s6 * (s6 - 1))};
 }
-PairExtent extent(const LennardJonesSettings& given) {
-  return {std::min(given.sigma, given.cutoff), given.cutoff, given.epsilon};
+PairExtent extent(const LennardJonesSettings& given, double /*kT*/) {
+  const double contact = std::min(given.sigma, given.cutoff);
+  return {contact, given.cutoff, given.epsilon, contact, contact};
+}
+
+LennardJonesSettings wca(double epsilon, double sigma) {
+  return {epsilon, sigma, std::pow(2, 1.0 / 6) * sigma};
+}
+
+double screened(const YukawaSettings& given, double r) {
+  return given.prefactor * std::exp(-r / given.screening_length) / r;
+}
+
+Yukawa convert(const YukawaSettings& given, const Units& units) {
+  const LennardJonesSettings core = wca(given.epsilon, given.sigma);
+  return {float(given.prefactor / (units.energy() * units.length)),
+          float(units.length / given.screening_length),
+          float(screened(given, given.cutoff) / units.energy()),
+          given.sigma > 0 ? convert(core, units) : LennardJones{},
+          square(core.cutoff / units.length)};
+}
+
+PairExtent extent(const YukawaSettings& given, double kT) {
+  if (given.sigma > 0) {
+    return {given.sigma, given.cutoff,
+            std::max(given.epsilon, std::abs(screened(given, given.sigma))), given.sigma,
+            given.sigma};
+  }
+  TableSettings curve;
+  for (int k = 4; k <= 256; ++k)
+    curve.energies.push_back(
+        std::abs(screened(given, curve.distances.emplace_back(given.cutoff * k / 256))));
+  return extent_of_curve(curve, kT);
+}
+
+PairExtent extent(const TableSettings& given, double kT) { return extent_of_curve(given, kT); }
+
+HarmonicAngle convert(const HarmonicAngleSettings& given, const Units& units) {
+  return {given.k / units.energy(), given.angle * std::numbers::pi / 180};
+}
+
+CosineAngle convert(const CosineAngleSettings& given, const Units& units) {
+  return {given.k / units.energy()};
 }
 
 BondRule convert(const HarmonicSettings& given, const Units& units, double longest) {
@@ -32,35 +76,47 @@ BondRule convert(const FeneSettings& given, const Units& units, double /*longest
 BondExtent extent(const FeneSettings& given, double /*kT*/) { return {given.r_max, true}; }
 
 BondRule convert(const KremerGrestSettings& given, const Units& units, double /*longest*/) {
-  const double cutoff = std::pow(2, 1.0 / 6) * given.sigma;
+  const LennardJonesSettings core = wca(given.epsilon, given.sigma);
   const Fene fene{spring(given.k, units), square(given.r_max / units.length)};
-  const LennardJones core = convert({given.epsilon, given.sigma, cutoff}, units);
-  return {KremerGrest{fene, core, square(cutoff / units.length)}, fene.r_max_squared, true};
+
+  return {KremerGrest{fene, convert(core, units), square(core.cutoff / units.length)},
+          fene.r_max_squared, true};
 }
 BondExtent extent(const KremerGrestSettings& given, double /*kT*/) { return {given.r_max, true}; }
 
 }  // namespace
 
-PairExtent extent_of(const PairSettings& pair) {
-  return std::visit([](const auto& given) { return extent(given); }, pair.potential);
+PairExtent extent_of(const PairSettings& pair, double kT) {
+  return std::visit([kT](const auto& given) { return extent(given, kT); }, pair.potential);
 }
 
 BondExtent extent_of(const BondSettings& bond, double kT) {
   return std::visit([kT](const auto& given) { return extent(given, kT); }, bond.potential);
 }
 
-PairRule make_rule(const PairSettings& pair, const Units& units) {
-  const auto cutoff = float(extent_of(pair).cutoff / units.length);
+PairRule make_rule(const PairSettings& pair, const Units& units, std::vector<SplinePiece>& spline) {
+  const auto cutoff = float(extent_of(pair, 0).cutoff / units.length);
   return std::visit(
-      [&](const auto& given) {
-        return PairRule{convert(given, units), cutoff};
+      [&]<class Settings>(const Settings& given) -> PairRule {
+        if constexpr (std::is_same_v<Settings, TableSettings>) {
+          const std::vector<SplinePiece> pieces = fit_spline(given, units);
+          return {Tabulated{&*spline.insert(spline.end(), pieces.begin(), pieces.end()),
+                            Index(pieces.size())},
+                  cutoff};
+        } else {
+          return {convert(given, units), cutoff};
+        }
       },
       pair.potential);
 }
 
+AngleRule make_rule(const AngleSettings& angle, const Units& units) {
+  return std::visit([&](const auto& given) { return AngleRule(convert(given, units)); },
+                    angle.potential);
+}
+
 RepulsionRule make_rule(const ParticleType& type, const Units& units) {
-  const double sigma = 2 * *type.wall_distance;
-  return {convert({*type.wall_epsilon, sigma, std::pow(2, 1.0 / 6) * sigma}, units),
+  return {convert(wca(*type.wall_epsilon, 2 * *type.wall_distance), units),
           float(*type.wall_distance / units.length)};
 }
 
@@ -85,6 +141,33 @@ double likeliest_length(const BondRule& bond, const PairRule& pair, double kT, d
     best = r;
   }
   return best;
+}
+
+double bond_length(const Case& settings, const Model& model, const ChainSource& chains) {
+  const std::size_t type = index_of(settings.types, chains.type);
+  return likeliest_length(model.bonds[index_of(settings.bonds, chains.bond)],
+                          model.pairs[type * model.types.size() + type], model.kT,
+                          model.interaction_length());
+}
+
+double contact_distance(const Case& settings, const Model& model, std::size_t type,
+                        std::size_t other) {
+  for (const PairSettings& pair : settings.pairs) {
+    if (std::minmax(pair.types[0], pair.types[1]) ==
+        std::minmax(settings.types[type].name, settings.types[other].name)) {
+      // Particles that repel each other far less than kT come closer than they touch.
+      const PairExtent extent = extent_of(pair, settings.run.kT);
+      const Double3& box = model.case_box;
+      const double spacing = std::cbrt(box.x * box.y * box.z / double(model.particle_count));
+      const double contact = std::clamp(0.95 * spacing, extent.least_contact, extent.contact);
+      const double softness = extent.energy < settings.run.kT / 20
+                                  ? 20 * extent.energy / settings.run.kT
+                              : extent.energy > 0 ? 1
+                                                  : 0;
+      return contact * std::pow(softness, 1.0 / 12) / model.units.length;
+    }
+  }
+  return 0;
 }
 
 }  // namespace seston

@@ -2,9 +2,10 @@
 // here.
 #pragma once
 
+#include "kernels/potentials/angle.hpp"
 #include "kernels/potentials/force_field.hpp"
 #include "kernels/potentials/wall_repulsion.hpp"
-#include "seston/state.hpp"
+#include "src/setup/model.hpp"
 
 namespace seston {
 
@@ -12,9 +13,11 @@ namespace seston {
 struct PairExtent {
   double contact;  ///< Where two particles touch.
   double cutoff;
-  double energy;  ///< Its scale.
+  double energy;         ///< Its scale.
+  double least_contact;  ///< A soft potential's may shrink to this, where particles are dense.
+  double steep;          ///< Where the force is as strong as it usually gets.
 };
-PairExtent extent_of(const PairSettings& pair);
+PairExtent extent_of(const PairSettings& pair, double kT);
 
 struct BondExtent {
   double reach;     ///< The longest that it gets at the temperature.
@@ -22,7 +25,10 @@ struct BondExtent {
 };
 BondExtent extent_of(const BondSettings& bond, double kT);
 
-PairRule make_rule(const PairSettings& pair, const Units& units);
+/// A table's pieces are added to `spline`, which must have room for them.
+PairRule make_rule(const PairSettings& pair, const Units& units, std::vector<SplinePiece>& spline);
+
+AngleRule make_rule(const AngleSettings& angle, const Units& units);
 
 /// For a type whose repulsion from walls is resolved.
 RepulsionRule make_rule(const ParticleType& type, const Units& units);
@@ -32,6 +38,11 @@ BondRule make_rule(const BondSettings& bond, const Units& units, double longest)
 
 /// The likeliest length of a bond, with its particles' pair potential. All in the engine's units.
 double likeliest_length(const BondRule& bond, const PairRule& pair, double kT, double reach);
+
+/// The length of a chain's bonds when it is generated, and the distance at which two types touch.
+double bond_length(const Case& settings, const Model& model, const ChainSource& chains);
+double contact_distance(const Case& settings, const Model& model, std::size_t type,
+                        std::size_t other);
 
 /// The second derivative of a rule's energy.
 template <class Rule>

@@ -7,6 +7,7 @@
 
 #include "decomposition/id_rows.hpp"
 #include "src/engine.hpp"
+#include "src/setup/potentials.hpp"
 
 namespace seston {
 namespace {
@@ -34,6 +35,13 @@ SoftModel soften(const Case& settings, const Model& real) {
   const std::size_t count = real.types.size();
   model.fluid.reset();
   model.kT = 0;
+  model.step = 1;
+  model.shear_velocity.reset();
+  model.angles.clear();
+  model.drives.clear();
+  model.swimmers.clear();
+  model.body_sources.clear();
+  model.has_rare_pairs = false;
   model.types.assign(count, {{}, 1, 1, friction, 0});
   model.types.resize(2 * count, {{}, 0, 1, 0, 0});
   model.pairs.assign(4 * count * count, {});
@@ -75,6 +83,7 @@ ParticleShare soften(const SourcedParticles& particles, std::size_t type_count) 
   ParticleShare soft{particles.share.particles};
   for (ParticleState& particle : soft.particles) {
     particle.velocity = {};
+    particle.body = 0;
     particle.type +=
         particles.is_generated(particle.id) ? 0 : static_cast<std::int32_t>(type_count);
   }
@@ -106,12 +115,14 @@ void push_apart(SourcedParticles& particles, const Case& settings, const Model& 
   if (model.particle_count == 0 || particles.generated.empty() || model.pair_range == 0) return;
 
   // The engine hands particles back in these rows.
-  auto& [states, bond_ends] = particles.share;
+  auto& [states, bond_ends, angle_ends, bodies] = particles.share;
   if (!std::ranges::is_sorted(states, {}, &ParticleState::id))
     std::ranges::sort(states, {}, &ParticleState::id);
   const IdRows rows(ranks, states);
   states = rows.deliver(std::move(states), &ParticleState::id);
   bond_ends = rows.deliver(std::move(bond_ends), &BondEnd::particle);
+  angle_ends = ranks.deliver(std::move(angle_ends),
+                             [&](const AngleEnd& end) { return rows.rank_of(end.particle); });
 
   const SoftModel soft = soften(settings, model);
   if (soft.model.pair_range == 0) return;

@@ -11,20 +11,13 @@
 #include "kernels/coupling/stencil.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/lattice_radius.hpp"
+#include "src/setup/potentials.hpp"
+#include "src/setup/spheres.hpp"
 #include "src/setup/stability.hpp"
 #include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {
-
-/// Lengths that agree to this are taken to be the same.
-constexpr double length_tolerance = 1e-6;
-
-bool agree(double a, double b, double scale) { return std::abs(a - b) <= length_tolerance * scale; }
-
-std::string text(const Double3& v) {
-  return fmt::format("[{:.10g}, {:.10g}, {:.10g}]", v.x, v.y, v.z);
-}
 
 lammps::Summary summarize_data_file(const Case& settings, std::string_view name,
                                     const LammpsSource& source) {
@@ -52,16 +45,21 @@ void adopt(ResolvedCase& resolved, const std::string& key, const lammps::Summary
     }
     if (!settings.types[type].mass) settings.types[type].mass = file.masses[k];
   }
-  for (const int type : file.bond_types) {
-    if (index_of(settings.bonds, std::to_string(type)) == settings.bonds.size()) {
-      throw settings.error(key,
-                           fmt::format("the file has bonds of type {0}; add a table [bonds.{0}] "
-                                       "with their potential",
-                                       type));
+  const auto require_tables = [&](std::string_view group, const std::vector<int>& types,
+                                  const auto& tables) {
+    for (const int type : types) {
+      if (index_of(tables, std::to_string(type)) < tables.size()) continue;
+      throw settings.error(
+          key,
+          fmt::format("the file has {0} of type {1}; add a table [{0}.{1}] with their potential",
+                      group, type));
     }
-  }
+  };
+  require_tables("bonds", file.bond_types, settings.bonds);
+  require_tables("angles", file.angle_types, settings.angles);
   resolved.particle_count += file.atom_count;
   resolved.bond_count += file.bond_count;
+  resolved.angle_count += file.angle_count;
   resolved.notes.insert(resolved.notes.end(), file.notes.begin(), file.notes.end());
 }
 
@@ -75,12 +73,15 @@ void count_particles(ResolvedCase& resolved) {
     } else if (const auto* chains = std::get_if<ChainSource>(&source.kind)) {
       resolved.particle_count += chains->count * chains->length;
       resolved.bond_count += chains->count * (chains->length - 1);
+      if (chains->angle)
+        resolved.angle_count += chains->count * std::max<std::int64_t>(chains->length - 2, 0);
     } else if (const auto* random = std::get_if<RandomSource>(&source.kind)) {
       resolved.particle_count += random->count;
-    } else {
-      resolved.particle_count += std::ssize(std::get<ListSource>(source.kind).positions);
+    } else if (const auto* list = std::get_if<ListSource>(&source.kind)) {
+      resolved.particle_count += std::ssize(list->positions);
     }
   }
+  resolved.particle_count += count_sphere_beads(resolved.settings);
   if (resolved.particle_count + unused_ids > max_particle_id)
     throw resolved.settings.error("particles", fmt::format("ids would pass {}", max_particle_id));
 }
@@ -107,7 +108,7 @@ Int3 count_cells(const Case& settings) {
                            fmt::format("cells must be cubes, but in the box {} they are {:.8g} "
                                        "long along x and {:.8g} along {}; change the counts or "
                                        "box.size",
-                                       text(box), spacing, box[a] / count, "xyz"[a]));
+                                       to_text(box), spacing, box[a] / count, "xyz"[a]));
     }
     throw settings.error(
         key, fmt::format("box.size along {}, {:.10g}, is not a multiple of the "
@@ -124,8 +125,8 @@ void resolve_fluid(Case& settings) {
   fluid.collision = fluid.collision.value_or(choose_collision(settings).kind);
   if (fluid.collision == CollisionKind::trt)
     fluid.trt_lambda = fluid.trt_lambda.value_or(LatticeFluid(settings).best_lambda());
-  const double spacing = settings.box.size->x / fluid.cells->x;
-  const double diffusivity = spacing * spacing / settings.run.dt;
+  const Units units = lattice_units(settings);
+  const double diffusivity = units.length * units.length / units.time;
   // In open fluid the bulk stress relaxes in one step, which damps sound. Among solids it relaxes
   // as the shear stress does, or the permeability would depend on the viscosity.
   const double like_shear = std::max(2 * fluid.kinematic_viscosity / 3, 2e-4 * diffusivity);
@@ -159,6 +160,37 @@ void calibrate_radii(Case& settings) {
   }
 }
 
+/// A swimmer turns as a sphere of its size would. Without a fluid, its pair tells that size.
+void resolve_turning(Case& settings) {
+  for (ParticleType& type : settings.types) {
+    if (type.thrust == 0 || type.rotational_diffusion) continue;
+    const auto is_own = [&](const PairSettings& pair) {
+      return pair.types == std::array{type.name, type.name};
+    };
+    const auto pair = std::ranges::find_if(settings.pairs, is_own);
+    type.rotational_diffusion = 0;
+    if (settings.run.kT == 0 || *type.friction == 0) continue;
+    if (const auto& fluid = settings.fluid) {
+      const double radius = hydrodynamic_radius(*fluid, *type.friction, lattice_radius(settings));
+      type.rotational_diffusion =
+          settings.run.kT / (8 * std::numbers::pi * fluid->density * fluid->kinematic_viscosity *
+                             std::pow(radius, 3));
+    } else if (pair != settings.pairs.end()) {
+      type.rotational_diffusion =
+          3 * settings.run.kT /
+          (*type.friction * std::pow(extent_of(*pair, settings.run.kT).contact, 2));
+    }
+  }
+}
+
+}  // namespace
+
+bool agree(double a, double b, double scale) { return std::abs(a - b) <= 1e-6 * scale; }
+
+std::string to_text(const Double3& v) {
+  return fmt::format("[{:.10g}, {:.10g}, {:.10g}]", v.x, v.y, v.z);
+}
+
 void settle(ResolvedCase& resolved) {
   Case& settings = resolved.settings;
   settings.box.origin = settings.box.origin.value_or(Double3{});
@@ -167,25 +199,13 @@ void settle(ResolvedCase& resolved) {
   if (settings.fluid) {
     resolve_fluid(settings);
     check_fluid_stability(settings);
+    calibrate_spheres(resolved);
     calibrate_radii(settings);
   }
+  resolve_turning(settings);
   resolve_repulsion(settings);
   check_particle_stability(resolved);
 }
-
-template <class Named>
-void check_still_defined(const Case& given, std::string_view group, const std::vector<Named>& now,
-                         const std::vector<Named>& before) {
-  for (const Named& item : before) {
-    if (index_of(now, item.name) < now.size()) continue;
-    throw given.error(group,
-                      fmt::format("the checkpoint has [{}.{}], which a new stage must define "
-                                  "too",
-                                  group, item.name));
-  }
-}
-
-}  // namespace
 
 ResolvedCase resolve(const Case& given, MPI_Comm ranks) {
   ResolvedCase resolved{given};
@@ -194,56 +214,6 @@ ResolvedCase resolve(const Case& given, MPI_Comm ranks) {
     count_particles(resolved);
     settle(resolved);
   });
-  return resolved;
-}
-
-ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
-  validate(given);
-  const Case& before = earlier.settings;
-  const auto check_same = [&](const char* key, const std::optional<Double3>& now,
-                              const Double3& then) {
-    for (int a = 0; now && a < 3; ++a) {
-      if (agree((*now)[a], then[a], (*before.box.size)[a])) continue;
-      throw given.error(key, fmt::format("a new stage keeps the checkpoint's {}, not {}",
-                                         text(then), text(*now)));
-    }
-  };
-  check_same("box.size", given.box.size, *before.box.size);
-  check_same("box.origin", given.box.origin, *before.box.origin);
-  check_still_defined(given, "types", given.types, before.types);
-  check_still_defined(given, "bonds", given.bonds, before.bonds);
-
-  if (!given.particles.empty()) {
-    Case same_but_sources = before;
-    same_but_sources.particles = given.particles;
-    if (const auto difference = physics_difference(before, same_but_sources)) {
-      throw given.error(
-          difference->key,
-          fmt::format("is {}, but a new stage keeps the checkpoint's particles, for which "
-                      "it was {}",
-                      difference->given, difference->stored));
-    }
-  }
-  if (given.fluid && before.fluid && given.fluid->initial_velocity != Double3{} &&
-      given.fluid->initial_velocity != before.fluid->initial_velocity)
-    throw given.error("fluid.initial_velocity",
-                      "has no effect, as a new stage keeps the checkpoint's flow; leave it out");
-
-  ResolvedCase resolved{given, earlier.particle_count, earlier.bond_count};
-  Case& settings = resolved.settings;
-  settings.box.size = before.box.size;
-  settings.box.origin = before.box.origin;
-  settings.particles = before.particles;
-  for (const ParticleType& type : before.types) {
-    auto& mass = settings.types[index_of(settings.types, type.name)].mass;
-    mass = mass ? mass : type.mass;
-  }
-  settle(resolved);
-  if (settings.fluid && before.fluid && settings.fluid->cells != before.fluid->cells) {
-    throw given.error(given.fluid->cells ? "fluid.cells" : "fluid.spacing",
-                      fmt::format("a new stage keeps the checkpoint's lattice of {} cells",
-                                  text(before.fluid->cells->as<double>())));
-  }
   return resolved;
 }
 

@@ -14,11 +14,12 @@ namespace seston {
 
 /// A case with nothing left open: it has the box's size and origin, the fluid's cells (and no
 /// spacing), bulk viscosity, collision and precision, and each type's mass, friction (and no
-/// radius) and repulsion from walls.
+/// radius), repulsion from walls and rotational diffusion, and all that spheres leave open.
 struct ResolvedCase {
   Case settings;
   std::int64_t particle_count = 0;
   std::int64_t bond_count = 0;
+  std::int64_t angle_count = 0;
   std::vector<std::string> notes;  ///< For the user, such as unused sections of a data file.
 };
 
@@ -26,8 +27,12 @@ struct ResolvedCase {
 /// Collective; throws InputError.
 ResolvedCase resolve(const Case& given, MPI_Comm ranks);
 
-/// The same for a new stage, whose box and particles are those of an earlier run. It opens no file.
-ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier);
+/// The part of that which needs no file, once the box and the counts are known. Local.
+void settle(ResolvedCase& resolved);
+
+/// Whether two lengths are taken to be the same.
+bool agree(double a, double b, double scale);
+std::string to_text(const Double3& v);
 
 /// The place of a named type or bond in its list, or the list's size if it is not there.
 template <class Named>

@@ -7,22 +7,22 @@
 
 #include "io/collective.hpp"
 #include "io/lammps/data_file.hpp"
-#include "src/geometry/solids.hpp"
-#include "src/setup/potentials.hpp"
+#include "src/setup/placer.hpp"
+#include "src/setup/rigid_molecules.hpp"
+#include "src/setup/spheres.hpp"
 
 namespace seston {
 namespace {
-
-using Corners = std::array<Double3, 2>;
 
 /// Makes one rank's part of each source in turn.
 class Builder {
  public:
   Builder(const Case& settings, const Model& model, const Ranks& ranks)
-      : settings_(settings), model_(model), ranks_(ranks) {
+      : settings_(settings), model_(model), ranks_(ranks), spheres_(settings, model) {
     // A data file keeps its ids, so it comes first.
     for (const bool data_files : {true, false}) {
-      for (const ParticleSource& source : settings.particles) {
+      for (source_ = 0; source_ < settings.particles.size(); ++source_) {
+        const ParticleSource& source = settings.particles[source_];
         if (std::holds_alternative<LammpsSource>(source.kind) != data_files) continue;
         key_ = "particles." + source.name;
         std::visit([this](const auto& kind) { add(kind); }, source.kind);
@@ -31,7 +31,9 @@ class Builder {
   }
 
   SourcedParticles result;
-  std::vector<bool> is_drawn;  ///< Whether a particle's velocity is still to be drawn.
+  std::vector<bool> is_drawn;           ///< Whether a particle's velocity is still to be drawn.
+  std::vector<std::int64_t> molecules;  ///< Of a data file's particles, if they are rigid.
+  std::optional<std::size_t> rigid_file;
 
  private:
   /// This rank's run of `count` things.
@@ -42,8 +44,8 @@ class Builder {
     return {first(ranks_.rank()), first(ranks_.rank() + 1)};
   }
 
-  void add_particle(ParticleId id, std::size_t type, const Double3& position,
-                    const Double3* velocity, const Int3& image = {}) {
+  ParticleState& add_particle(ParticleId id, std::size_t type, const Double3& position,
+                              const Double3* velocity, const Int3& image = {}) {
     constexpr double most_images = 1e9;
     for (int a = 0; a < 3; ++a) {
       if (std::abs((position[a] - model_.case_origin[a]) / model_.case_box[a] + image[a]) <
@@ -59,10 +61,10 @@ class Builder {
           key_, fmt::format("particle {} lies beyond a closed face along {}", id, "xyz"[a]));
     }
     ParticleState particle{.id = id, .image = image, .type = static_cast<std::int32_t>(type)};
-    model_.place(particle, position);
+    particle.position = model_.place(position, particle.image);
     if (velocity != nullptr) particle.velocity = *velocity / model_.units.velocity();
-    result.share.particles.push_back(particle);
     is_drawn.push_back(velocity == nullptr);
+    return result.share.particles.emplace_back(particle);
   }
 
   void add(const LammpsSource& source) {
@@ -74,6 +76,7 @@ class Builder {
     };
     const auto types = by_number(file.atom_types, settings_.types);
     const auto bond_types = by_number(file.bond_types, settings_.bonds);
+    const auto angle_types = by_number(file.angle_types, settings_.angles);
 
     const lammps::Share share = lammps::read_share(source, file, ranks_.rank(), ranks_.count());
     // In a box of another size, an image flag still means a whole edge of the file's box.
@@ -84,52 +87,101 @@ class Builder {
       add_particle(atom.id, types.at(atom.type), position,
                    file.has_velocities ? &atom.velocity : nullptr,
                    is_same_box ? atom.image : Int3{});
+      if (source.rigid) molecules.push_back(atom.molecule);
     }
     for (const BondEnd& end : share.bond_ends)
       result.share.bond_ends.push_back(
           {end.particle, end.partner, std::int64_t(bond_types.at(end.type))});
+    for (AngleEnd end : share.angle_ends) {
+      end.type = std::int64_t(angle_types.at(end.type));
+      result.share.angle_ends.push_back(end);
+    }
+    if (source.rigid) rigid_file = source_;
     next_id_ = file.largest_id + 1;
   }
 
   void add(const ListSource& list) {
     const std::size_t type = index_of(settings_.types, list.type);
     const auto [first, end] = part_of(std::ssize(list.positions));
-    for (std::int64_t k = first; k < end; ++k)
-      add_particle(next_id_ + k, type, list.positions[k],
-                   list.velocities.empty() ? nullptr : &list.velocities[k]);
+    for (std::int64_t k = first; k < end; ++k) {
+      ParticleState& particle =
+          add_particle(next_id_ + k, type, list.positions[k],
+                       list.velocities.empty() ? nullptr : &list.velocities[k]);
+      if (list.orientations.empty()) continue;
+      const Double3& way = list.orientations[k];
+      particle.attitude = (way / std::hypot(way.x, way.y, way.z)).as<float>();
+    }
     next_id_ += std::ssize(list.positions);
   }
 
   void add(const RandomSource& random) {
     const std::size_t type = index_of(settings_.types, random.type);
+    const Placer placer(settings_, model_, spheres_, key_, type, random.region);
     const auto [first, end] = part_of(random.count);
     for (ParticleId id = next_id_ + first; id < next_id_ + end; ++id)
-      add_particle(id, type, random_position(id, type, random.region), nullptr);
+      add_particle(id, type, placer.anywhere(id), nullptr);
     note_generated(random.count);
   }
 
   void add(const ChainSource& chains) {
     const std::size_t type = index_of(settings_.types, chains.type);
     const auto bond = static_cast<std::int64_t>(index_of(settings_.bonds, chains.bond));
-    const double length = bond_length(settings_, model_, chains);
-    // A bead does not fold back onto the one before the last, which gives a melt's stiffness.
-    const double gap = 1.02 * contact_distance(settings_, model_, type, type) / length;
-    const double least_cosine = std::min(gap * gap / 2 - 1, 0.5);
-
+    const Placer placer(settings_, model_, spheres_, key_, type, chains.region);
     const auto [first, end] = part_of(chains.count);
+    if (first == end) return note_generated(chains.count * chains.length);
+    const Placer::Shape shape(settings_, model_, chains);
     for (std::int64_t chain = first; chain < end; ++chain) {
-      ParticleId id = next_id_ + chain * chains.length;
-      Walk walk{random_position(id, type, chains.region), {}};
-      add_particle(id, type, walk.position, nullptr);
-      for (std::int64_t bead = 1; bead < chains.length; ++bead) {
-        walk = step(walk, ++id, type, length * model_.units.length, bead == 1 ? -1 : least_cosine,
-                    chains.region);
-        add_particle(id, type, walk.position, nullptr);
-        result.share.bond_ends.push_back({id - 1, id, bond});
-        result.share.bond_ends.push_back({id, id - 1, bond});
+      const ParticleId head = next_id_ + chain * chains.length;
+      ParticleId id = head;
+      for (const Double3& position : placer.walk(head, chains.length, shape)) {
+        add_particle(id, type, position, nullptr);
+        if (id > head)
+          result.share.bond_ends.insert(result.share.bond_ends.end(),
+                                        {{id - 1, id, bond}, {id, id - 1, bond}});
+        if (id > head + 1 && chains.angle)
+          add_angle(id - 1, index_of(settings_.angles, *chains.angle));
+        ++id;
       }
     }
     note_generated(chains.count * chains.length);
+  }
+
+  void add_angle(ParticleId vertex, std::size_t place) {
+    const auto type = static_cast<std::int64_t>(place);
+    result.share.angle_ends.insert(result.share.angle_ends.end(),
+                                   {{vertex - 1, vertex, vertex + 1, type, 0},
+                                    {vertex, vertex - 1, vertex + 1, type, 1},
+                                    {vertex + 1, vertex, vertex - 1, type, 0}});
+  }
+
+  /// Every rank adds all bodies, at rest, and some of the beads.
+  void add(const SphereSource& spheres) {
+    const std::size_t type = index_of(settings_.types, spheres.type);
+    const double length = model_.units.length;
+    const std::vector<Double3> arms = shell_points(*spheres.beads, *spheres.shell_radius / length);
+    const double mass = *spheres.mass / model_.units.mass;
+    const double inertia = 0.4 * mass * std::pow(spheres.radius / length, 2);
+    std::vector<BodyState>& bodies = result.share.bodies;
+    const auto [first, end] = part_of(sphere_count(spheres) * *spheres.beads);
+    for (std::int64_t k = 0; k < sphere_count(spheres); ++k) {
+      const Double3 centre = model_.case_origin + spheres_.spheres()[bodies.size()].centre * length;
+      BodyState& body = bodies.emplace_back(BodyState{.orientation = {1},
+                                                      .mass = mass,
+                                                      .inertia = {inertia, inertia, inertia},
+                                                      .source = std::int32_t(source_),
+                                                      .beads = std::int32_t(arms.size()),
+                                                      .freedoms = 6});
+      body.position = model_.place(centre, body.image);
+      for (std::int64_t n = std::max(first, k * body.beads);
+           n < std::min(end, (k + 1) * body.beads); ++n) {
+        const Double3& arm = arms[n - k * body.beads];
+        const Double3 at_rest{};
+        ParticleState& bead = add_particle(next_id_ + n, type, centre + arm * length, &at_rest);
+        bead.attitude = arm.as<float>();
+        bead.body = static_cast<std::int32_t>(bodies.size());
+      }
+    }
+    next_id_ += sphere_count(spheres) * *spheres.beads;
   }
 
   void note_generated(std::int64_t count) {
@@ -137,75 +189,49 @@ class Builder {
     next_id_ += count;
   }
 
-  Double3 from_origin(const Double3& position) const {
-    return (position - model_.case_origin) / model_.units.length;
-  }
-
-  bool is_clear_of_walls(const Double3& position, std::size_t type) const {
-    if (!model_.solids) return true;
-    const double distance = model_.repulsions[type].distance;
-    return model_.solids->clearance(from_origin(position), distance) >= distance;
-  }
-
-  Double3 random_position(ParticleId id, std::size_t type,
-                          const std::optional<Corners>& region) const {
-    constexpr int attempts = 100'000;
-    const auto [low, high] =
-        region.value_or(Corners{model_.case_origin, model_.case_origin + model_.case_box});
-    for (int attempt = 0; attempt < attempts; ++attempt) {
-      const RandomBits bits = RandomStream(model_.seed, Purpose::start_position, attempt)(id);
-      const Double3 position =
-          low + (high - low) * Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])};
-      if (is_clear_of_walls(position, type)) return position;
-    }
-    throw settings_.error(key_,
-                          "finds no place outside the walls; give it a region that holds fluid, or "
-                          "a smaller wall_distance");
-  }
-
-  struct Walk {
-    Double3 position;
-    Double3 heading;
-  };
-
-  Walk step(const Walk& from, ParticleId id, std::size_t type, double length, double least_cosine,
-            const std::optional<Corners>& region) const {
-    constexpr int attempts = 1000;
-    for (int attempt = 0; attempt < attempts; ++attempt) {
-      const RandomBits bits = RandomStream(model_.seed, Purpose::chain_walk, attempt)(id);
-      const Double3 point =
-          Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])} * 2 - Double3{1, 1, 1};
-      if (dot(point, point) > 1) continue;
-      const Double3 heading = point / std::sqrt(dot(point, point));
-      const Double3 to = from.position + heading * length;
-      bool is_allowed = dot(heading, from.heading) >= least_cosine || attempt > attempts / 2;
-      for (int a = 0; region && a < 3; ++a)
-        is_allowed &= to[a] >= (*region)[0][a] && to[a] <= (*region)[1][a];
-      if (!is_allowed || !is_clear_of_walls(to, type)) continue;
-      if (!model_.solids || !model_.solids->crosses(from_origin(from.position), from_origin(to)))
-        return {to, heading};
-    }
-    throw settings_.error(
-        key_,
-        fmt::format(
-            "its region, or a pore between the walls, is too small for bonds of length {:.4g}",
-            length));
-  }
-
   const Case& settings_;
   const Model& model_;
   const Ranks& ranks_;
+  SpherePlaces spheres_;
+  std::size_t source_ = 0;
   std::string key_;
   ParticleId next_id_ = 1;
 };
 
-void draw_velocities(std::vector<ParticleState>& particles, const std::vector<bool>& is_drawn,
+/// The velocity of the fluid or the medium at the start.
+Double3 first_flow(const Model& model, const Ticks& position) {
+  const Double3 uniform = model.fluid ? model.fluid->initial_velocity : Double3{};
+  return uniform + Flow{model.initial_shear_rate * model.box.y}.at(position);
+}
+
+/// Spheres start at kT too, with no momentum in total.
+void draw_motion(std::vector<BodyState>& spheres, const Model& model) {
+  Double3 momentum{};
+  double mass = 0;
+  for (std::size_t k = 0; k < spheres.size(); ++k) {
+    BodyState& body = spheres[k];
+    const auto draw = [&](int number) {
+      return gaussian(RandomStream(model.seed, Purpose::sphere_motion, number)(k));
+    };
+    body.velocity = Double3{draw(0), draw(1), draw(2)} * std::sqrt(model.kT / body.mass);
+    body.angular_momentum =
+        Double3{draw(3), draw(4), draw(5)} * std::sqrt(model.kT * body.inertia[0]);
+    body.angular_momentum.z -= body.inertia[0] * model.initial_shear_rate / 2;
+    momentum += body.velocity * body.mass;
+    mass += body.mass;
+  }
+  for (BodyState& body : spheres)
+    body.velocity += first_flow(model, body.position) - momentum / mass;
+}
+
+void draw_velocities(std::vector<ParticleState>& particles, std::vector<bool> is_drawn,
                      const Model& model, const Ranks& ranks) {
   if (model.particle_count == 0) return;
   const double mass_unit =
       std::max(1.0, 1e-4 * std::ranges::max(model.types, {}, &TypeRule::mass).mass);
   std::array<ExactSum, 5> sums{};
   for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (model.types[particles[i].type].inverse_mass == 0) is_drawn[i] = false;
     if (!is_drawn[i]) continue;
     const double mass = model.types[particles[i].type].mass;
     Double3& v = particles[i].velocity;
@@ -218,42 +244,23 @@ void draw_velocities(std::vector<ParticleState>& particles, const std::vector<bo
   const auto [x, y, z, mass, count] = ranks.sum(sums);
   // Taking off the mean takes off one particle's energy, which the factor gives back.
   const double factor = count > 1 ? std::sqrt(count / (count - 1)) : 0;
-  const Double3 flow = model.fluid ? model.fluid->initial_velocity : Double3{};
+
   for (std::size_t i = 0; i < particles.size(); ++i)
     if (is_drawn[i])
-      particles[i].velocity = (particles[i].velocity - Double3{x, y, z} / mass) * factor + flow;
+      particles[i].velocity = (particles[i].velocity - Double3{x, y, z} / mass) * factor +
+                              first_flow(model, particles[i].position);
 }
 
 }  // namespace
 
-double bond_length(const Case& settings, const Model& model, const ChainSource& chains) {
-  const std::size_t type = index_of(settings.types, chains.type);
-  return likeliest_length(model.bonds[index_of(settings.bonds, chains.bond)],
-                          model.pairs[type * model.types.size() + type], model.kT,
-                          model.interaction_length());
-}
-
-double contact_distance(const Case& settings, const Model& model, std::size_t type,
-                        std::size_t other) {
-  for (const PairSettings& pair : settings.pairs) {
-    if (std::minmax(pair.types[0], pair.types[1]) ==
-        std::minmax(settings.types[type].name, settings.types[other].name)) {
-      // Particles that repel each other far less than kT come closer than they touch.
-      const PairExtent extent = extent_of(pair);
-      const double softness = extent.energy < settings.run.kT / 20
-                                  ? 20 * extent.energy / settings.run.kT
-                              : extent.energy > 0 ? 1
-                                                  : 0;
-      return extent.contact * std::pow(softness, 1.0 / 12) / model.units.length;
-    }
-  }
-  return 0;
-}
-
 SourcedParticles gather_sources(const Case& settings, const Model& model, const Ranks& ranks) {
   std::optional<Builder> builder;
   collectively(ranks.communicator(), [&] { builder.emplace(settings, model, ranks); });
-  draw_velocities(builder->result.share.particles, builder->is_drawn, model, ranks);
+  ParticleShare& share = builder->result.share;
+  draw_velocities(share.particles, std::move(builder->is_drawn), model, ranks);
+  draw_motion(share.bodies, model);
+  if (builder->rigid_file)
+    add_rigid_molecules(share, builder->molecules, *builder->rigid_file, model, ranks);
   return std::move(builder->result);
 }
 

@@ -27,9 +27,4 @@ struct SourcedParticles {
 /// Particles without given velocities are drawn at kT, with no momentum in total. Collective.
 SourcedParticles gather_sources(const Case& settings, const Model& model, const Ranks& ranks);
 
-/// The length of a chain's bonds when it is generated, and the distance at which two types touch.
-double bond_length(const Case& settings, const Model& model, const ChainSource& chains);
-double contact_distance(const Case& settings, const Model& model, std::size_t type,
-                        std::size_t other);
-
 }  // namespace seston

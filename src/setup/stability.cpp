@@ -6,6 +6,7 @@
 
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/potentials.hpp"
+#include "src/setup/spheres.hpp"
 
 namespace seston {
 namespace {
@@ -42,6 +43,29 @@ void check_fits_box(const Case& settings, const std::string& key, double range) 
                                    range, edge, 2 * range));
 }
 
+/// A stencil may reach at most one box beyond the box.
+void check_room_for_stencils(const Case& settings, const Model& model) {
+  constexpr int longest_dipole = 32;
+  for (std::size_t k = 0; k < model.swimmers.size(); ++k) {
+    if (std::abs(model.swimmers[k].dipole_length) <= longest_dipole) continue;
+    throw settings.error("types." + settings.types[k].name + ".dipole_length",
+                         fmt::format("can be at most {} cells, {:.6g}", longest_dipole,
+                                     longest_dipole * model.units.length));
+  }
+  const int least =
+      least_coupled_cells +
+      2 * static_cast<int>(std::ceil(std::max(model.longest_dipole(), model.probe_reach())));
+  const Int3 needed{least + (model.shear_velocity ? 4 : 0), least, least};
+  const Int3& cells = model.fluid->cells;
+  for (int a = 0; a < 3; ++a) {
+    if (cells[a] >= needed[a]) continue;
+    throw settings.error(
+        "box.size",
+        fmt::format("particles need at least {} cells along {}, and there are {} x {} x {}",
+                    needed[a], "xyz"[a], cells.x, cells.y, cells.z));
+  }
+}
+
 }  // namespace
 
 void check_fluid_stability(const Case& settings) {
@@ -65,9 +89,9 @@ void check_fluid_stability(const Case& settings) {
   }
 
   const double sound = std::sqrt(sound_speed_squared);
-  const double speed_unit = settings.box.size->x / fluid.cells->x / settings.run.dt;
+  const Units units = lattice_units(settings);
   const auto check_speed = [&](const std::string& key, const Double3& velocity, const char* when) {
-    const double speed = std::sqrt(squared(velocity)) / speed_unit;
+    const double speed = std::sqrt(squared(velocity)) / units.velocity();
     if (speed < lattice.most_flow_speed()) return;
     throw settings.error(
         key,
@@ -76,33 +100,56 @@ void check_fluid_stability(const Case& settings) {
                     speed / sound, when, lattice.most_flow_speed() / sound));
   };
   check_speed("fluid.initial_velocity", fluid.initial_velocity, "at the start");
+  if (settings.shear)
+    check_speed("shear.rate", {settings.shear->rate * settings.box.size->y / 2, 0, 0},
+                "at the top of the box");
   for (const FaceSettings& face : settings.faces)
     check_speed("faces." + face.name, face.velocity.value_or(Double3{}), "at the face");
   for (const SolidSettings& solid : settings.solids)
     check_speed("solids." + solid.name, solid.velocity, "at its surface");
-  check_speed("fluid.force_density", fluid.force_density * (settings.run.dt / fluid.density),
+  check_speed("fluid.force_density", fluid.force_density * (units.time / fluid.density),
               "in one step");
 }
 
 Vibration fastest_vibration(const Case& settings, const Model& model) {
   Vibration fastest;
+  const auto inverse_mass_of = [&](std::size_t type) {
+    return settings.types[type].fixed
+               ? 0
+               : model.units.mass / moving_mass(settings, settings.types[type]);
+  };
   const auto consider = [&](double stiffness, double inverse_mass, const std::string& key) {
-    const double frequency = std::sqrt(std::max(stiffness, 0.0) * inverse_mass);
+    const double frequency = std::sqrt(std::max(stiffness, 0.0) * inverse_mass) * model.step;
     if (frequency > fastest.frequency) fastest = {frequency, key};
   };
   for (const PairSettings& pair : settings.pairs) {
     const std::size_t a = index_of(settings.types, pair.types[0]);
     const std::size_t b = index_of(settings.types, pair.types[1]);
-    const PairExtent extent = extent_of(pair);
+    const PairExtent extent = extent_of(pair, settings.run.kT);
     const double r = std::min(1.1 * extent.contact, extent.cutoff) / model.units.length;
     consider(stiffness(model.pairs[a * model.types.size() + b], r),
-             model.types[a].inverse_mass + model.types[b].inverse_mass, "pairs." + pair.name);
+             inverse_mass_of(a) + inverse_mass_of(b), "pairs." + pair.name);
   }
   for (std::size_t k = 0; k < model.repulsions.size(); ++k) {
     const RepulsionRule& rule = model.repulsions[k];
-    consider(stiffness(PairRule{rule.potential}, 2.2 * rule.distance), model.types[k].inverse_mass,
+    consider(stiffness(PairRule{rule.potential}, 2.2 * rule.distance), inverse_mass_of(k),
              "types." + settings.types[k].name + ".wall_epsilon");
   }
+  for (std::size_t k = 0; k < model.drives.size(); ++k) {
+    const Double3& trap = model.drives[k].stiffness;
+    consider(std::max({trap.x, trap.y, trap.z}), model.types[k].inverse_mass,
+             "types." + settings.types[k].name + ".trap_stiffness");
+  }
+  for (const ParticleSource& source : settings.particles) {
+    const auto* chains = std::get_if<ChainSource>(&source.kind);
+    if (chains == nullptr || !chains->angle || model.angles.empty()) continue;
+    // A zigzag has 16 k / length^2, of which the limit for chains allows for a factor of 2.
+    const double k = dispatch(model.angles[index_of(settings.angles, *chains->angle)],
+                              [](const auto& rule) { return rule.k; });
+    consider(8 * k / std::pow(bond_length(settings, model, *chains), 2),
+             inverse_mass_of(index_of(settings.types, chains->type)), "angles." + *chains->angle);
+  }
+
   // A bond is known to join beads no heavier than the heaviest type. Lighter ones are left to the
   // checks of the run itself, unless a source names them.
   for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
@@ -124,25 +171,25 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
 void check_particle_stability(const ResolvedCase& resolved) {
   if (resolved.particle_count == 0) return;
   const Case& settings = resolved.settings;
-  if (settings.fluid) {
-    const Int3 cells = *settings.fluid->cells;
-    if (std::min({cells.x, cells.y, cells.z}) < least_coupled_cells) {
-      throw settings.error("box.size",
-                           fmt::format("particles need at least {} cells along each axis, not "
-                                       "{} x {} x {}",
-                                       least_coupled_cells, cells.x, cells.y, cells.z));
-    }
-  }
-  if (settings.bonds.size() > max_bond_types)
-    throw settings.error("bonds",
-                         fmt::format("a case can have at most {} bond types", max_bond_types));
+  if (std::max(settings.bonds.size(), settings.angles.size()) > max_bond_types)
+    throw settings.error(
+        "bonds", fmt::format("a case can have at most {} types of bond, and as many of angle",
+                             max_bond_types));
   for (const PairSettings& pair : settings.pairs)
-    check_fits_box(settings, "pairs." + pair.name, extent_of(pair).cutoff);
+    check_fits_box(settings, "pairs." + pair.name, extent_of(pair, 0).cutoff);
   for (const BondSettings& bond : settings.bonds)
     if (resolved.bond_count > 0)
       check_fits_box(settings, "bonds." + bond.name, extent_of(bond, 0).reach);
 
   const Model model = make_model(resolved);
+  if (model.fluid) check_room_for_stencils(settings, model);
+  if (model.shear_velocity && std::abs(*model.shear_velocity) * model.step > model.speed_limit) {
+    throw settings.error(
+        "shear.rate", fmt::format("slides the box by {:.3g} in one step, and a particle may move "
+                                  "{:.3g}; use a smaller dt",
+                                  std::abs(*model.shear_velocity) * model.step * model.units.length,
+                                  model.speed_limit * model.units.length));
+  }
   for (std::size_t k = 0; k < model.types.size(); ++k) {
     if (model.types[k].mass <= most_mass) continue;
     throw settings.error(
@@ -163,8 +210,10 @@ void check_particle_stability(const ResolvedCase& resolved) {
   for (std::size_t k = 0; k < model.types.size(); ++k) {
     constexpr double fastest_in_thermal_speeds = 8;
     const double ratio =
-        fastest_in_thermal_speeds * std::sqrt(model.kT / model.types[k].mass) / model.speed_limit;
-    if (ratio <= 1) continue;
+        fastest_in_thermal_speeds *
+        std::sqrt(model.kT * model.units.mass / moving_mass(settings, settings.types[k])) *
+        model.step / model.speed_limit;
+    if (ratio <= 1 || settings.types[k].fixed) continue;
     throw settings.error(
         "run.dt",
         fmt::format("{} is unstable for [types.{}], whose thermal motion would pass the limit of "

@@ -8,6 +8,7 @@
 #include "kernels/fluid/moments.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/plan.hpp"
+#include "src/setup/spheres.hpp"
 #include "src/setup/stability.hpp"
 #include "src/setup/wall_defaults.hpp"
 
@@ -60,18 +61,31 @@ void describe_particles(std::string& text, const ResolvedCase& resolved, const M
   for (std::size_t k = 0; k < model.types.size(); ++k) {
     const ParticleType& type = settings.types[k];
     std::string radius;
-    if (model.fluid && *type.friction > 0) {
-      const double stokes =
-          6 * std::numbers::pi * settings.fluid->density * settings.fluid->kinematic_viscosity;
-      radius =
-          fmt::format(", hydrodynamic radius {:.4g}", 1 / (stokes / *type.friction + 1 / limit));
+    if (model.fluid && *type.friction > 0)
+      radius = fmt::format(", hydrodynamic radius {:.4g}",
+                           hydrodynamic_radius(*settings.fluid, *type.friction, limit));
+    if (spheres_of(settings, type) != nullptr) {
+      add_line(text, "", "type {}: the beads of spheres", type.name);
+    } else {
+      add_line(text, "", "type {}: mass {:.6g}, friction {:.6g} (friction dt / mass {:.3g}){}",
+               type.name, *type.mass, *type.friction,
+               model.types[k].friction * model.types[k].inverse_mass, radius);
     }
-    add_line(text, "", "type {}: mass {:.6g}, friction {:.6g} (friction dt / mass {:.3g}){}",
-             type.name, *type.mass, *type.friction,
-             model.types[k].friction * model.types[k].inverse_mass, radius);
+    if (type.thrust != 0)
+      add_line(text, "", "  swims, with a rotational diffusion of {:.4g}",
+               *type.rotational_diffusion);
     if (!model.repulsions.empty())
       add_line(text, "", "  wall distance {:.4g}, wall epsilon {:.4g}", *type.wall_distance,
                *type.wall_epsilon);
+  }
+  for (const ParticleSource& source : settings.particles) {
+    const auto* spheres = std::get_if<SphereSource>(&source.kind);
+    if (spheres == nullptr) continue;
+    add_line(text, "",
+             "{}: {} spheres of radius {:.6g} and mass {:.6g}, each {} beads of friction {:.4g} at "
+             "{:.6g}",
+             source.name, sphere_count(*spheres), spheres->radius, *spheres->mass, *spheres->beads,
+             *spheres->friction, *spheres->shell_radius);
   }
   if (const auto [frequency, key] = fastest_vibration(settings, model); frequency > 0)
     add_line(text, "", "fastest vibration: {:.3g} radians a step, of [{}]", frequency, key);
@@ -91,6 +105,9 @@ std::string summarize(const ResolvedCase& resolved, int rank_count, const Placem
            model.case_box.z, closed.empty() ? "periodic" : "closed along" + closed);
   add_line(text, "run", "{} steps of {:.6g}, kT {:.6g}, seed {}", settings.run.steps,
            settings.run.dt, settings.run.kT, settings.run.seed);
+  if (settings.shear)
+    add_line(text, "shear", "rate {:.6g}, so the top of the box moves at {:.6g}",
+             settings.shear->rate, settings.shear->rate * model.case_box.y / 2);
   if (model.fluid) describe_fluid(text, settings, model);
   if (model.particle_count > 0) describe_particles(text, resolved, model);
 

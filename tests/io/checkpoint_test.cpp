@@ -85,7 +85,16 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
       last.body = 2;
       share.angle_ends = {{last.id, 1, 2, 3, 0}, {last.id, 4, 5, 6, 1}};
     }
-    share.bodies = {{{1, 2, 3}, {4, 5, 6}, {7, 8, 9, 10}, {11, 12, 13}, 14, {1, 2, 3, 4, 5, 6}, 15},
+    share.bodies = {{{1, 2, 3},
+                     {4, 5, 6},
+                     {7, 8, 9, 10},
+                     {11, 12, 13},
+                     14,
+                     {1, 2, 3, 4, 5, 6},
+                     {15, 16, 17},
+                     18,
+                     19,
+                     5},
                     {}};
     return share;
   };
@@ -93,7 +102,9 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
   MPI_Comm ranks = MPI_COMM_WORLD;
   ArchiveWriter writer(folder / "rich.h5", ranks);
   const auto [first, end] = uneven_rows(count, ranks);
-  write_particles(writer, sample(first, end));
+  ParticleWriter particles(writer, {count, std::int64_t{2} * (count - 1), 2, true});
+  particles.append(sample(first, end));
+  particles.finish();
   writer.finish();
   const ArchiveReader rich(folder / "rich.h5", ranks);
   rich.verify();

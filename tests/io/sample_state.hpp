@@ -79,7 +79,7 @@ inline std::array<int, 2> uneven_rows(int count, MPI_Comm ranks) {
 
 /// Writes the chain in two runs of ids, each shared unevenly.
 inline void write_sample_particles(ArchiveWriter& archive, int count) {
-  ParticleWriter writer(archive, count, 2 * std::max(count - 1, 0));
+  ParticleWriter writer(archive, {count, 2 * std::int64_t{std::max(count - 1, 0)}});
   for (const auto& [offset, size] : {std::pair(0, count / 3), {count / 3, count - count / 3}}) {
     const auto [first, end] = uneven_rows(size, archive.ranks());
     writer.append(sample_particles(offset + first, offset + end, count));

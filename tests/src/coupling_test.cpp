@@ -68,9 +68,9 @@ TEST(Coupling, LatticeRadiiMatchTheLinearTheory) {
   const std::array plain{0.719, 0.995, 1.327};  // where every mode relaxes in one step
   const std::array trt{0.758, 1.030, 1.356};    // at any viscosity
   for (int stencil = 2; stencil <= 4; ++stencil) {
-    EXPECT_NEAR(lattice_radius({1.0 / 6, 1.0 / 9, false}, stencil), plain[stencil - 2], 0.005);
+    EXPECT_NEAR(LatticeRadius({1.0 / 6, 1.0 / 9, false}, stencil)(), plain[stencil - 2], 0.005);
     for (const double viscosity : {0.03, 1.0})
-      EXPECT_NEAR(lattice_radius({viscosity, 1.0 / 9, true}, stencil), trt[stencil - 2], 0.005);
+      EXPECT_NEAR(LatticeRadius({viscosity, 1.0 / 9, true}, stencil)(), trt[stencil - 2], 0.005);
   }
 }
 

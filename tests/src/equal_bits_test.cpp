@@ -77,7 +77,7 @@ TEST(EqualBits, ParticlesSavedInRunsComeOnceAndInOrder) {
           [](const BondEnd& end) { return end.particle << 20 | end.partner; });
     });
     EXPECT_EQ(rows, rig->model().particle_count);
-    EXPECT_EQ(ends, rig->count_bond_ends());
+    EXPECT_EQ(ends, rig->count_particles().bond_ends);
     return reduce_over(MPI_COMM_WORLD, MPI_SUM, digest);
   };
   const std::uint64_t at_once = rows_of(1 << 20);

@@ -1,0 +1,130 @@
+// Friction on a rigid body's beads, in the passes of kernels/coupling/crowding.hpp.
+//
+// Each pass solves the midpoint rule for the body as a whole, so a light body with many beads is
+// stable. A sphere's beads know how crowded their shell is, so one pass often does without a
+// census.
+#pragma once
+
+#include "kernels/bodies/arrays.hpp"
+#include "kernels/coupling/crowding.hpp"
+
+namespace seston {
+
+/// A bead's friction. The body's response is solved for apart, so the bead has no inverse mass.
+SESTON_HD TypeRule drag_of(const BodyArrays& bodies, Index i) {
+  const BodyRule& rule = bodies.rule_of(i);
+  if (rule.is_shell) return {.friction = rule.friction, .noise = rule.noise};
+  const TypeRule& type = bodies.motion.types[bodies.particles().sites[i].type];
+  return {.friction = type.friction, .noise = type.noise};
+}
+
+/// The first part of a pass, up to the body's response.
+template <class Real>
+struct RubBeads {
+  BodyArrays bodies;
+  FrictionPass<Real> pass;  ///< Its fluid's nodes are null if there is none.
+
+  SESTON_HD void operator()(Index i) const {
+    const ParticleArrays& particles = bodies.particles();
+    if (!particles.is_rigid(i)) return;
+    const Motion& motion = bodies.motion;
+    const TypeRule drag = drag_of(bodies, i);
+    const Ticks position = particles.position[i];
+    const Int3 at = particles.impulse[i].at;
+    const Sight sight = particles.sight_of(i);
+    const Sample sample = pass.fluid.nodes != nullptr
+                              ? pass.fluid.felt(at, sight, motion.shear, Shear::side(position))
+                              : StillMedium::at(position, motion.shear);
+    const Float3 half_drag =
+        (bodies.bead(i).velocity(motion.shear).template as<float>() - sample.velocity) *
+        (0.5F * drag.friction);
+    Pending left{};
+    if (pass.is_first) {
+      const float crowd = pass.is_last ? std::max(sample.inverse_mass, bodies.rule_of(i).crowd)
+                                       : pass.census.around(at, sight).all;
+      left = {motion.noise(particles.identity[i].id, drag.noise) - half_drag,
+              reciprocal(midpoint_factor(drag, crowd))};
+      if (!pass.is_last) pass.pending[i] = left;
+    } else {
+      left = pass.pending[i];
+    }
+    bodies.shares[i] = {(left.impulse - half_drag) * (pass.relaxation * left.inverse_factor),
+                        drag.friction * left.inverse_factor};
+  }
+};
+
+/// Solves for the changes v and w in a body's velocity and spin, where each bead's is v + w x arm.
+struct RubBodies {
+  BodyArrays bodies;
+
+  SESTON_HD void operator()(Index b) const {
+    BodyState body = bodies.states[b];
+    const double arm = bodies.longest_arm;
+
+    // Half of each bead's damping acts as a further mass, whose first moment is c.
+    const double mass = body.mass + bodies.sum(b, BodySums::damping) / 2;
+    const Double3 c = bodies.vector(b, BodySums::first_moment) * (arm / 2);
+    Symmetric second = outer(c, c / -mass);
+    SESTON_UNROLL
+    for (int k = 0; k < 6; ++k)
+      second[k] += bodies.sum(b, BodySums::second_moment + k) * (arm * arm / 2);
+    Symmetric inertia = inertia_of(second);
+    const Double3 x = momentum_of_spin(body, {1, 0, 0});
+    const Double3 y = momentum_of_spin(body, {0, 1, 0});
+    const Double3 z = momentum_of_spin(body, {0, 0, 1});
+    add_to(inertia, {x.x, y.y, z.z, x.y, y.z, z.x});
+
+    const Double3 impulse = bodies.vector(b, BodySums::impulse);
+    const Double3 w =
+        solve(inertia, bodies.vector(b, BodySums::moment) * arm - cross(c, impulse) / mass);
+    const Double3 v = (impulse - cross(w, c)) / mass;
+    body.velocity += v;
+    body.angular_momentum += momentum_of_spin(body, w);
+    bodies.states[b] = body;
+    bodies.poses[b] = {
+        body.position, body.velocity, spin_of(body, body.orientation), body.orientation, v, w};
+    bodies.sums[b] = {};
+  }
+};
+
+/// The rest of the pass: what each bead has taken from the fluid.
+template <class Real>
+struct SettleBeads {
+  BodyArrays bodies;
+  FrictionPass<Real> pass;
+
+  SESTON_HD void operator()(Index i) const {
+    const ParticleArrays& particles = bodies.particles();
+    if (!particles.is_rigid(i)) return;
+    const Int3 at = particles.impulse[i].at;
+    const Float3 impulse =
+        note_impulse(bodies.motion, i, at, bodies.bead(i).received(bodies.shares[i]));
+    if (!pass.is_last) pass.pending[i].impulse -= impulse;
+    if (pass.walls.loads != nullptr) bear_hidden(pass.walls, pass.fluid, particles, i);
+  }
+};
+
+/// As MeasureCrowding. The overshoot is the part of a body's temperature that one pass gets wrong.
+template <class Real>
+struct MeasureBeadCrowding {
+  enum Term { beads, overshoot, end };
+  static constexpr std::size_t term_count = end;
+
+  BodyArrays bodies;
+  Census<Real> census;
+  Index* condition;
+
+  SESTON_HD std::array<double, term_count> operator()(Index i) const {
+    const ParticleArrays& particles = bodies.particles();
+    if (!particles.is_rigid(i)) return {};
+    const TypeRule drag = drag_of(bodies, i);
+    const Crowd crowd = census.around(particles.impulse[i].at, particles.sight_of(i));
+    const float factor = midpoint_factor(drag, crowd.all);
+    raise_to(condition, factor);
+    const BodyRule& rule = bodies.rule_of(i);
+    if (rule.is_shell && rule.noise == 0) return {};
+    return {1, double{factor} / midpoint_factor(drag, std::max(crowd.own, rule.crowd)) - 1};
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,135 @@
+// A rigid body's kick and drifts, and what is read off it between two steps.
+#pragma once
+
+#include "kernels/bodies/arrays.hpp"
+#include "kernels/particles/fields.hpp"
+
+namespace seston {
+
+struct GatherKicks {
+  BodyArrays bodies;
+  Fields fields;
+
+  SESTON_HD void operator()(Index i) const {
+    if (!bodies.particles().is_rigid(i)) return;
+    const Motion& motion = bodies.motion;
+    const Double3 force = motion.forces.on(i) +
+                          motion.types[bodies.particles().sites[i].type].force + fields.on(i).force;
+    bodies.shares[i] = {(force * motion.kick).as<float>(), 0};
+  }
+};
+
+/// Writes the kicked bodies to `kicked`, which may be their own place, and drifts them for `time`.
+struct KickBodies {
+  BodyArrays bodies;
+  BodyState* kicked;
+  double time;
+
+  SESTON_HD void operator()(Index b) const {
+    const Motion& motion = bodies.motion;
+    BodyState body = bodies.states[b];
+    body.velocity +=
+        (bodies.vector(b, BodySums::impulse) + bodies.rules[b].force * motion.kick) / body.mass;
+    body.angular_momentum += bodies.vector(b, BodySums::moment) * bodies.longest_arm +
+                             bodies.rules[b].torque * motion.kick;
+    if (time > 0) drift(body, time, motion.forces.space, motion.shear, motion.shear.middle);
+    kicked[b] = body;
+    bodies.poses[b] = Pose::of(body);
+    bodies.sums[b] = {};
+  }
+};
+
+/// The second half drift. With a `time` of zero it only finds the poses.
+struct DriftBodies {
+  BodyArrays bodies;
+  double time;
+
+  SESTON_HD void operator()(Index b) const {
+    const Motion& motion = bodies.motion;
+    if (time > 0)
+      drift(bodies.states[b], time, motion.forces.space, motion.shear, motion.shear.end);
+    bodies.poses[b] = Pose::of(bodies.states[b]);
+  }
+};
+
+/// Puts beads where their bodies are: in the middle of the step, or at its end.
+struct PlaceBeads {
+  BodyArrays bodies;
+  bool lands;
+
+  SESTON_HD void operator()(Index i) const {
+    const ParticleArrays& particles = bodies.particles();
+    if (!particles.is_rigid(i)) return;
+    const Motion& motion = bodies.motion;
+    const Bead bead = bodies.bead(i);
+    const std::int64_t slide = lands ? motion.shear.end : motion.shear.middle;
+    InFlight particle{particles.position[i]};
+    const auto speed_squared = float(squared(bead.velocity(motion.shear)));
+    if (speed_squared <= motion.speed_limit * motion.speed_limit) {
+      const int side = Shear::side(particle.position);
+      const Ticks target = Shear::slid(bead.position, -slide);
+      particle.position.y += nearest_image(target - particle.position).y;
+      motion.cross_plane(i, particle, side, slide);
+      particle.position += nearest_image(target - particle.position);
+    } else {
+      motion.forces.alarm.raise(FaultKind::particle_too_fast, speed_squared,
+                                particles.identity[i].id);
+    }
+    particles.position.set(i, particle.position);
+    if (lands) motion.publish(i, Shear::slid(particle.position, slide), particles.sites[i].type);
+  }
+};
+
+/// A bead's stored velocity is zero. This gives exported beads that of their bodies.
+struct MoveStates {
+  BodyArrays bodies;
+  const Index* places;  ///< Null for the order that they have.
+  ParticleState* states;
+
+  SESTON_HD void operator()(Index k) const {
+    const Index i = places != nullptr ? places[k] : k;
+    if (bodies.particles().is_rigid(i))
+      states[k].velocity = bodies.bead(i).velocity(bodies.motion.shear);
+  }
+};
+
+/// What the forces that keep a body rigid add to the virial, for the impulses just handed in.
+struct RigidVirial {
+  static constexpr std::size_t term_count = 6;
+  BodyArrays bodies;
+
+  SESTON_HD Symmetric operator()(Index i) const {
+    if (!bodies.particles().is_rigid(i)) return {};
+    const Bead bead = bodies.bead(i);
+    return outer(-bead.arm, bead.received(bodies.shares[i]).as<double>());
+  }
+};
+
+/// The motion is that just after friction, about the mean flow.
+struct BodyTotals {
+  enum Term { flux = 0, twice_kinetic = 6, freedoms, momentum, end = momentum + 3 };
+  static constexpr std::size_t term_count = end;
+  BodyArrays bodies;
+  Flow flow;
+
+  SESTON_HD std::array<double, term_count> operator()(Index b) const {
+    const BodyState& body = bodies.states[b];
+    const Double3 peculiar = body.velocity - flow.at(body.position);
+    const Symmetric m = outer(peculiar, peculiar * body.mass);
+    const Double3 whole_step =
+        body.velocity * body.mass + bodies.rules[b].force * bodies.motion.kick;
+    return {m[0],
+            m[1],
+            m[2],
+            m[3],
+            m[4],
+            m[5],
+            m[0] + m[1] + m[2] + dot(body.angular_momentum, spin_of(body, body.orientation)),
+            double(body.freedoms),
+            whole_step.x,
+            whole_step.y,
+            whole_step.z};
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,80 @@
+// Swimmers: a heading that turns, and the opposite of the thrust on the fluid at the tail.
+#pragma once
+
+#include "kernels/coupling/crowding.hpp"
+#include "kernels/coupling/sight.hpp"
+
+namespace seston {
+
+struct SwimRule {
+  /// The vorticity is taken from the flow this far to each side, in cells.
+  static constexpr float span = 0.5;
+
+  double thrust;
+  double dipole_length;
+  float turning;  ///< sqrt(2 rotational diffusion dt / bell_variance)
+};
+
+/// Turns the heading, and notes the tail's impulse for spreading.
+template <class Real>
+struct Swim {
+  Motion motion;
+  const SwimRule* rules;  ///< For each type.
+  RandomStream random;
+  FluidView<Real> fluid;  ///< Its nodes are null without a fluid.
+  LookAround walls;
+
+  SESTON_HD void operator()(Index i) const {
+    const ParticleArrays& particles = motion.forces.particles;
+    const InFlight particle = motion.load(i);
+    const SwimRule rule = rules[particle.type];
+    Float3 heading{};
+    if (rule.thrust != 0) {
+      const RandomBits bits = random(particle.id);
+      Float3 turn = Float3{bell(bits[0]), bell(bits[1]), bell(bits[2])} * rule.turning;
+      if (fluid.nodes != nullptr) turn += curl(particle.position) * float(motion.half_step);
+      heading = particles.attitudes[i].vector = turned(particles.attitudes[i].vector, turn);
+    }
+    if (fluid.nodes == nullptr) return;
+    const Spot tail = spot(particle.position, heading * float(-rule.dipole_length));
+    note_impulse(motion, i, tail.at, heading * float(rule.thrust * motion.kick));
+    if (!particles.has_sights()) return;
+    particles.sight.set(i, tail.sight);
+    if (walls.walls.loads != nullptr) bear_hidden(walls.walls, fluid, particles, i);
+  }
+
+ private:
+  struct Spot {
+    Int3 at;
+    Sight sight;
+  };
+
+  SESTON_HD Spot spot(const Ticks& position, const Float3& offset) const {
+    const Ticks there = position + motion.forces.space.ticks(offset.as<double>());
+    return {
+        fluid.map.locate(there, Shear::side(position) * motion.shear.cells),
+        motion.forces.particles.has_sights() ? walls.towards(position, offset, there) : Sight{}};
+  }
+
+  SESTON_HD Float3 curl(const Ticks& position) const {
+    Float3 sum{};
+    for (int k = 0; k < 6; ++k) {
+      const float way = k % 2 == 0 ? SwimRule::span : -SwimRule::span;
+      const Float3 offset{k / 2 == 0 ? way : 0, k / 2 == 1 ? way : 0, k / 2 == 2 ? way : 0};
+      const Spot there = spot(position, offset);
+      sum += cross(offset,
+                   fluid.felt(there.at, there.sight, motion.shear, Shear::side(position)).velocity);
+    }
+    return sum * (0.5F / (SwimRule::span * SwimRule::span));
+  }
+
+  /// Cayley's rotation keeps the length, and is exact to second order in the angle.
+  SESTON_HD static Float3 turned(const Float3& heading, const Float3& angle) {
+    const Float3 half = angle * 0.5F;
+    const Float3 result =
+        fma(cross(half, heading + cross(half, heading)), 2 / (1 + squared(half)), heading);
+    return result * reciprocal(root(squared(result)));
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,37 @@
+// Sums that a kernel adds to in bins, over all ranks.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "decomposition/exchange.hpp"
+#include "kernels/measure/profile.hpp"
+
+namespace seston {
+
+class BinSums {
+ public:
+  explicit BinSums(const Neighbourhood& around) : ranks_(around.ranks), bins_(around.device) {}
+
+  /// `launch` takes the Bins, which hold `size` sums. Collective.
+  template <class Launch>
+  std::vector<double> operator()(std::size_t size, const Launch& launch) {
+    const std::size_t copies =
+        bins_.device().is_gpu() ? std::clamp<std::size_t>((1 << 15) / size, 1, 32) : 1;
+    std::vector<ExactSum> sums(copies * size);
+    bins_.make_room(sums.size());
+    bins_.fill_bytes(0, sums.size());
+    launch(Bins{bins_.data(), static_cast<Index>(copies), static_cast<Index>(size)});
+    bins_.download(sums);
+
+    for (std::size_t k = size; k < sums.size(); ++k) sums[k % size].add(sums[k]);
+    sums.resize(size);
+    return ranks_.sum(std::move(sums));
+  }
+
+ private:
+  const Ranks& ranks_;
+  Buffer<ExactSum> bins_;
+};
+
+}  // namespace seston

@@ -1,0 +1,129 @@
+#include "src/engine/bodies.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace seston {
+namespace {
+
+std::vector<BodyRule> rules_of(const Model& model, const std::vector<BodyState>& states) {
+  std::vector<BodyRule> rules;
+  rules.reserve(states.size());
+  for (const BodyState& body : states) rules.push_back(model.body_sources[body.source].rule);
+  return rules;
+}
+
+/// The sums hold the momentum and the friction of the largest body, with room to spare.
+float scale_of(const Model& model, const std::vector<BodyState>& states) {
+  const double type_friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  double largest = 0;
+  for (const BodyState& body : states) {
+    const BodyRule& rule = model.body_sources[body.source].rule;
+    largest =
+        std::max(largest, body.mass + body.beads * (rule.is_shell ? rule.friction : type_friction));
+  }
+  return std::ldexp(1.0F, 57 - std::ilogb(largest * std::max(1.0, model.speed_limit / model.step)));
+}
+
+}  // namespace
+
+Bodies::Bodies(const Model& model, const Neighbourhood& around, const Particles& particles,
+               const ParticleFields& fields, const std::vector<BodyState>& states,
+               double longest_arm)
+    : model_(model),
+      around_(around),
+      particles_(particles),
+      fields_(fields),
+      longest_arm_(longest_arm > 0 ? longest_arm : 1),
+      scale_(scale_of(model, states)),
+      rules_(around.device, rules_of(model, states)),
+      states_(around.device, states),
+      completed_(around.device, states.size()),
+      poses_(around.device, states.size()),
+      sums_(around.device, std::vector<BodySums>(states.size())),
+      shares_(around.device),
+      beads_(around.device) {
+  for (const BodyState& body : states) bead_count_ += body.beads;
+}
+
+BodyArrays Bodies::arrays(const Step& step) const {
+  return {particles_.motion(step), rules_.data(), states_.data(), poses_.data(), sums_.data(),
+          shares_.data(),          longest_arm_,  scale_};
+}
+
+void Bodies::rebuild() {
+  const Phase phase(around_.device, "body lists");
+  shares_.make_room(particle_count());
+  beads_.sort(particle_count(), count() + 1, BodyKeys{particles_.store().arrays().attitudes}, 1);
+}
+
+template <int TermCount>
+void Bodies::sum_shares(const Step& step) {
+  using Sum = SumShares<TermCount>;
+  for_each(around_.device, (particle_count() + Sum::run - 1) / Sum::run,
+           Sum{arrays(step), beads_.view(), particle_count()});
+  if (around_.ranks.count() == 1) return;
+  std::vector<BodySums> sums = sums_.download();
+  around_.ranks.sum_in_place(std::span(sums.front().terms.data(), sums.size() * BodySums::count));
+  sums_.upload(sums);
+}
+
+void Bodies::add_virial(const Step& step) {
+  if (step.weighs)
+    add_each(virial_, sum_each(around_.device, particle_count(), RigidVirial{arrays(step)}));
+}
+
+std::vector<double> Bodies::virial() const {
+  std::vector<double> virial = around_.ranks.sum(std::vector(virial_.begin(), virial_.end()));
+  for (double& term : virial) term /= model_.step;
+  return virial;
+}
+
+void Bodies::gather_kicks(const Step& step) {
+  if (!std::exchange(has_poses_, true))
+    for_each(around_.device, count(), DriftBodies{arrays(step), 0});
+  for_each(around_.device, particle_count(), GatherKicks{arrays(step), fields_.fields(step)});
+  sum_shares<BodySums::damping>(step);
+}
+
+void Bodies::begin_step(const Step& step) {
+  const Phase phase(around_.device, "bodies, kick");
+  gather_kicks(step);
+  virial_ = {};
+  add_virial(step);
+  for_each(around_.device, count(), KickBodies{arrays(step), states_.data(), model_.step / 2});
+  for_each(around_.device, particle_count(), PlaceBeads{arrays(step), false});
+}
+
+template <class Real>
+void Bodies::rub(const FrictionPass<Real>& pass, const Step& step) {
+  const Phase phase(around_.device, "bodies, friction");
+  for_each(around_.device, particle_count(), RubBeads<Real>{arrays(step), pass});
+  sum_shares<BodySums::count>(step);
+  for_each(around_.device, count(), RubBodies{arrays(step)});
+  add_virial(step);
+  if (model_.fluid)
+    for_each(around_.device, particle_count(), SettleBeads<Real>{arrays(step), pass});
+}
+template void Bodies::rub(const FrictionPass<float>&, const Step&);
+template void Bodies::rub(const FrictionPass<double>&, const Step&);
+
+void Bodies::end_step(const Step& step) {
+  const Phase phase(around_.device, "bodies, drift");
+  for_each(around_.device, count(), DriftBodies{arrays(step), model_.step / 2});
+  for_each(around_.device, particle_count(), PlaceBeads{arrays(step), true});
+  is_complete_ = false;
+}
+
+void Bodies::complete(const Step& present) {
+  if (std::exchange(is_complete_, true)) return;
+  gather_kicks(present);
+  for_each(around_.device, count(), KickBodies{arrays(present), completed_.data(), 0});
+}
+
+std::array<double, BodyTotals::term_count> Bodies::totals(const Step& present,
+                                                          const Flow& flow) const {
+  return values_of(sum_each(around_.device, count(), BodyTotals{arrays(present), flow}));
+}
+
+}  // namespace seston

@@ -1,0 +1,69 @@
+// All rigid bodies, and this rank's share of their beads.
+#pragma once
+
+#include "kernels/bodies/friction.hpp"
+#include "kernels/bodies/motion.hpp"
+#include "src/engine/fields.hpp"
+
+namespace seston {
+
+/// Calls that move or complete the bodies are collective.
+class Bodies {
+ public:
+  Bodies(const Model& model, const Neighbourhood& around, const Particles& particles,
+         const ParticleFields& fields, const std::vector<BodyState>& states, double longest_arm);
+
+  /// Call whenever the particles' lists have been rebuilt.
+  void rebuild();
+
+  /// The kick and the first half drift.
+  void begin_step(const Step& step);
+
+  template <class Real>
+  void rub(const FrictionPass<Real>& pass, const Step& step);
+
+  void end_step(const Step& step);
+
+  /// What keeping them rigid added to the virial in the last step that weighed.
+  std::vector<double> virial() const;
+
+  /// Gives a copy of the bodies the kick that is still to come. Poses are those of that copy until
+  /// the next step.
+  void complete(const Step& present);
+  const Buffer<BodyState>& completed() const { return completed_; }
+
+  /// Of all ranks.
+  std::int64_t bead_count() const { return bead_count_; }
+
+  const Buffer<BodyState>& stored() const { return states_; }
+  BodyArrays arrays(const Step& step) const;
+  std::array<double, BodyTotals::term_count> totals(const Step& present, const Flow& flow) const;
+
+ private:
+  Index count() const { return static_cast<Index>(states_.capacity()); }
+  Index particle_count() const { return particles_.store().own_count(); }
+  void gather_kicks(const Step& step);
+  template <int TermCount>
+  void sum_shares(const Step& step);
+  void add_virial(const Step& step);
+
+  const Model& model_;
+  Neighbourhood around_;
+  const Particles& particles_;
+  const ParticleFields& fields_;
+  double longest_arm_;
+  float scale_;
+  std::int64_t bead_count_ = 0;
+  Buffer<BodyRule> rules_;
+  Buffer<BodyState> states_;
+  Buffer<BodyState> completed_;
+  bool is_complete_ = false;
+  bool has_poses_ = false;
+  Buffer<Pose> poses_;
+  Buffer<BodySums> sums_;
+  Buffer<BeadShare> shares_;
+  Buckets beads_;
+  SumsOf<RigidVirial> virial_{};
+};
+
+}  // namespace seston

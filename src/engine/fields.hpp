@@ -1,0 +1,58 @@
+// What pushes a rank's particles besides their pairs and bonds: walls, angles, traps and thrust.
+#pragma once
+
+#include "kernels/particles/fields.hpp"
+#include "src/engine/particles.hpp"
+#include "src/geometry/wall_index.hpp"
+
+namespace seston {
+
+/// Does nothing if the case has none of them.
+class ParticleFields {
+ public:
+  ParticleFields(const Model& model, const Plan& plan, const Neighbourhood& around,
+                 const Particles& particles);
+
+  Fields fields(const Step& step) const;
+
+  /// Gives the free particles their part of the step's kick.
+  void kick(const Step& step) const;
+
+  /// The same for the states of the particles at these places, or with null of the first ones.
+  void kick(const Step& step, const Index* places, Index count, ParticleState* states) const;
+
+  /// Turns the swimmers, and notes their tails' impulses if there is a fluid.
+  template <class Real>
+  void swim(const Step& step, const FluidView<Real>& fluid, const std::uint32_t* wall_words) const {
+    const Phase phase(around_.device, "swimmers");
+    for_each(around_.device, particles_.store().own_count(),
+             Swim<Real>{particles_.motion(step),
+                        swimmers_.data(),
+                        {model_.seed, Purpose::turning_noise, step.noise_step},
+                        fluid,
+                        looking(step, fluid.lattice, wall_words)});
+  }
+
+  /// Notes which nodes of its stencil each particle can see from where it is.
+  void look_around(const Step& step, const Lattice& lattice, const std::uint32_t* wall_words) const;
+
+  // These two are collective.
+  std::array<double, FieldTotals::term_count> totals(const Step& step) const;
+  Symmetric virial(const Step& step) const;
+
+ private:
+  bool is_empty() const;
+  LookAround looking(const Step& step, const Lattice& lattice,
+                     const std::uint32_t* wall_words) const;
+
+  const Model& model_;
+  Neighbourhood around_;
+  const Particles& particles_;
+  std::optional<WallIndex> walls_;
+  Buffer<RepulsionRule> repulsions_;
+  Buffer<AngleRule> angles_;
+  Buffer<DriveRule> drives_;
+  Buffer<SwimRule> swimmers_;
+};
+
+}  // namespace seston

@@ -1,0 +1,82 @@
+// An engine's totals, in the case's units.
+#include "kernels/particles/totals.hpp"
+#include "src/engine/parts.hpp"
+
+namespace seston {
+namespace {
+
+void observe_particles(Engine::Parts& parts, Observables& seen) {
+  const Model& model = parts.model;
+  const Units& unit = model.units;
+  parts.keep_lists_valid();
+  const Step present = parts.present();
+  const Flow flow = parts.flow();
+
+  using Free = ParticleTotals;
+  const auto free =
+      parts.ranks.sum(sum_each(parts.around.device, parts.particles->store().own_count(),
+                               Free{parts.particles->motion(present), flow}));
+  const auto fields = parts.fields->totals(present);
+  std::array<double, BodyTotals::term_count> rigid{};
+  if (parts.bodies) rigid = parts.bodies->totals(present, flow);
+  parts.settle();
+
+  if (const double freedoms = free[Free::freedoms] + rigid[BodyTotals::freedoms]; freedoms > 0)
+    seen.particle_kT =
+        (free[Free::twice_kinetic] + rigid[BodyTotals::twice_kinetic]) * unit.energy() / freedoms;
+  seen.momentum += vector_at(fields, 0) * unit.momentum();
+  seen.momentum +=
+      (vector_at(free, Free::momentum) + vector_at(rigid, BodyTotals::momentum)) * unit.momentum();
+  seen.pair_energy = free[Free::pair_energy] * unit.energy();
+  seen.bond_energy = free[Free::bond_energy] * unit.energy();
+
+  const auto energy = [&](Fields::Energy kind) { return fields[3 + kind] * unit.energy(); };
+  const auto is_trap = [](const DriveRule& rule) { return rule.stiffness != Double3{}; };
+  seen.wall_energy = energy(Fields::wall_energy);
+  if (!model.angles.empty()) seen.angle_energy = energy(Fields::angle_energy);
+  if (std::ranges::any_of(model.drives, is_trap)) seen.trap_energy = energy(Fields::trap_energy);
+}
+
+/// The mean of two of the fluid's steps leaves out the checkerboard of momentum that bounces
+/// between walls.
+std::vector<WallLoad> mean_loads(const Model& model, const std::vector<double>& impulses) {
+  std::vector<WallLoad> loads;
+  for (const Wall& wall : model.solids->walls()) loads.push_back({wall.name});
+  for (std::size_t k = 0; k < impulses.size(); k += Load::term_count) {
+    WallLoad& load = loads[k / Load::term_count % loads.size()];
+    load.force += vector_at(impulses, k) / 2;
+    load.torque += vector_at(impulses, k + 3) / 2;
+  }
+  for (WallLoad& load : loads) {
+    load.force = load.force * model.units.force();
+    load.torque = load.torque * model.units.energy();
+  }
+  return loads;
+}
+
+}  // namespace
+
+Flow Engine::Parts::flow() {
+  if (!model.shear_velocity) return {};
+  if (!fluid) return {*model.shear_velocity};
+  return {*model.shear_velocity, fluid->layer_flow(clock.step).velocities.data(),
+          model.fluid->cells.y};
+}
+
+Observables Engine::observe() {
+  Parts& parts = *parts_;
+  const Units& unit = units();
+  Observables seen{.step = step(), .time = double(step()) * model().case_dt};
+  if (parts.fluid) {
+    const Fluid::Totals totals = parts.fluid->totals(step());
+    seen.fluid_kT = totals.kT * unit.energy();
+    seen.mass = totals.mass * unit.mass;
+    seen.momentum = totals.momentum * unit.momentum();
+    seen.flow = totals.velocity * unit.velocity();
+  }
+  if (parts.particles) observe_particles(parts, seen);
+  if (parts.walls) seen.walls = mean_loads(model(), parts.clock.wall_loads);
+  return seen;
+}
+
+}  // namespace seston

@@ -1,0 +1,16 @@
+// What set-up works out for a table of energies, and for other potentials with no sigma.
+#pragma once
+
+#include <vector>
+
+#include "src/setup/potentials.hpp"
+
+namespace seston {
+
+/// The natural cubic spline through the points, in the engine's units.
+std::vector<SplinePiece> fit_spline(const TableSettings& table, const Units& units);
+
+/// Particles touch where the energy has risen above its lowest by kT, or by the well's depth.
+PairExtent extent_of_curve(const TableSettings& points, double kT);
+
+}  // namespace seston

@@ -1,0 +1,139 @@
+#include "src/setup/sphere_places.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/particles/cells.hpp"
+#include "src/geometry/solids.hpp"
+#include "src/setup/potentials.hpp"
+#include "src/setup/spheres.hpp"
+
+namespace seston {
+namespace {
+
+constexpr int most_attempts = 100'000;
+constexpr int most_rounds = 5000;
+
+/// The widest contact between this type's beads and those of any sphere.
+double widest_contact(const Case& settings, const Model& model, std::size_t type) {
+  double widest = 0;
+  for (const ParticleSource& source : settings.particles) {
+    if (const auto* other = std::get_if<SphereSource>(&source.kind))
+      widest = std::max(
+          widest, contact_distance(settings, model, type, index_of(settings.types, other->type)));
+  }
+  return widest;
+}
+
+}  // namespace
+
+SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
+    : model_(model), box_{model.box, model.periodic} {
+  const auto no_room = [&](std::size_t source) {
+    return settings.error(
+        "particles." + settings.particles[source].name,
+        "there is no room for these spheres; use fewer or smaller ones, or a larger box");
+  };
+  for (std::size_t source = 0; source < settings.particles.size(); ++source) {
+    const auto* given = std::get_if<SphereSource>(&settings.particles[source].kind);
+    if (given == nullptr) continue;
+    const std::size_t type = index_of(settings.types, given->type);
+    const double shell = *given->shell_radius / model.units.length;
+    Sphere sphere{.radius = std::max(given->radius / model.units.length,
+                                     shell + widest_contact(settings, model, type) / 2),
+                  .wall_gap = shell + (model.solids ? model.repulsions[type].cutoff() : 0),
+                  .source = source,
+                  .is_random = !given->positions};
+    for (std::int64_t k = 0; k < sphere_count(*given); ++k) {
+      if (given->positions)
+        sphere.centre = ((*given->positions)[k] - model.case_origin) / model.units.length;
+      for (int attempt = 0; sphere.is_random; ++attempt) {
+        if (attempt == most_attempts) throw no_room(source);
+        const RandomBits bits =
+            RandomStream(model.seed, Purpose::sphere_start, attempt)(spheres_.size());
+        sphere.centre = model.box * Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])};
+        if (is_clear_of_walls(sphere, sphere.centre)) break;
+      }
+      spheres_.push_back(sphere);
+    }
+  }
+  if (spheres_.empty()) return;
+
+  const double widest = 2.02 * std::ranges::max(spheres_, {}, &Sphere::radius).radius;
+  const double roomy = std::cbrt(model.box.x * model.box.y * model.box.z / double(spheres_.size()));
+  for (int a = 0; a < 3; ++a)
+    cell_counts_[a] = std::max(int(model.box[a] / std::max(widest, roomy)), 1);
+  for (int round = 0; sort_into_cells(), push_apart(); ++round)
+    if (round == most_rounds)
+      throw no_room(std::ranges::find_if(spheres_, &Sphere::is_random)->source);
+}
+
+bool SpherePlaces::is_clear_of_walls(const Sphere& sphere, const Double3& centre) const {
+  return !model_.solids || model_.solids->clearance(centre, sphere.wall_gap) >= sphere.wall_gap;
+}
+
+Int3 SpherePlaces::cell_of(const Double3& point) const {
+  Int3 cell{};
+  for (int a = 0; a < 3; ++a) {
+    const double boxes = point[a] / box_.size[a];
+    cell[a] = std::min(int((boxes - std::floor(boxes)) * cell_counts_[a]), cell_counts_[a] - 1);
+  }
+  return cell;
+}
+
+void SpherePlaces::sort_into_cells() {
+  cells_.resize(product(cell_counts_));
+  for (auto& cell : cells_) cell.clear();
+  const CellGrid grid{.counts = cell_counts_};
+  for (Index k = 0; k < spheres_.size(); ++k)
+    cells_[grid.number(cell_of(spheres_[k].centre))].push_back(k);
+}
+
+/// Calls visit(sphere, the way from it to the point).
+template <class Visit>
+void SpherePlaces::for_each_near(const Double3& point, const Visit& visit) const {
+  const CellGrid grid{.counts = cell_counts_, .wraps = {true, true, true}};
+  grid.for_each_run_around(cell_of(point), [&](Index first, Index end) {
+    for (Index cell = first; cell < end; ++cell)
+      for (const Index k : cells_[cell])
+        visit(spheres_[k], box_.nearest(point - spheres_[k].centre));
+  });
+}
+
+bool SpherePlaces::is_inside_one(const Double3& point) const {
+  bool is_inside = false;
+  if (!spheres_.empty())
+    for_each_near(point, [&](const Sphere& sphere, const Double3& way) {
+      is_inside |= squared(way) < sphere.radius * sphere.radius;
+    });
+  return is_inside;
+}
+
+/// Moves each random sphere away from those that it overlaps. Returns whether any did.
+bool SpherePlaces::push_apart() {
+  bool has_overlaps = false;
+  for (Sphere& sphere : spheres_) {
+    if (!sphere.is_random) continue;
+    Double3 push{};
+    bool overlaps = false;
+    for_each_near(sphere.centre, [&](const Sphere& other, const Double3& way) {
+      const double distance = std::sqrt(squared(way));
+      const double contact = sphere.radius + other.radius;
+      if (&other == &sphere || distance >= 1.01 * contact) return;
+      overlaps |= distance < contact;
+      push += way * (0.7 * (1.01 * contact - distance) / distance);
+    });
+    if (!overlaps) continue;
+    has_overlaps = true;
+    // One axis at a time, so that it can slide along a wall.
+    for (int a = 0; a < 3; ++a) {
+      Double3 moved = sphere.centre;
+      moved[a] += std::clamp(push[a], -sphere.radius / 2, sphere.radius / 2);
+      if (box_.periodic[a]) moved[a] -= std::floor(moved[a] / box_.size[a]) * box_.size[a];
+      if (is_clear_of_walls(sphere, moved)) sphere.centre = moved;
+    }
+  }
+  return has_overlaps;
+}
+
+}  // namespace seston

@@ -1,0 +1,44 @@
+// Finds room for a case's rigid spheres. Every rank finds the same places.
+#pragma once
+
+#include <vector>
+
+#include "src/setup/model.hpp"
+
+namespace seston {
+
+/// All is in the engine's units, from the box's origin.
+class SpherePlaces {
+ public:
+  /// Random spheres are pushed apart until none touches another, or a wall. Throws InputError.
+  SpherePlaces(const Case& settings, const Model& model);
+
+  struct Sphere {
+    Double3 centre;
+    double radius;    ///< Of the room that it takes.
+    double wall_gap;  ///< The least distance from its centre to a wall.
+    std::size_t source;
+    bool is_random;
+  };
+
+  /// In the order of the case.
+  const std::vector<Sphere>& spheres() const { return spheres_; }
+
+  bool is_inside_one(const Double3& point) const;
+
+ private:
+  void sort_into_cells();
+  Int3 cell_of(const Double3& point) const;
+  template <class Visit>
+  void for_each_near(const Double3& point, const Visit& visit) const;
+  bool is_clear_of_walls(const Sphere& sphere, const Double3& centre) const;
+  bool push_apart();
+
+  const Model& model_;
+  PeriodicBox box_;
+  std::vector<Sphere> spheres_;
+  Int3 cell_counts_{1, 1, 1};
+  std::vector<std::vector<Index>> cells_;
+};
+
+}  // namespace seston

@@ -1,0 +1,193 @@
+// A shell with friction g for each unit of area slips over a length viscosity / g. That lowers its
+// radius for translation by 3/2 of this length, and that for rotation by the length itself.
+#include "src/setup/spheres.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "io/case/case_file.hpp"
+#include "src/setup/fluid_limits.hpp"
+#include "src/setup/lattice_radius.hpp"
+
+namespace seston {
+namespace {
+
+using std::numbers::pi;
+
+constexpr double least_radius = 1.5;  // in cells
+constexpr std::int64_t most_beads = 1 << 24;
+
+/// The slip length is at most this part of the radius.
+constexpr double most_slip = 1.0 / 32;
+
+/// For stencils of 2, 3 and 4 points: the slip that a sheet makes with a unit impulse for each
+/// area.
+constexpr std::array sheet_response{0.685, 0.505, 0.382};
+
+double area_of(double radius) { return 4 * pi * radius * radius; }
+
+template <class Settings, class Visit>
+void for_each_spheres(Settings& settings, const Visit& visit) {
+  for (auto& source : settings.particles)
+    if (auto* spheres = std::get_if<SphereSource>(&source.kind))
+      visit("particles." + source.name, *spheres);
+}
+
+/// 1 / radius = 1 / (the lattice's radius for the shell) + 6 pi viscosity / (its beads' friction)
+void calibrate(const Case& settings, const std::string& key, const LatticeRadius& lattice,
+               SphereSource& spheres) {
+  const Units units = lattice_units(settings);
+  const double radius = spheres.radius / units.length;
+  const double stokes = 6 * pi * LatticeFluid(settings).viscosities.shear;
+  const double friction_unit = units.mass / units.time / double(*spheres.beads);
+
+  // Friction up to the second term needs no further pass, so it comes for free.
+  const double usual =
+      area_of(radius) * std::max(stokes / (6 * pi * most_slip * radius),
+                                 0.15 / sheet_response[settings.fluid->stencil - 2]);
+  if (spheres.shell_radius && !spheres.friction) {
+    const double rest = 1 / radius - 1 / lattice(*spheres.shell_radius / units.length);
+    if (!(rest * 20 * usual > stokes)) {
+      throw settings.error(
+          key + ".shell_radius",
+          fmt::format("with shells of {:.6g}, no friction gives a hydrodynamic radius of {:.6g} in "
+                      "this fluid. Make them larger, or give their friction",
+                      *spheres.shell_radius, spheres.radius));
+    }
+    spheres.friction = stokes / rest * friction_unit;
+  }
+  spheres.friction = spheres.friction.value_or(usual * friction_unit);
+  if (spheres.shell_radius) return;
+
+  const double slip = stokes * radius * friction_unit / *spheres.friction;
+  if (slip > 0.5) {
+    throw settings.error(
+        key + ".friction",
+        fmt::format("{:.6g} is too little for this radius; leave it out to get {:.6g}",
+                    *spheres.friction, usual * friction_unit));
+  }
+  const double wanted = radius / (1 - slip);
+  double shell = wanted;
+  for (int round = 0; round < 12; ++round) shell += wanted - lattice(shell);
+  spheres.shell_radius = shell * units.length;
+}
+
+}  // namespace
+
+std::int64_t count_sphere_beads(Case& settings) {
+  std::int64_t total = 0;
+  for_each_spheres(settings, [&](const std::string& key, SphereSource& spheres) {
+    const FluidSettings& fluid = *settings.fluid;
+    const Double3& box = *settings.box.size;
+    const double spacing = fluid.cells ? box.x / fluid.cells->x : *fluid.spacing;
+    if (spheres.radius < least_radius * spacing * (1 - 1e-9)) {
+      throw settings.error(
+          key + ".radius",
+          fmt::format(
+              "must be at least {} cells, {:.6g}. Use a finer lattice, or single beads with "
+              "a radius in their [types] table",
+              least_radius, least_radius * spacing));
+    }
+    if (2 * std::max(spheres.radius, spheres.shell_radius.value_or(0)) >=
+        std::min({box.x, box.y, box.z}))
+      throw settings.error(key + ".radius", "the spheres are wider than the box");
+
+    const double cells = area_of(spheres.radius / spacing);
+    spheres.beads = spheres.beads.value_or(std::llround(cells));
+    if (*spheres.beads > most_beads) {
+      throw settings.error(key + ".beads", fmt::format("a sphere can have at most {} beads, not {}",
+                                                       most_beads, *spheres.beads));
+    }
+    if (2 * double(*spheres.beads) < cells && !spheres.shell_radius) {
+      throw settings.error(
+          key + ".beads",
+          fmt::format("the fluid would leak through a shell of {}; give it at least {:.0f}",
+                      *spheres.beads, std::ceil(cells / 2)));
+    }
+    const double volume =
+        cells * spheres.radius * spacing * spacing / 3 * double(sphere_count(spheres));
+    if (volume > 0.74 * box.x * box.y * box.z) {
+      throw settings.error(
+          key, fmt::format("there is no room: the spheres would fill {:.3g} times the box",
+                           volume / (box.x * box.y * box.z)));
+    }
+    total += sphere_count(spheres) * *spheres.beads;
+  });
+  return total;
+}
+
+void calibrate_spheres(ResolvedCase& resolved) {
+  Case& settings = resolved.settings;
+  std::optional<LatticeRadius> lattice;
+  for_each_spheres(settings, [&](const std::string& key, SphereSource& spheres) {
+    if (!lattice) lattice.emplace(LatticeFluid(settings).viscosities, settings.fluid->stencil);
+    calibrate(settings, key, *lattice, spheres);
+    spheres.mass = spheres.mass.value_or(0.1 * settings.fluid->density * area_of(spheres.radius) *
+                                         spheres.radius / 3);
+
+    const auto repels = [&](const PairSettings& pair) {
+      return pair.types == std::array{spheres.type, spheres.type};
+    };
+    if (sphere_count(spheres) > 1 && std::ranges::none_of(settings.pairs, repels))
+      resolved.notes.push_back(fmt::format(
+          "only the fluid keeps the spheres of [{}] apart, as their type has no pair", key));
+  });
+
+  for (ParticleType& type : settings.types) {
+    const SphereSource* const spheres = spheres_of(settings, type);
+    if (spheres == nullptr) continue;
+    if (type.friction > 0 || type.radius ||
+        settings.origins.contains("types." + type.name + ".mass"))
+      resolved.notes.push_back(fmt::format(
+          "spheres set the mass and friction of [types.{}], not that table", type.name));
+    type.mass = *spheres->mass / double(*spheres->beads);
+    type.friction = 0;
+    type.radius.reset();
+  }
+}
+
+const SphereSource* spheres_of(const Case& settings, const ParticleType& type) {
+  const SphereSource* found = nullptr;
+  for (const ParticleSource& source : settings.particles) {
+    if (!may_have_type(source, type.name)) continue;
+    found = std::get_if<SphereSource>(&source.kind);
+    if (found == nullptr) break;
+  }
+  return found;
+}
+
+double moving_mass(const Case& settings, const ParticleType& type) {
+  constexpr double beads_in_contact = 8;
+  const SphereSource* const spheres = spheres_of(settings, type);
+  return spheres != nullptr ? *spheres->mass / beads_in_contact : *type.mass;
+}
+
+BodySource make_body_source(const SphereSource& spheres, const Model& model) {
+  const Units& units = model.units;
+  const auto friction = float(*spheres.friction * model.case_dt / units.mass);
+  const auto beads = double(*spheres.beads);
+  const double crowd = sheet_response[model.fluid->stencil - 2] * beads /
+                       area_of(*spheres.shell_radius / units.length);
+  return {{spheres.force / units.force(), spheres.torque / units.energy(), true, friction,
+           noise_of(friction, model.kT), float(crowd)},
+          1 + 5.0 / 6 * friction * beads * units.mass / *spheres.mass};
+}
+
+std::vector<Double3> shell_points(std::int64_t count, double radius) {
+  std::vector<Double3> points;
+  Double3 mean{};
+  for (std::int64_t k = 0; k < count; ++k) {
+    const double z = 1 - double(2 * k + 1) / double(count);
+    const double angle = 2 * pi * std::numbers::phi * double(k);
+    const double rim = std::sqrt(1 - z * z);
+    mean += points.emplace_back(Double3{rim * std::cos(angle), rim * std::sin(angle), z} * radius) /
+            double(count);
+  }
+  for (Double3& point : points) point -= mean;
+  return points;
+}
+
+}  // namespace seston
