@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kernels/fluid/collision.hpp"
+#include "kernels/fluid/velocities.hpp"
 
 namespace seston {
 

@@ -29,8 +29,6 @@ std::map<std::uint32_t, std::uint32_t> patches_at(const WallMap& map, const Int3
   return links;
 }
 
-int opposite(int v) { return v < x_p ? v ^ 3 : v ^ 1; }
-
 /// The nodes of a whole box's map that open links lead to from one.
 std::vector<Int3> flood(const WallMap& map, const Int3& source) {
   std::vector<bool> is_reached(map.words.size());
