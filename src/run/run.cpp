@@ -1,5 +1,5 @@
 // The loop of a run: steps, output, checkpoints, and stopping in time.
-#include "src/run/run.hpp"
+#include "seston/run.hpp"
 
 #include <fmt/format.h>
 
@@ -40,6 +40,14 @@ std::string signal_name(int signal) {
   return signal == SIGUSR1 ? "SIGUSR1" : signal == SIGTERM ? "SIGTERM" : "SIGINT";
 }
 
+/// What this call of run has done, with the seconds of the slowest rank.
+struct Effort {
+  std::int64_t steps = 0;
+  double step_seconds = 0;
+  double output_seconds = 0;
+  double checkpoint_seconds = 0;
+};
+
 class Loop {
  public:
   Loop(const Beginning& beginning, RunFolder& folder, const RunOptions& options,
@@ -55,7 +63,7 @@ class Loop {
         pacer_(confer(), on_first_rank(system_.ranks(), [&] { return deadline_of(options); }),
                60 * system_.settings().output.checkpoint_minutes) {}
 
-  RunReport run() {
+  RunResult run() {
     try {
       // The last run may have been killed between its checkpoint and these files.
       if (saved_step_ >= 0) write_averages(system_, folder_);
@@ -65,9 +73,9 @@ class Loop {
       throw;
     }
     outputs_.each(&ResultFile::close);
-    report_.result = {engine_.step(), engine_.step() == system_.settings().run.steps};
-    say_outcome();
-    return report_;
+    const RunResult result{engine_.step(), engine_.step() == system_.settings().run.steps};
+    say_outcome(result.finished);
+    return result;
   }
 
  private:
@@ -107,8 +115,8 @@ class Loop {
     system_.measurements().advance(steps);
     const double seconds = lap();
     pacer_.stepped(steps, seconds);
-    report_.steps += steps;
-    report_.step_seconds += seconds;
+    effort_.steps += steps;
+    effort_.step_seconds += seconds;
   }
 
   void write_output() {
@@ -120,7 +128,7 @@ class Loop {
     outputs_.write_due();
     const double seconds = lap();
     pacer_.wrote_output(seconds);
-    report_.output_seconds += seconds;
+    effort_.output_seconds += seconds;
   }
 
   /// A checkpoint gets its name only when all output up to its step is safe.
@@ -133,23 +141,23 @@ class Loop {
     saved_step_ = engine_.step();
     const double seconds = lap();
     pacer_.saved(now_, seconds);
-    report_.checkpoint_seconds += seconds;
+    effort_.checkpoint_seconds += seconds;
   }
 
-  void say_outcome() {
+  void say_outcome(bool finished) {
     const Case& settings = system_.settings();
-    if (report_.steps > 0) {
-      const double each = report_.step_seconds / static_cast<double>(report_.steps);
+    if (effort_.steps > 0) {
+      const double each = effort_.step_seconds / static_cast<double>(effort_.steps);
       std::string speed = fmt::format("{:.4g} ms a step", 1e3 * each);
       if (settings.fluid) {
         speed += fmt::format(", {:.4g} GLUPS", 1e-9 * product(*settings.fluid->cells) / each);
       }
-      log_.say(fmt::format("{} steps took {} ({}), output {} and checkpoints {}.", report_.steps,
-                           format_duration(report_.step_seconds), speed,
-                           format_duration(report_.output_seconds),
-                           format_duration(report_.checkpoint_seconds)));
+      log_.say(fmt::format("{} steps took {} ({}), output {} and checkpoints {}.", effort_.steps,
+                           format_duration(effort_.step_seconds), speed,
+                           format_duration(effort_.output_seconds),
+                           format_duration(effort_.checkpoint_seconds)));
     }
-    if (report_.result.finished) {
+    if (finished) {
       return log_.say(fmt::format("Finished at step {}. The results are in {}.", engine_.step(),
                                   folder_.path().string()));
     }
@@ -172,12 +180,13 @@ class Loop {
   double published_ = 0;
   int signal_ = 0;
   Pacer pacer_;
-  RunReport report_;
+  Effort effort_;
 };
 
 }  // namespace
 
-RunReport run_on(MPI_Comm ranks, const Case& settings, const RunOptions& options) {
+RunResult run(const Case& settings, const RunOptions& options) {
+  MPI_Comm ranks = world(options.placement.device);
   const StopSignals signals;
   Log log(rank_in(ranks) == 0 ? options.log : nullptr, options.progress_bar);
   log.say(fmt::format("Seston {}", version()));
@@ -189,10 +198,6 @@ RunReport run_on(MPI_Comm ranks, const Case& settings, const RunOptions& options
   log.say(system.engine().placement_report());
   log.say(fmt::format("Set up in {}.", format_duration(seconds_since(options.started))));
   return Loop(beginning, folder, options, signals, log).run();
-}
-
-RunResult run(const Case& settings, const RunOptions& options) {
-  return run_on(world(options.placement.device), settings, options).result;
 }
 
 }  // namespace seston
