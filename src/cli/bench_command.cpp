@@ -4,7 +4,6 @@
 #include <fstream>
 
 #include "io/case/suggest.hpp"
-#include "io/collective.hpp"
 #include "io/ranks.hpp"
 #include "src/bench/cases.hpp"
 #include "src/bench/report.hpp"
@@ -52,9 +51,7 @@ Case case_named(const std::string& name, const po::variables_map& values) {
     names.emplace_back(benchmark.name);
     if (benchmark.name != name) continue;
     std::vector<std::string> overrides = benchmark.overrides;
-    if (values.contains("set"))
-      std::ranges::copy(values["set"].as<std::vector<std::string>>(),
-                        std::back_inserter(overrides));
+    std::ranges::copy(overrides_from(values), std::back_inserter(overrides));
     return parse_case(benchmark.text, name, overrides);
   }
   throw InputError(fmt::format("there is no benchmark \"{}\"{}. See `seston bench --list`.", name,
@@ -62,8 +59,8 @@ Case case_named(const std::string& name, const po::variables_map& values) {
 }
 
 void write_json(const po::variables_map& values, const std::vector<bench::Result>& results) {
-  collectively(world(), [&] {
-    if (!values.contains("json") || rank_in(world()) != 0) return;
+  if (!values.contains("json")) return;
+  on_first_rank(world(), [&] {
     const auto& path = values["json"].as<std::string>();
     if (!(std::ofstream(path) << bench::as_json(results) << std::flush))
       throw InputError(fmt::format("--json: cannot write {}", path));

@@ -5,7 +5,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <iostream>
 
 #include "io/case/suggest.hpp"
@@ -27,9 +26,8 @@ Choice choose(const po::variables_map& options, const std::string& name,
 
 Int3 parse_grid(const std::string& text) {
   Int3 grid{};
-  int length = 0;
-  std::sscanf(lower_case(text).c_str(), "%6dx%6dx%6d%n", &grid.x, &grid.y, &grid.z, &length);
-  if (length != std::ssize(text) || std::min({grid.x, grid.y, grid.z}) < 1) {
+  if (!scan(lower_case(text), "%6dx%6dx%6d%n", grid.x, grid.y, grid.z) ||
+      std::min({grid.x, grid.y, grid.z}) < 1) {
     throw InputError(
         fmt::format("--grid: \"{}\" is not three counts of ranks, such as 4x2x1", text));
   }
@@ -59,11 +57,14 @@ Placement placement_from(const po::variables_map& options) {
   return placement;
 }
 
+std::vector<std::string> overrides_from(const po::variables_map& options) {
+  if (!options.contains("set")) return {};
+  return options["set"].as<std::vector<std::string>>();
+}
+
 Case case_from(const std::string& file, const po::variables_map& options, MPI_Comm ranks) {
-  std::vector<std::string> overrides;
-  if (options.contains("set")) overrides = options["set"].as<std::vector<std::string>>();
   Case settings;
-  collectively(ranks, [&] { settings = read_case(file, overrides); });
+  collectively(ranks, [&] { settings = read_case(file, overrides_from(options)); });
   return settings;
 }
 

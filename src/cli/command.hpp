@@ -4,8 +4,10 @@
 #include <mpi.h>
 
 #include <boost/program_options.hpp>
+#include <cstdio>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "seston/case.hpp"
 #include "seston/placement.hpp"
@@ -30,9 +32,18 @@ struct Command {
 /// --set, --device, --transport and --grid.
 void add_case_options(po::options_description& options);
 Placement placement_from(const po::variables_map& options);
+std::vector<std::string> overrides_from(const po::variables_map& options);
 
 /// Reads a case with the --set options on every rank.
 Case case_from(const std::string& file, const po::variables_map& options, MPI_Comm ranks);
+
+/// Whether all of `text` fits `format`, which ends in %n.
+template <class... Numbers>
+bool scan(const std::string& text, const char* format, Numbers&... numbers) {
+  int length = -1;
+  std::sscanf(text.c_str(), format, &numbers..., &length);
+  return length == std::ssize(text);
+}
 
 /// Prints on rank 0.
 void print(MPI_Comm ranks, std::string_view text);

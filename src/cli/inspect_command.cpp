@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "io/case/case_file.hpp"
+#include "io/case/schema.hpp"
 #include "src/cli/command.hpp"
 #include "src/run/checkpoint.hpp"
 #include "src/run/world.hpp"
@@ -22,7 +23,7 @@ std::string describe(const Checkpoint& checkpoint) {
   add("time", fmt::format("{:.12g}", archive.real("time")));
   add("box", fmt::format("{:g} x {:g} x {:g}", box.x, box.y, box.z));
   if (const auto& fluid = resolved.settings.fluid) {
-    constexpr std::array precisions{"mixed", "single", "double"};
+    const auto precisions = schema::words_for(Precision{});
     add("fluid", fmt::format("{} x {} x {} nodes in {} precision", fluid->cells->x, fluid->cells->y,
                              fluid->cells->z, precisions[static_cast<int>(*fluid->precision)]));
   } else {

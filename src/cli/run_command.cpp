@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "seston/run.hpp"
 #include "src/cli/command.hpp"
@@ -13,14 +12,6 @@
 
 namespace seston::cli {
 namespace {
-
-/// Whether all of `text` fits `format`, which ends in %n.
-template <class... Numbers>
-bool scan(const std::string& text, const char* format, Numbers&... numbers) {
-  int length = -1;
-  std::sscanf(text.c_str(), format, &numbers..., &length);
-  return length == std::ssize(text);
-}
 
 double parse_time_limit(const std::string& text) {
   double total = 0;
