@@ -8,7 +8,7 @@ install(TARGETS seston)
 install(PROGRAMS tools/seston-plot TYPE BIN)
 install(DIRECTORY include/seston TYPE INCLUDE)
 install(DIRECTORY examples jobscripts DESTINATION ${CMAKE_INSTALL_DATADIR}/seston
-        USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE)
+        USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/seston)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Seston)

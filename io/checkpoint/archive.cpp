@@ -145,8 +145,7 @@ ArchiveReader::ArchiveReader(const std::filesystem::path& path, MPI_Comm ranks, 
   const auto format = file_.number<std::int64_t>("format_version");
   if (format > checkpoint_format_version) {
     throw InputError(
-        fmt::format("{} has format version {}, and Seston {} reads version {}. Use a "
-                    "later Seston.",
+        fmt::format("{} has format version {}, and Seston {} reads version {}. Use a later Seston.",
                     path.string(), format, version(), checkpoint_format_version));
   }
   const std::string contents = file_.read_text("contents");
@@ -230,7 +229,7 @@ void ArchiveReader::verify_entry(const std::string& name, const Entry& entry) co
 
   ArchiveArray array{name, reading(path_, [&] { return file_.open(name); })};
   Slab share{{}, array.dataset.shape()};
-  if (share.size.empty()) return expect(name, ~entry.checksum);
+  if (share.size.empty()) throw damage(path_, RunError(name + " is no longer an array"));
   if (share.size.size() > 1) share.size.pop_back();  // A row is whole words; a value may not be.
   share.first.resize(share.size.size(), 0);
   const hsize_t length = share.size[0];

@@ -1,7 +1,6 @@
 #include "io/checkpoint/plane_group.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "io/hdf5/slab.hpp"

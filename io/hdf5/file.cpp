@@ -194,8 +194,8 @@ void require_short_path(const std::filesystem::path& path) {
   constexpr std::size_t longest = 238;
   if (path.string().size() <= longest) return;
   throw InputError(
-      fmt::format("the path {} has more than the {} bytes that MPI can open. Give a "
-                  "relative path, or one through a symbolic link.",
+      fmt::format("the path {} has more than the {} bytes that MPI can open. "
+                  "Give a relative path, or one through a symbolic link.",
                   path.string(), longest));
 }
 

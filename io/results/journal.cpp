@@ -98,8 +98,8 @@ void roll_back(const std::filesystem::path& file) {
     if (checksum(read_extent(target, header.witness)) == header.witness_checksum) {
       if (target.size() < header.least_size) {
         throw RunError(
-            fmt::format("{} has lost its end: it has {} of {} bytes. Restore it, or "
-                        "move it away to go on in a new file.",
+            fmt::format("{} has lost its end: it has {} of {} bytes. "
+                        "Restore it, or move it away to go on in a new file.",
                         file.string(), target.size(), header.least_size));
       }
       read_records(journal, [&](std::uint64_t offset, const std::string& bytes) {

@@ -74,8 +74,8 @@ TableFile::TableFile(const std::filesystem::path& path, const std::vector<std::s
     const Prefix prefix = scan(path, std::numeric_limits<std::int64_t>::max());
     if (prefix.header != header) {
       throw InputError(
-          fmt::format("{} has the columns\n  {}\nand this run writes\n  {}\nMove it away "
-                      "to go on in a new file.",
+          fmt::format("{} has the columns\n  {}\nand this run writes\n  {}\n"
+                      "Move it away to go on in a new file.",
                       path.string(), prefix.header, header));
     }
     return prefix.last_step;

@@ -69,8 +69,7 @@ struct WallLinks {
     const Double3 j = node.conserved.momentum.template as<double>();
     const double flow =
         (4.5 * dot(c, j) * dot(c, j) - 1.5 * dot(j, j)) / (1 + double{node.conserved.excess});
-    // The node's own noise would come back and heat it, so a thermal fluid's stress is read further
-    // in.
+    // A thermal fluid's stress is read further in, or the node's own noise would return to heat it.
     const Int3 inwards = along_face - link;
     const int deepest = std::min(+outlet_depth, update.lattice.cells[wall.outlet_axis]) - 1;
     const int layers = update.collision.stress_noise[xy] > 0 ? deepest : 0;

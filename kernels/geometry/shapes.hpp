@@ -158,8 +158,8 @@ SESTON_HD Gap gap(const Triangle& triangle, const Double3& point) {
 }
 
 /// The corners are projected along the segment. Neighbours then agree on the side of their common
-/// edge, so nothing slips between them: Woop, Benthin and Wald, J. Comput. Graph. Tech. 2, 65
-/// (2013).
+/// edge, so nothing slips between them.
+/// Woop, Benthin and Wald, J. Comput. Graph. Tech. 2, 65 (2013).
 SESTON_HD Chord chord(const Triangle& triangle, const Double3& from, const Double3& offset) {
   const Double3 size = offset * offset;
   const int longest = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;

@@ -102,14 +102,13 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
 
 }  // namespace
 
-extern const Command bench_command{"bench",
-                                   "time the built-in benchmark cases, or a case file",
-                                   "[NAME]...",
-                                   "Times whole steps of each named case, or of all built-in ones "
-                                   "that fit in memory, and breaks the\n"
-                                   "time down by phase. A NAME that ends in .toml is a case file. "
-                                   "No results of a run are written.",
-                                   add_options,
-                                   execute};
+extern const Command bench_command{
+    "bench",
+    "time the built-in benchmark cases, or a case file",
+    "[NAME]...",
+    "Times whole steps of each named case, or of all built-in ones that fit in memory, and breaks\n"
+    "the time down by phase. A NAME that ends in .toml is a case file. No run's files are written.",
+    add_options,
+    execute};
 
 }  // namespace seston::cli

@@ -68,7 +68,7 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
     throw InputError(fmt::format("--ranks: {} is not from 1 to {}", ranks, most_ranks));
   }
   const ResolvedCase resolved = resolve(case_from(operands[0], values, world()), world());
-  field_grid(resolved.settings);
+  field_grid(resolved.settings);  // refuses a slice outside the box
   check_data_files(resolved.settings);
   const std::string summary = summarize(resolved, static_cast<int>(ranks), placement);
   const std::string geometry = inspect_geometry(resolved, values);

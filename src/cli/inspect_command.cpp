@@ -10,6 +10,10 @@
 namespace seston::cli {
 namespace {
 
+void add_options(po::options_description& options) {
+  options.add_options()("case", "only print the case file that it holds");
+}
+
 std::string describe(const Checkpoint& checkpoint) {
   const ArchiveReader& archive = checkpoint.archive;
   const ResolvedCase& resolved = checkpoint.record.resolved;
@@ -51,16 +55,13 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
 
 }  // namespace
 
-extern const Command inspect_command{"inspect",
-                                     "verify a checkpoint and summarise it",
-                                     "CHECKPOINT",
-                                     "Reads all of the file CHECKPOINT, or of the checkpoint in "
-                                     "that folder, verifies its checksums\n"
-                                     "and summarises it. The exit status is 2 if it is damaged.",
-                                     [](po::options_description& options) {
-                                       options.add_options()(
-                                           "case", "only print the case file that it holds");
-                                     },
-                                     execute};
+extern const Command inspect_command{
+    "inspect",
+    "verify a checkpoint and summarise it",
+    "CHECKPOINT",
+    "Reads all of the file CHECKPOINT, or of the checkpoint in that folder, verifies its\n"
+    "checksums and summarises it. The exit status is 2 if it is damaged.",
+    add_options,
+    execute};
 
 }  // namespace seston::cli

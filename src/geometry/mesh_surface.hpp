@@ -8,8 +8,7 @@
 namespace seston {
 
 /// The mesh's triangles as far as they lie in its window. Caps on the window's sides are left out,
-/// which opens a pipe; where the inside meets the outside across a periodic cut, there are new
-/// ones.
+/// which opens a pipe. New ones are added where inside meets outside across a periodic cut.
 std::vector<Triangle> surface_in_box(const Mesh& mesh, const Domain& domain);
 
 }  // namespace seston

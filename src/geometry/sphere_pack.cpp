@@ -53,8 +53,7 @@ std::vector<Double3> random_centers(const Domain& domain, double radius, double 
                           (4 * std::numbers::pi / 3 * std::pow(radius, 3));
   if (!(expected <= most_spheres)) {
     throw InputError(
-        fmt::format("this takes about {:.2g} spheres, and the most is {:.0e}; raise "
-                    "the radius",
+        fmt::format("this takes about {:.2g} spheres, and the most is {:.0e}; raise the radius",
                     expected, most_spheres));
   }
   if (2 * radius > std::max({domain.box.x, domain.box.y, domain.box.z})) {

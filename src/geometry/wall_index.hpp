@@ -12,8 +12,7 @@ namespace seston {
 class WallIndex {
  public:
   /// Serves positions from `low` to `high`, which may lie outside the box, up to a positive
-  /// `reach`. It does not refer to `solids` afterwards. Throws RunError if its lists would be too
-  /// long.
+  /// `reach`. It keeps no reference to `solids`. Throws RunError if its lists would be too long.
   WallIndex(Device& device, const Solids& solids, const Double3& low, const Double3& high,
             double reach);
 

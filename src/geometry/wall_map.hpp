@@ -30,8 +30,7 @@ struct WallTally {
 /// side is not enough. Between two fluid nodes it is blocked both ways or neither.
 ///
 /// It belongs to the first wall that it meets. At an edge, a solid goes before a face, a sliding
-/// face before one at rest, and all of these before an outlet. An inlet takes every link through
-/// it.
+/// face before one at rest, and all of these before an outlet. An inlet takes all links through it.
 struct WallMap {
   Region region;
   std::vector<std::uint32_t> words;  ///< For each node, with x running fastest.

@@ -162,8 +162,7 @@ class Loop {
                                   folder_.path().string()));
     }
     log_.say(fmt::format(
-        "Stopped by {} at step {} of {}, with a checkpoint in {}. The same "
-        "command{} resumes.",
+        "Stopped by {} at step {} of {}, with a checkpoint in {}. The same command{} resumes.",
         signal_ != 0 ? signal_name(signal_) : "the time limit", engine_.step(), settings.run.steps,
         folder_.path().string(), options_.overwrite ? " without --overwrite" : ""));
   }

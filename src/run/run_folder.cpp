@@ -94,7 +94,6 @@ std::vector<path> RunFolder::checkpoints() const {
   return found;
 }
 
-/// Local.
 std::vector<path> RunFolder::results() const {
   std::vector<std::filesystem::path> found;
   for (const std::string_view name : result_names) {
@@ -118,16 +117,14 @@ void RunFolder::lock() {
     return sole == Locking::done ? set_lock(*lock_, F_RDLCK) : sole;
   });
   if (locking == Locking::refused) {
-    throw RunError(
-        fmt::format("{} is in use by another run. Wait for that to end, or choose "
-                    "another --output.",
-                    path_.string()));
+    throw RunError(fmt::format(
+        "{} is in use by another run. Wait for that to end, or choose another --output.",
+        path_.string()));
   }
   if (locking == Locking::unsupported) {
-    log_.say(
-        fmt::format("Warning: the file system of {} has no locks, so nothing keeps a second "
-                    "run out of it.",
-                    path_.string()));
+    log_.say(fmt::format(
+        "Warning: the file system of {} has no locks, so nothing keeps a second run out of it.",
+        path_.string()));
   }
   collectively(ranks_, [&] {
     if (!lock_) set_lock(lock_.emplace(path_ / names::lock, PlainFile::Mode::update), F_RDLCK);

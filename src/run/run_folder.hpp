@@ -4,7 +4,6 @@
 #include <mpi.h>
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -53,7 +52,7 @@ class RunFolder {
 
  private:
   void lock();
-  std::vector<std::filesystem::path> results() const;
+  std::vector<std::filesystem::path> results() const;  ///< Not collective.
 
   std::filesystem::path path_;
   MPI_Comm ranks_;

@@ -94,10 +94,9 @@ std::unique_ptr<System> start_stage(const Case& given, const RunOptions& options
     std::error_code absent;
     for (const auto name : {file_names::checkpoint, file_names::previous_checkpoint}) {
       if (!equivalent(path, options.output / name, absent)) continue;
-      throw InputError(
-          fmt::format("--from: the new stage would remove {}, which it starts from. "
-                      "Choose another --output.",
-                      path.string()));
+      throw InputError(fmt::format(
+          "--from: the new stage would remove {}, which it starts from. Choose another --output.",
+          path.string()));
     }
   });
   auto system = System::new_stage(given, checkpoint, options.placement);

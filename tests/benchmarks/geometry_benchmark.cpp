@@ -42,8 +42,8 @@ void measure(const std::string& name, int edge, const std::string& tables) {
       solids->clearance({along(random), along(random), along(random)}, reach);
   });
   fmt::print(
-      "{:<14}{:>9} pieces  read {:6.2f} s  map {:6.2f} s  bins {:6.2f} s, {:4.0f} MB  clearance "
-      "{:5.2f} us\n",
+      "{:<14}{:>9} pieces  read {:6.2f} s  map {:6.2f} s  bins {:6.2f} s, {:4.0f} MB  "
+      "clearance {:5.2f} us\n",
       name, solids->pieces().size(), reading, mapping, binning,
       double(device->usage.peak_bytes) / 1e6, asking / queries * 1e6);
 }

@@ -176,8 +176,8 @@ TEST_F(WallMapTest, PipesAreOpenAtPeriodicFacesAndInlets) {
     EXPECT_EQ(word_at(periodic, {0, 5, 4}), 0U);
     EXPECT_EQ(periodic.tallies[0].solid_nodes, 14 * (120 - 35));
     const WallMap open = map_of(tables + faces, "x");
-    constexpr int rim =
-        2 * (7 + 5);  // of diagonal links, which the inlet takes and the outlet leaves
+    // The diagonal links at the rim, which the inlet takes and the outlet leaves.
+    constexpr int rim = 2 * (7 + 5);
     EXPECT_EQ(open.tallies[0].blocked_links, periodic.tallies[0].blocked_links - rim);
     EXPECT_EQ(open.tallies[1].blocked_links, 35 * 5);
     EXPECT_EQ(open.tallies[2].blocked_links, 35 * 5 - rim);

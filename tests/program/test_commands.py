@@ -15,7 +15,7 @@ EXAMPLES = sorted(path.stem for path in (ROOT / "examples").glob("*.toml"))
 def test_help_and_version():
     assert re.fullmatch(r"seston \d+\.\d+\.\d+\n", seston("--version"))
     overview = seston("--help")
-    for name in ["run", "check", "example", "inspect"]:
+    for name in ["run", "check", "example", "inspect", "bench"]:
         assert f"\n  {name} " in overview
         assert seston(name, "--help").startswith(f"Usage: seston {name} ")
 
