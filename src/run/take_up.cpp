@@ -32,7 +32,10 @@ void require_same_physics(const Case& given, const Checkpoint& checkpoint) {
 void require_same_parent(const std::filesystem::path& from, const Checkpoint& checkpoint) {
   MPI_Comm ranks = checkpoint.archive.ranks();
   const std::uint64_t parent = checkpoint.record.parent;
-  const bool is_there = on_first_rank(ranks, [&] { return is_present(from); });
+  const bool is_there = on_first_rank(ranks, [&] {
+    const bool is_folder = is_present(from / ".");
+    return is_present(is_folder ? from / file_names::checkpoint : from);
+  });
   try {
     if (is_there ? Checkpoint(from, ranks).archive.fingerprint() == parent : parent != 0) return;
   } catch (const DamagedCheckpoint& damage) {

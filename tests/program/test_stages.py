@@ -52,6 +52,7 @@ def test_a_stage_resumes_with_the_same_command_even_without_its_origin(chains):
     run(chains, "out", *FROM, changes={"run.steps": 13}, ranks=3)
     run(chains, "out", *FROM, changes={"run.steps": 31}, ranks=2)
     Path("first/checkpoint.h5").unlink()
+    run(chains, "out", "--from", "first", changes={"run.steps": 44})
     run(chains, "out", *FROM)
     assert_same_results("out", "whole")
 
