@@ -57,6 +57,7 @@ target_sources(seston_core PRIVATE
   measure/profile.cpp
   run/average_files.cpp
   run/checkpoint.cpp
+  run/cut_back.cpp
   run/field_grid.cpp
   run/log.cpp
   run/outputs.cpp

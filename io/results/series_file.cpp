@@ -104,11 +104,11 @@ std::vector<Shape> SeriesFile::Series::corners(hsize_t frames) const {
   return found;
 }
 
-void SeriesFile::cut_back(const std::filesystem::path& path, const SeriesLayout& layout,
-                          std::int64_t step, MPI_Comm ranks) {
-  on_first_rank(ranks, [&] {
+std::int64_t SeriesFile::cut_back(const std::filesystem::path& path, const SeriesLayout& layout,
+                                  std::int64_t step, MPI_Comm ranks) {
+  return on_first_rank(ranks, [&]() -> std::int64_t {
     roll_back(path);
-    if (!is_present(path)) return;
+    if (!is_present(path)) return -1;
     std::vector<std::int64_t> steps;
     try {
       steps = read_steps(File(path, File::Mode::read, MPI_COMM_SELF), layout);
@@ -118,11 +118,16 @@ void SeriesFile::cut_back(const std::filesystem::path& path, const SeriesLayout&
                       path.string(), error.what()));
     }
     const std::size_t kept = frames_until(steps, step);
-    if (kept == 0) return remove_file(path);
-    if (kept == steps.size()) return;
-    SeriesFile file(path, layout, MPI_COMM_SELF, true);
-    file.resize(kept);
-    file.close();
+    if (kept == 0) {
+      remove_file(path);
+      return -1;
+    }
+    if (kept < steps.size()) {
+      SeriesFile file(path, layout, MPI_COMM_SELF, true);
+      file.resize(kept);
+      file.close();
+    }
+    return steps[kept - 1];
   });
 }
 

@@ -29,9 +29,9 @@ struct SeriesLayout {
 class SeriesFile : public ResultFile {
  public:
   /// Repairs the file, if it exists, and drops its frames after `step`. If none is left, it is
-  /// removed. This can be interrupted and repeated.
-  static void cut_back(const std::filesystem::path& path, const SeriesLayout& layout,
-                       std::int64_t step, MPI_Comm ranks);
+  /// removed. Returns the last step that is left, or -1. This can be interrupted and repeated.
+  static std::int64_t cut_back(const std::filesystem::path& path, const SeriesLayout& layout,
+                               std::int64_t step, MPI_Comm ranks);
 
   SeriesFile(const SeriesFile&) = delete;
   SeriesFile& operator=(const SeriesFile&) = delete;

@@ -58,9 +58,13 @@ std::string csv_header(const std::vector<std::string>& columns) {
   return fmt::format("{}", fmt::join(fields, ","));
 }
 
-void TableFile::cut_back(const std::filesystem::path& path, std::int64_t step, MPI_Comm ranks) {
-  on_first_rank(ranks, [&] {
-    if (is_present(path)) PlainFile(path, PlainFile::Mode::update).resize(scan(path, step).size);
+std::int64_t TableFile::cut_back(const std::filesystem::path& path, std::int64_t step,
+                                 MPI_Comm ranks) {
+  return on_first_rank(ranks, [&]() -> std::int64_t {
+    if (!is_present(path)) return -1;
+    const Prefix kept = scan(path, step);
+    PlainFile(path, PlainFile::Mode::update).resize(kept.size);
+    return kept.last_step;
   });
 }
 

@@ -19,8 +19,10 @@ std::string csv_header(const std::vector<std::string>& columns);
 /// The first column is `step`. Rank 0 writes.
 class TableFile : public ResultFile {
  public:
-  /// Drops the rows after `step`, and one that is incomplete, if the file exists.
-  static void cut_back(const std::filesystem::path& path, std::int64_t step, MPI_Comm ranks);
+  /// Drops the rows after `step`, and one that is incomplete, if the file exists. Returns the last
+  /// step that is left, or -1.
+  static std::int64_t cut_back(const std::filesystem::path& path, std::int64_t step,
+                               MPI_Comm ranks);
 
   /// Opens the file to append to it, or makes it. It must have these further `columns`.
   TableFile(const std::filesystem::path& path, const std::vector<std::string>& columns,

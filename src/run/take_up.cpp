@@ -6,6 +6,7 @@
 #include "io/case/case_file.hpp"
 #include "io/ranks.hpp"
 #include "src/run/average_files.hpp"
+#include "src/run/cut_back.hpp"
 #include "src/run/file_names.hpp"
 
 namespace seston {
@@ -47,17 +48,16 @@ void require_same_parent(const std::filesystem::path& from, const Checkpoint& ch
       checkpoint.archive.path().parent_path().string(), from.string()));
 }
 
-std::unique_ptr<System> resume_from(const std::filesystem::path& path, const Case& given,
-                                    const RunOptions& options, const RunFolder& folder,
-                                    MPI_Comm ranks) {
-  const Checkpoint checkpoint(path, ranks);
+std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& given,
+                                    const RunOptions& options, const RunFolder& folder) {
   if (options.from) require_same_parent(*options.from, checkpoint);
   require_same_physics(given, checkpoint);
   if (given.run.steps < checkpoint.clock.step) {
-    throw given.error("run.steps",
-                      fmt::format("is {}, but {} is already at step {}. Raise it, choose another "
-                                  "--output, or replace these results with --overwrite.",
-                                  given.run.steps, path.string(), checkpoint.clock.step));
+    throw given.error(
+        "run.steps",
+        fmt::format("is {}, but {} is already at step {}. Raise it, choose another "
+                    "--output, or replace these results with --overwrite.",
+                    given.run.steps, checkpoint.archive.path().string(), checkpoint.clock.step));
   }
   require_averages_kept(given, checkpoint.record.given.output, folder);
   return System::resume(given, checkpoint, options.placement);
@@ -69,14 +69,16 @@ Beginning resume(const Case& given, const RunOptions& options, RunFolder& folder
   std::optional<std::filesystem::path> damaged;
   for (const std::filesystem::path& path : folder.checkpoints()) {
     try {
-      auto system = resume_from(path, given, options, folder, ranks);
+      const Checkpoint checkpoint(path, ranks);
+      auto system = resume_from(checkpoint, given, options, folder);
       folder.claim();
       if (damaged) {
         log.say(
             fmt::format("Warning: {}It is set aside as {}.", damage, folder.set_aside(*damaged)));
       }
       folder.tidy();
-      log.say(fmt::format("Resuming from {} at step {}.", path.string(), system->engine().step()));
+      log.say(fmt::format("Resuming from {} at step {}.", path.string(), checkpoint.clock.step));
+      cut_back_results(folder, checkpoint.clock.step, checkpoint.record.given.output, ranks, log);
       return {std::move(system), path.filename() == file_names::checkpoint};
     } catch (const DamagedCheckpoint& error) {
       damage += fmt::format("{}.\n", error.what());

@@ -99,6 +99,28 @@ def test_output_may_change_on_resuming(chains):
         assert file["particles/trajectory/position/step"][...].tolist() == [30, 40, 50, 60]
 
 
+@pytest.mark.parametrize(
+    ("name", "first_missing"),
+    [("observables.csv", 15), ("trajectory.h5md", 20), ("fields.vtkhdf", 20)],
+)
+def test_a_file_that_ends_before_the_checkpoint_is_named(chains, name, first_missing):
+    run(chains, "out", changes={"run.steps": 12})
+    early = Path("out", name).read_bytes()
+    assert "lacks" not in run(chains, "out", changes={"run.steps": 43})
+    Path("out", name).write_bytes(early)
+    printed = run(chains, "out", ranks=2)
+    assert printed.count("lacks") == 1
+    assert f"out/{name} lacks its records from step {first_missing} up to" in printed
+
+
+def test_a_table_that_lost_only_the_checkpoints_row_is_made_whole(chains):
+    run(chains, "out")
+    whole = Path("out/observables.csv").read_text()
+    Path("out/observables.csv").write_text(whole[:-9])
+    assert "lacks" not in run(chains, "out")
+    assert Path("out/observables.csv").read_text() == whole
+
+
 def test_the_data_file_is_not_needed_but_must_not_change(chains):
     Path("dimer.data").write_text(DATA)
     Path("dimer.toml").write_text(DIMER)
