@@ -234,11 +234,11 @@ Double3 Solids::arm(int wall, const Double3& point) const {
   return direct - domain_.whole_boxes(direct + domain_.box / 2);
 }
 
-std::optional<Block> Solids::bounds_of_mesh(int wall) const {
+const Mesh* Solids::mesh_of(int wall) const {
   for (const auto& [number, filling] : filled_) {
-    if (int(number) == wall && filling.mesh) return filling.mesh->bounds();
+    if (int(number) == wall) return filling.mesh.get();
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 }  // namespace seston

@@ -47,8 +47,8 @@ class Solids {
   }
   const std::vector<Piece>& pieces() const { return pieces_; }
 
-  /// What a solid spans before it is repeated or cut, if it is a mesh.
-  std::optional<Block> bounds_of_mesh(int wall) const;
+  /// Null for a wall that has none. Besides an STL file, a slanting plane may.
+  const Mesh* mesh_of(int wall) const;
 
  private:
   void add_solid(const Case& resolved, const SolidSettings& solid, const Units& units,

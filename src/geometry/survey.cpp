@@ -85,9 +85,9 @@ std::string text_of(const Domain& domain, const Block& block) {
 }
 
 /// Where a mesh lies, as its file's units and origin are easily mistaken.
-std::string whereabouts(const Solids& solids, int wall) {
-  const std::optional<Block> bounds = solids.bounds_of_mesh(wall);
-  return bounds ? "; the mesh spans " + text_of(solids.domain(), *bounds) : "";
+std::string whereabouts(const Case& resolved, const Solids& solids, std::size_t solid) {
+  if (!std::holds_alternative<StlShape>(resolved.solids[solid].shape)) return "";
+  return "; the mesh spans " + text_of(solids.domain(), solids.mesh_of(int(solid))->bounds());
 }
 
 void check_openings(const Case& resolved, const Solids& solids,
@@ -128,7 +128,7 @@ void check_tallies(const Case& resolved, const Solids& solids,
     return resolved.error("solids." + resolved.solids[solid].name,
                           fmt::format("{}. The box spans {}{}", problem,
                                       text_of(solids.domain(), {{}, solids.domain().box}),
-                                      whereabouts(solids, int(solid))));
+                                      whereabouts(resolved, solids, solid)));
   };
   if (fluid_nodes(resolved, tallies) == 0) {
     throw refusal(std::ranges::max_element(tallies, {}, &WallTally::solid_nodes) - tallies.begin(),
@@ -188,7 +188,7 @@ std::string survey_geometry(const Case& resolved, const Solids& solids, MPI_Comm
       text += fmt::format(", {} nodes, {} links", tallies[solid].solid_nodes,
                           tallies[solid].blocked_links);
     }
-    text += whereabouts(solids, int(solid));
+    text += whereabouts(resolved, solids, solid);
   }
   return text + '\n';
 }

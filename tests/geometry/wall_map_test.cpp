@@ -215,6 +215,8 @@ TEST_F(WallMapTest, RefusesWhatTheFluidCannotUse) {
   EXPECT_THAT(refusal(sphere({3, 3, 3}, 0.3)), HasSubstr("solids.s1: the fluid would not notice"));
   EXPECT_THAT(refusal(mesh(brick({{0, 0, 20}, {1, 1, 30}})), "z"),
               HasSubstr("the mesh spans [0, 0, 20] to [1, 1, 30]"));
+  EXPECT_THAT(refusal(plane({-9, -9, -9}, {1, 1, 1})),
+              testing::EndsWith("The box spans [0, 0, 0] to [14, 12, 10]"));
   EXPECT_THAT(refusal(sphere({3, 3, 3}, 30)), HasSubstr("no node of the fluid is left"));
   const std::string through =
       "faces.x_low.velocity = [0.01, 0, 0]\nfaces.x_high.velocity = [0.01, 0, 0]\n";
