@@ -16,6 +16,7 @@ seston_layer(seston_core
   engine/walls.cpp
   engine/watch.cpp
   geometry/bounds_tree.cpp
+  geometry/lost_bodies.cpp
   geometry/mesh.cpp
   geometry/mesh_surface.cpp
   geometry/near_cells.cpp

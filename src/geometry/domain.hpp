@@ -55,6 +55,14 @@ inline std::size_t place_in(const Region& region, const Int3& node) {
   return (at.z * region.size.y + at.y) * region.size.x + at.x;
 }
 
+inline Double3 position_of(const Int3& node) { return node.as<double>() + all_axes(0.5); }
+
+inline bool contains(const Region& region, const Int3& node) {
+  const Int3 at = node - region.first;
+  return std::min({at.x, at.y, at.z}) >= 0 && at.x < region.size.x && at.y < region.size.y &&
+         at.z < region.size.z;
+}
+
 struct Domain {
   Double3 box;
   Vec3<bool> periodic;
@@ -62,6 +70,7 @@ struct Domain {
   double unit_length;
 
   Double3 from_case(const Double3& point) const { return (point - case_origin) / unit_length; }
+  Double3 to_case(const Double3& point) const { return case_origin + point * unit_length; }
 
   /// What must be taken off a point to bring it into the box along the periodic axes.
   Double3 whole_boxes(const Double3& point) const {

@@ -96,9 +96,7 @@ void Mesh::number_shells() {
 
 void Mesh::find_cavities() {
   std::vector<std::vector<Index>> members(shell_signs_.size());
-  for (Index n = 0; n < triangle_count(); ++n) {
-    members[shell_of_vertex_[surface_.triangles[n][0]]].push_back(n);
-  }
+  for (Index n = 0; n < triangle_count(); ++n) members[shell_of(n)].push_back(n);
   std::vector<std::uint8_t> overlaps(members.size());
   cpu::share_out(members.size(), 1, [&](Index first, Index end) {
     for (Index shell = first; shell < end; ++shell) {
@@ -143,7 +141,7 @@ std::vector<Mesh::Crossing> Mesh::crossings(const Double3& through, double to_x)
   tree_.for_each_in({{-endless, line.y, line.z}, {to_x, line.y, line.z}}, [&](Index n) {
     const auto [a, b, c] = triangle(n);
     if (const auto x = crossing_of_x_axis(a - line, b - line, c - line)) {
-      found.push_back({*x, shell_of_vertex_[surface_.triangles[n][0]]});
+      found.push_back({*x, shell_of(n)});
     }
   });
   std::ranges::sort(found, {}, &Crossing::x);

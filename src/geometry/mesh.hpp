@@ -19,6 +19,8 @@ class Mesh {
 
   Index triangle_count() const { return surface_.triangles.size(); }
   Triangle triangle(Index n) const;
+  Index shell_count() const { return shell_signs_.size(); }
+  Index shell_of(Index triangle) const { return shell_of_vertex_[surface_.triangles[triangle][0]]; }
   const Block& bounds() const { return bounds_; }
   bool has_overlapping_shells() const { return has_overlapping_shells_; }
 

@@ -10,6 +10,7 @@
 #include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
 #include "kernels/cpu/threads.hpp"
+#include "src/geometry/lost_bodies.hpp"
 
 namespace seston {
 namespace {
@@ -78,7 +79,7 @@ std::int64_t fluid_nodes(const Case& resolved, const std::vector<WallTally>& tal
 
 std::string text_of(const Domain& domain, const Block& block) {
   const auto corner = [&](const Double3& point) {
-    const auto [x, y, z] = domain.case_origin + point * domain.unit_length;
+    const auto [x, y, z] = domain.to_case(point);
     return fmt::format("[{:.6g}, {:.6g}, {:.6g}]", x, y, z);
   };
   return fmt::format("{} to {}", corner(block.low), corner(block.high));
@@ -190,7 +191,7 @@ std::string survey_geometry(const Case& resolved, const Solids& solids, MPI_Comm
     }
     text += whereabouts(resolved, solids, solid);
   }
-  return text + '\n';
+  return text + '\n' + lost_body_warnings(resolved, solids);
 }
 
 void write_geometry(const std::filesystem::path& path, const Case& resolved, const Solids& solids,

@@ -20,14 +20,6 @@ constexpr auto link_directions = [] {
 /// More than rounding and the nudge can move a link.
 constexpr double leeway = 10 * touching;
 
-Double3 position_of(const Int3& node) { return node.as<double>() + all_axes(0.5); }
-
-bool contains(const Region& region, const Int3& node) {
-  const Int3 at = node - region.first;
-  return std::min({at.x, at.y, at.z}) >= 0 && at.x < region.size.x && at.y < region.size.y &&
-         at.z < region.size.z;
-}
-
 /// The wall that holds each node of a region.
 class Owners {
  public:

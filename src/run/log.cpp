@@ -14,7 +14,7 @@ void Log::erase_bar() {
 }
 
 void Log::say(std::string_view text) {
-  if (stream_ == nullptr) return;
+  if (stream_ == nullptr || text.empty()) return;
   erase_bar();
   *stream_ << text << (text.ends_with('\n') ? "" : "\n") << std::flush;
 }

@@ -16,6 +16,7 @@ class Log {
   Log& operator=(const Log&) = delete;
   ~Log() { erase_bar(); }
 
+  /// Ends the last line if `text` does not. An empty text prints nothing.
   void say(std::string_view text);
 
   /// Shows the progress if it is time to: often as a bar, ever more rarely as plain lines.

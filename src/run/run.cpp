@@ -9,12 +9,14 @@
 
 #include "io/ranks.hpp"
 #include "seston/version.hpp"
+#include "src/geometry/lost_bodies.hpp"
 #include "src/run/average_files.hpp"
 #include "src/run/outputs.hpp"
 #include "src/run/pacer.hpp"
 #include "src/run/stop_signals.hpp"
 #include "src/run/take_up.hpp"
 #include "src/run/world.hpp"
+#include "src/setup/model.hpp"
 #include "src/setup/summary.hpp"
 
 namespace seston {
@@ -195,6 +197,8 @@ RunResult run(const Case& settings, const RunOptions& options) {
   System& system = *beginning.system;
   log.say(summarize(system.record().resolved, size_of(ranks), options.placement));
   log.say(system.engine().placement_report());
+  if (const auto& solids = system.engine().model().solids)
+    log.say(lost_body_warnings(system.settings(), *solids));
   log.say(fmt::format("Set up in {}.", format_duration(seconds_since(options.started))));
   return Loop(beginning, folder, options, signals, log).run();
 }

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "scene.hpp"
+#include "src/geometry/lost_bodies.hpp"
 
 namespace seston {
 namespace {
@@ -13,8 +14,6 @@ Int3 folded(Int3 node, const Int3& cells) {
   for (int a = 0; a < 3; ++a) node[a] = (node[a] % cells[a] + cells[a]) % cells[a];
   return node;
 }
-
-Double3 position(const Int3& node) { return node.as<double>() + all_axes(0.5); }
 
 std::uint32_t word_at(const WallMap& map, const Int3& node) {
   return map.words[place_in(map.region, node)];
@@ -56,7 +55,7 @@ TEST_F(WallMapTest, AgreesWithSingleQueriesAndIsSymmetric) {
     int disputed = 0;
     for_each_node(map.region, [&](const Int3& node) {
       const std::uint32_t word = word_at(map, node);
-      ASSERT_EQ(word == solid_word, solids.solid_at(position(node)).has_value());
+      ASSERT_EQ(word == solid_word, solids.solid_at(position_of(node)).has_value());
       std::uint32_t patched = 0;
       for (const auto& [wall, links] : patches_at(map, node)) {
         ASSERT_EQ(patched & links, 0U);
@@ -67,13 +66,13 @@ TEST_F(WallMapTest, AgreesWithSingleQueriesAndIsSymmetric) {
         const Int3 next = node + direction_of(v);
         const bool is_blocked = (word >> v & 1) != 0;
         blocked += int(is_blocked);
-        if (solids.solid_at(position(next))) {
+        if (solids.solid_at(position_of(next))) {
           ASSERT_TRUE(is_blocked);
           continue;
         }
         ASSERT_EQ(is_blocked, (word_at(map, folded(next, cells)) >> opposite(v) & 1) != 0);
         const auto meets = [&](const Double3& by) {
-          return solids.crosses(position(node) + by, position(next) + by);
+          return solids.crosses(position_of(node) + by, position_of(next) + by);
         };
         disputed += int(is_blocked != (meets(nudge) && meets(-nudge)));
       }
@@ -121,7 +120,7 @@ TEST_F(WallMapTest, ThinPlatesAreWatertight) {
         for (const std::string& tables : {disc, plate}) {
           const WallMap map = map_of(tables, "xyz");
           const auto is_below = [&](const Int3& node) {
-            return dot(position(node) - center, normal) < 0;
+            return dot(position_of(node) - center, normal) < 0;
           };
           const std::vector<Int3> reached = flood(map, {6, 6, 0});
           EXPECT_GT(reached.size(), 500U) << tables;
@@ -209,6 +208,22 @@ TEST_F(WallMapTest, LinksBelongToTheRightWall) {
   const WallMap screened =
       map_of(box({{0, 0, 2}, {14, 12, 3}}) + box({{0, 0, 3.2}, {14, 12, 3.3}}));
   EXPECT_THAT(patches_at(screened, {4, 4, 3}), testing::ElementsAre(testing::Key(1)));
+}
+
+TEST_F(WallMapTest, ABodyIsNamedJustWhenItChangesNoLink) {
+  const Facets large = brick({{1, 1, 1}, {4, 4, 4}});
+  const WallMap without = map_of(mesh(large));
+  int lost = 0;
+  for (int trial = 0; trial < 60; ++trial) {
+    const Ball speck{Double3{9, 8, 7} + draw_vector(1), draw(0.05, 0.5)};
+    const std::string tables = mesh(large + globe(speck, 3));
+    const bool is_lost = map_of(tables).words == without.words;
+    const std::string warning = lost_body_warnings(case_of(tables), solids_of(tables));
+    EXPECT_EQ(warning.find("does not notice 1 of") != std::string::npos, is_lost) << trial;
+    lost += int(is_lost);
+  }
+  EXPECT_GT(lost, 10);
+  EXPECT_LT(lost, 50);
 }
 
 TEST_F(WallMapTest, RefusesWhatTheFluidCannotUse) {

@@ -1,11 +1,12 @@
 """What seston check says and writes about solids."""
 
+import itertools
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import seston
+from harness import run, seston
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOHDF import vtkHDFReader
 
@@ -50,3 +51,17 @@ def test_a_refused_geometry_is_named_once_and_still_written(case):
     report = seston("check", case, "--set", lost, "--geometry", "solids.vtkhdf", ranks=2, status=2)
     assert report.count("solids.ball: the fluid would not notice") == 1
     assert Path("solids.vtkhdf").exists()
+
+
+def test_a_speck_between_the_nodes_is_named_beside_a_larger_body(case):
+    facets = ""
+    for corner, edge in [((-3, 1, 3), 2.0), ((2, 1, 5), 0.1)]:
+        corners = [" ".join(map(str, corner + edge * step)) for step in np.eye(4, 3, -1)]
+        for triangle in itertools.combinations(corners, 3):
+            vertices = "".join(f"vertex {vertex}\n" for vertex in triangle)
+            facets += f"facet\nouter loop\n{vertices}endloop\nendfacet\n"
+    Path("grains.stl").write_text(f"solid\n{facets}endsolid\n")
+    Path(case).write_text(CASE + 'solids.grains = {shape = "stl", file = "grains.stl"}')
+    warning = "solids.grains: the fluid does not notice 1 of its bodies, such as the one at [2, 1,"
+    assert warning in seston("check", case)
+    assert run(case, "out", ranks=2).count(warning) == 1
