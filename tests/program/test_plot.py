@@ -31,10 +31,11 @@ def seston_plot(*arguments, status=0):
         (CHAINS, {}),
         (CHAINS, {"output.fields_slice_x": 4.0}),
         (CHAINS, {"output.fields_every": 0, "output.trajectory_every": 0}),
+        (CHAINS, {"output.log_every": 0}),
         (without_table(CHAINS, "fluid"), {"output.fields_every": 0}),
         (FLUID, {"run.kT": 0.0, "run.steps": 0}),
     ],
-    ids=["all", "a slice", "no frames", "no fluid", "a fluid at rest"],
+    ids=["all", "a slice", "no frames", "no table", "no fluid", "a fluid at rest"],
 )
 def test_a_picture_is_drawn(chains, case, changes):
     Path(chains).write_text(case)
