@@ -26,7 +26,7 @@ SESTON_HD std::uint32_t to_half(float number) {
   return (bits >> 16 & 0x8000) | (sum - rounder + ((power - ((127 - 14) << 23)) >> 13));
 }
 
-/// Takes the low 16 bits. With its digits moved into place, a half is 2^-112 times its value.
+/// Takes the low 16 bits. Moved into a float's places, they give a number 2^112 times too small.
 SESTON_HD float from_half(std::uint32_t half) {
   return same_bits<float>(Index(static_cast<std::int32_t>(half << 16) >> 3) & 0x8FFFE000) *
          0x1p112F;

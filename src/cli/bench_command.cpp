@@ -107,7 +107,7 @@ extern const Command bench_command{
     "time the built-in benchmark cases, or a case file",
     "[NAME]...",
     "Times whole steps of each named case, or of all built-in ones that fit in memory, and breaks\n"
-    "the time down by phase. A NAME that ends in .toml is a case file. No run's files are written.",
+    "the time down by phase. A NAME that ends in .toml is a case file. It makes no output folder.",
     add_options,
     execute};
 

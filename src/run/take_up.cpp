@@ -55,8 +55,8 @@ std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& gi
   if (given.run.steps < checkpoint.clock.step) {
     throw given.error(
         "run.steps",
-        fmt::format("is {}, but {} is already at step {}. Raise it, choose another "
-                    "--output, or replace these results with --overwrite.",
+        fmt::format("is {}, but {} is already at step {}. "
+                    "Raise it, choose another --output, or replace these results with --overwrite.",
                     given.run.steps, checkpoint.archive.path().string(), checkpoint.clock.step));
   }
   require_averages_kept(given, checkpoint.record.given.output, folder);
