@@ -85,24 +85,27 @@ def long_time_tail(runner):
     decay as exp(−νk²t). Their integral over k gives, for one component,
     ⟨v(0)v(t)⟩ → (2kT/3ρ)(4πνt)^(−3/2). Here ρ includes the beads, which add 3%, and ν = η/ρ.
 
-    The correlator follows 32,000 free beads in 128³ thermal nodes at ν = 1/6, and sound needs 220
+    The correlator follows 16,000 free beads in 128³ thermal nodes at ν = 1/6, and sound needs 220
     steps to cross that box. The stencil's width advances the tail and a bead's inertia delays it.
-    At 2 node masses and a friction of 8, these corrections of order 1/t nearly cancel.
+    At 4 node masses and a friction of 4, these corrections of order 1/t nearly cancel. The stencil
+    has 4 points. That of 3 also drives the lattice's checkerboard of momentum, whose own tail
+    changes sign at every step, and is 4 to 15% of this one for a light bead with much friction.
     """
-    cells, viscosity, kT, count, mass = 128, 1 / 6, 1e-4, 32_000, 2
+    cells, viscosity, kT, count, mass = 128, 1 / 6, 1e-4, 16_000, 4
     case = fluid(cells, viscosity, runner.steps(40_000, 8, least=8), kT)
     case |= particles("random", count=count) | {
         "types.bead.mass": mass * MASS,
-        "types.bead.friction": 8 * FRICTION,
+        "types.bead.friction": 4 * FRICTION,
+        "fluid.stencil": 4,
         "output.correlations_every": 8,
     }
-    tables = [run.table("correlations")[1:13] for run in runner.replicas(case, 3, large=True)]
+    tables = [run.table("correlations")[2:11] for run in runner.replicas(case, 3, large=True)]
     steps = tables[0]["lag_steps"]
     vacf = np.concatenate([vectors(table, "vacf_bead") for table in tables]) / (kT * SPEED**2)
     density = 1 + count * mass / cells**3
     tail = 2 / (3 * density) * (4 * np.pi * viscosity / density * steps) ** -1.5
-    found = Finding("steps", "⟨v(0)v(t)⟩/kT", ("log", "log"))
-    for first, last in [(24, 40), (48, 64)]:
+    found = Finding("steps", "⟨v(0)v(t)⟩/kT", ("linear", "log"))
+    for first, last in [(32, 40), (48, 64)]:
         ratios = (vacf / tail)[:, (steps >= first) & (steps <= last)].mean(1)
         found.compare(f"VACF / tail, steps {first} to {last}", *mean_of(ratios), 1, 0.05)
     found.plot("", steps, vacf.mean(0), tail)
