@@ -10,6 +10,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+# Open MPI's `sm` file pointers lock one semaphore for all files of a name, in any folder or run.
+ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OMPI_MCA_sharedfp": "^sm"}
 GPU_JOBS = 4  # enough to hide the start of one run behind the steps of another
 
 
@@ -43,7 +45,7 @@ class Runner:
         done = subprocess.run(
             [self.program, "run", folder / "case.toml", "--output", folder, "--device", device],
             # Programs that start at once would race for Open MPI's folder in a shared TMPDIR.
-            env=os.environ | {"OMP_NUM_THREADS": "1", "TMPDIR": str(folder)},
+            env=os.environ | ENVIRONMENT | {"TMPDIR": str(folder)},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
