@@ -7,29 +7,25 @@ seston_layer(seston_io
   case/validate_types.cpp
   case/validate_walls.cpp
   case/write.cpp
+  checkpoint/archive.cpp
+  checkpoint/plane_group.cpp
+  checkpoint/state_arrays.cpp
+  checksum.cpp
+  collective.cpp
   geometry/mapped_file.cpp
   geometry/stl_file.cpp
   geometry/triangle_mesh.cpp
   geometry/voxel_file.cpp
+  hdf5/dataset.cpp
+  hdf5/file.cpp
+  hdf5/handle.cpp
+  hdf5/slab.cpp
   lammps/atom_style.cpp
   lammps/data_file.cpp
   lammps/header.cpp
   lammps/lines.cpp
   lammps/replicate.cpp
   lammps/sections.cpp
-  collective.cpp)
-target_link_libraries(seston_io PUBLIC MPI::MPI_CXX HDF5::HDF5 fmt::fmt
-                                PRIVATE tomlplusplus::tomlplusplus)
-
-target_sources(seston_io PRIVATE
-  checkpoint/archive.cpp
-  checkpoint/plane_group.cpp
-  checkpoint/state_arrays.cpp
-  checksum.cpp
-  hdf5/dataset.cpp
-  hdf5/file.cpp
-  hdf5/handle.cpp
-  hdf5/slab.cpp
   plain_file.cpp
   results/fields_file.cpp
   results/journal.cpp
@@ -37,5 +33,7 @@ target_sources(seston_io PRIVATE
   results/table_file.cpp
   results/trajectory_file.cpp
   version.cpp)
+target_link_libraries(seston_io PUBLIC MPI::MPI_CXX HDF5::HDF5 fmt::fmt
+                                PRIVATE tomlplusplus::tomlplusplus)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS SESTON_VERSION="${PROJECT_VERSION}")

@@ -27,27 +27,6 @@ seston_layer(seston_core
   geometry/wall_index.cpp
   geometry/wall_map.cpp
   geometry/wall_motion.cpp
-  setup/fluid_limits.cpp
-  setup/lattice_radius.cpp
-  setup/model.cpp
-  setup/placer.cpp
-  setup/plan.cpp
-  setup/potentials.cpp
-  setup/push_off.cpp
-  setup/resolve.cpp
-  setup/rigid_molecules.cpp
-  setup/soft_pairs.cpp
-  setup/sources.cpp
-  setup/sphere_places.cpp
-  setup/spheres.cpp
-  setup/stability.cpp
-  setup/stage.cpp
-  setup/start.cpp
-  setup/summary.cpp
-  setup/wall_defaults.cpp)
-target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
-
-target_sources(seston_core PRIVATE
   measure/bead_rows.cpp
   measure/chains.cpp
   measure/correlations.cpp
@@ -69,6 +48,25 @@ target_sources(seston_core PRIVATE
   run/system.cpp
   run/take_up.cpp
   run/world.cpp
+  setup/fluid_limits.cpp
+  setup/lattice_radius.cpp
+  setup/model.cpp
+  setup/placer.cpp
+  setup/plan.cpp
+  setup/potentials.cpp
+  setup/push_off.cpp
+  setup/resolve.cpp
+  setup/rigid_molecules.cpp
+  setup/soft_pairs.cpp
+  setup/sources.cpp
+  setup/sphere_places.cpp
+  setup/spheres.cpp
+  setup/stability.cpp
+  setup/stage.cpp
+  setup/start.cpp
+  setup/summary.cpp
+  setup/wall_defaults.cpp
   simulation.cpp)
+target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
 
 add_subdirectory(cli)

@@ -1,6 +1,8 @@
 // The groups and datasets of trajectory.h5md and bodies.h5md.
 #include "io/results/trajectory_file.hpp"
 
+#include <algorithm>
+
 #include "io/ranks.hpp"
 #include "seston/version.hpp"
 
@@ -37,10 +39,14 @@ void write_metadata(File& file, const TrajectoryHeader& header) {
   file.write_texts("/parameters/species_names", header.type_names);
 
   const std::string box = particles_group + "/box";
-  const Double3& origin = header.box_origin;
+  const Double3& origin = *header.box.origin;
+  constexpr std::size_t width = 8;
+  std::string boundary;
+  for (int a = 0; a < 3; ++a)
+    boundary.append(header.box.periodic[a] ? "periodic" : "none").resize(width * (a + 1));
   file.set_number<std::int32_t>(box, "dimension", 3);
-  file.set_attribute(box, "boundary", hdf5::string_type(8, H5T_CSET_ASCII), {3},
-                     "periodicperiodicperiodic");
+  file.set_attribute(box, "boundary", hdf5::string_type(width, H5T_CSET_ASCII), {3},
+                     boundary.data());
   file.set_numbers<double>(box, "origin", {origin.x, origin.y, origin.z});
 }
 
@@ -95,6 +101,13 @@ void build(File& file, const TrajectoryHeader& header, const ParticleShare& shar
 
 }  // namespace
 
+Rows particle_rows(const Case& settings) {
+  return std::ranges::any_of(settings.types,
+                             [](const ParticleType& type) { return type.thrust != 0; })
+             ? Rows::swimmers
+             : Rows::beads;
+}
+
 SeriesLayout TrajectoryFile::layout(Rows rows) {
   SeriesLayout layout{particles_group + "/position/step",
                       particles_group + "/position/time",
@@ -109,7 +122,7 @@ TrajectoryFile::TrajectoryFile(const std::filesystem::path& path, const Trajecto
                                const std::function<ParticleShare()>& particles, MPI_Comm ranks)
     : SeriesFile(path, layout(header.rows), header.case_text, ranks,
                  [&](File& file) { build(file, header, particles()); }),
-      box_size_(header.box_size),
+      box_size_(*header.box.size),
       rows_(header.rows) {}
 
 TrajectoryFile::~TrajectoryFile() { wait_for_rows(); }

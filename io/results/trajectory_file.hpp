@@ -13,12 +13,12 @@ namespace seston {
 
 /// What the rows are, which decides what a frame has besides positions, velocities and images.
 enum class Rows { beads, swimmers, bodies };
+Rows particle_rows(const Case& settings);
 
 /// What stays the same in all frames.
 struct TrajectoryHeader {
   std::string case_text;
-  Double3 box_origin{};
-  Double3 box_size{};
+  BoxSettings box;
   std::vector<std::string> type_names;
   std::vector<double> type_masses;
   std::vector<std::string> bond_names;

@@ -10,13 +10,14 @@
 
 namespace seston {
 
-void cut_back_results(const RunFolder& folder, std::int64_t step, const OutputSettings& intervals,
+void cut_back_results(const RunFolder& folder, std::int64_t step, const Case& settings,
                       MPI_Comm ranks, Log& log) {
-  const auto cut = [&](std::string_view name, std::int64_t every, const SeriesLayout* series) {
+  const auto cut = [&](std::string_view name, std::int64_t every,
+                       const std::optional<SeriesLayout>& series) {
     if (!folder.has(name)) return;
     const std::filesystem::path path = folder.path() / name;
-    const std::int64_t last = series != nullptr ? SeriesFile::cut_back(path, *series, step, ranks)
-                                                : TableFile::cut_back(path, step, ranks);
+    const std::int64_t last = series ? SeriesFile::cut_back(path, *series, step, ranks)
+                                     : TableFile::cut_back(path, step, ranks);
     // The resumed run writes the record of `step` itself.
     const std::int64_t first_missing = last < 0 ? 0 : next_multiple(last, every);
     if (every == 0 || first_missing >= step) return;
@@ -25,9 +26,12 @@ void cut_back_results(const RunFolder& folder, std::int64_t step, const OutputSe
         "a gap there. Unless it was begun anew or its interval was changed, it has lost its end.",
         path.string(), first_missing, step));
   };
-  cut(file_names::fields, intervals.fields_every, &FieldsFile::layout());
-  cut(file_names::trajectory, intervals.trajectory_every, &TrajectoryFile::layout());
-  cut(file_names::observables, intervals.log_every, nullptr);
+  const OutputSettings& intervals = settings.output;
+  cut(file_names::fields, intervals.fields_every, FieldsFile::layout());
+  cut(file_names::trajectory, intervals.trajectory_every,
+      TrajectoryFile::layout(particle_rows(settings)));
+  cut(file_names::bodies, intervals.bodies_every, TrajectoryFile::layout(Rows::bodies));
+  cut(file_names::observables, intervals.log_every, std::nullopt);
 }
 
 }  // namespace seston

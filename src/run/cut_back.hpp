@@ -12,8 +12,8 @@
 namespace seston {
 
 /// Drops the records after `step`, and warns of each file that ends earlier than the checkpoint's
-/// `intervals` say. That is no error, as the interval may have changed just before it. Collective.
-void cut_back_results(const RunFolder& folder, std::int64_t step, const OutputSettings& intervals,
+/// `settings` say. That is no error, as the interval may have changed just before it. Collective.
+void cut_back_results(const RunFolder& folder, std::int64_t step, const Case& settings,
                       MPI_Comm ranks, Log& log);
 
 }  // namespace seston

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "io/case/case_file.hpp"
+#include "io/case/walker.hpp"
 #include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
 #include "io/results/table_file.hpp"
@@ -14,7 +15,6 @@
 #include "src/run/columns.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/run/file_names.hpp"
-#include "src/setup/model.hpp"
 
 namespace seston {
 namespace {
@@ -23,28 +23,15 @@ constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
 /// The case as a file that can be run from any folder.
 std::string portable_text(Case settings) {
-  for (ParticleSource& source : settings.particles) {
-    if (auto* data = std::get_if<LammpsSource>(&source.kind)) data->file = absolute(data->file);
-  }
+  schema::for_each_file(settings, [](const std::string& /*key*/, std::filesystem::path& file) {
+    file = absolute(file);
+  });
   return to_toml(settings);
-}
-
-Rows rows_of(const Engine& engine) {
-  return engine.model().swimmers.empty() ? Rows::beads : Rows::swimmers;
 }
 
 }  // namespace
 
 Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) {
-  const std::int64_t step = system.engine().step();
-  const auto& path = folder.path();
-  SeriesFile::cut_back(path / file_names::fields, FieldsFile::layout(), step, system.ranks());
-  SeriesFile::cut_back(path / file_names::trajectory,
-                       TrajectoryFile::layout(rows_of(system.engine())), step, system.ranks());
-  SeriesFile::cut_back(path / file_names::bodies, TrajectoryFile::layout(Rows::bodies), step,
-                       system.ranks());
-  TableFile::cut_back(path / file_names::observables, step, system.ranks());
-
   const OutputSettings& wanted = system.settings().output;
   const std::string case_text = to_toml(system.record().given);
   if (wanted.fields_every > 0) {
@@ -90,7 +77,8 @@ void Outputs::open_observables(const RunFolder& folder) {
 
 void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_text) {
   const Case& settings = system_.settings();
-  TrajectoryHeader header{case_text, *settings.box.origin, *settings.box.size};
+  TrajectoryHeader header{
+      .case_text = case_text, .box = settings.box, .rows = particle_rows(settings)};
   for (const ParticleType& type : settings.types) {
     header.type_names.push_back(type.name);
     header.type_masses.push_back(*type.mass);
@@ -98,7 +86,7 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
   for (const BondSettings& bond : settings.bonds) header.bond_names.push_back(bond.name);
 
   Engine& engine = system_.engine();
-  header.rows = rows_of(engine);
+
   auto file = std::make_unique<TrajectoryFile>(
       folder.path() / file_names::trajectory, header, [&] { return engine.save_particles(); },
       system_.ranks());
@@ -112,10 +100,7 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
 void Outputs::open_bodies(const RunFolder& folder, const std::string& case_text) {
   const Case& settings = system_.settings();
   Engine& engine = system_.engine();
-  TrajectoryHeader header{.case_text = case_text,
-                          .box_origin = *settings.box.origin,
-                          .box_size = *settings.box.size,
-                          .rows = Rows::bodies};
+  TrajectoryHeader header{.case_text = case_text, .box = settings.box, .rows = Rows::bodies};
   for (const ParticleSource& source : settings.particles) header.type_names.push_back(source.name);
   ParticleShare rows;
   for (const BodyState& body :

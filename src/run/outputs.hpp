@@ -15,7 +15,7 @@ namespace seston {
 /// All calls that use files are collective.
 class Outputs {
  public:
-  /// Cuts the folder's files back to the system's step, and opens those that the case asks for.
+  /// Opens the files that the case asks for.
   Outputs(System& system, RunFolder& folder, Log& log);
 
   /// Adds a record to each file whose interval divides the step, unless it has that record.

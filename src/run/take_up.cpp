@@ -78,7 +78,7 @@ Beginning resume(const Case& given, const RunOptions& options, RunFolder& folder
       }
       folder.tidy();
       log.say(fmt::format("Resuming from {} at step {}.", path.string(), checkpoint.clock.step));
-      cut_back_results(folder, checkpoint.clock.step, checkpoint.record.given.output, ranks, log);
+      cut_back_results(folder, checkpoint.clock.step, checkpoint.record.given, ranks, log);
       return {std::move(system), path.filename() == file_names::checkpoint};
     } catch (const DamagedCheckpoint& error) {
       damage += fmt::format("{}.\n", error.what());

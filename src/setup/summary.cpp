@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "io/case/schema.hpp"
 #include "kernels/fluid/moments.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/plan.hpp"
@@ -23,9 +24,8 @@ void add_line(std::string& text, std::string_view label, fmt::format_string<Valu
 
 void describe_fluid(std::string& text, const Case& settings, const Model& model) {
   const FluidModel& fluid = *model.fluid;
-  const char* const precision = fluid.precision == Precision::mixed    ? "mixed"
-                                : fluid.precision == Precision::single ? "single"
-                                                                       : "double";
+  const std::string precision =
+      schema::words_for(fluid.precision)[static_cast<int>(fluid.precision)];
   add_line(text, "fluid", "{} x {} x {} nodes, spacing {:.6g}, {} precision", fluid.cells.x,
            fluid.cells.y, fluid.cells.z, model.units.length, precision);
   const CollisionChoice choice = choose_collision(settings);

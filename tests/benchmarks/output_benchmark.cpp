@@ -73,8 +73,9 @@ void time_checkpoints(const std::filesystem::path& path, int edge, int axis) {
 void time_frames(const std::filesystem::path& path, int beads) {
   const Region rows = block_of({beads, 1, 1}, 0, MPI_COMM_WORLD);
   const auto particles = [&] { return sample_particles(rows.first.x, rows.end().x, beads); };
-  TrajectoryFile file(path, {"", {}, {1, 1, 1}, {"a", "b"}, {1, 1}, {"x", "y", "z"}}, particles,
-                      MPI_COMM_WORLD);
+  TrajectoryFile file(path,
+                      {"", {Double3{1, 1, 1}, Double3{}}, {"a", "b"}, {1, 1}, {"x", "y", "z"}},
+                      particles, MPI_COMM_WORLD);
   std::vector<double> times;
   for (int step = 0; step < 2 * repeats + 1; ++step) {
     ParticleFrame frame{.first_row = rows.first.x};

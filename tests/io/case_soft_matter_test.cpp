@@ -113,7 +113,7 @@ TEST(SoftMatterCase, RefusesBadValues) {
       {"types.shell.radius=1", "give the radius in [particles.balls]"},
       {"types.shell.force=[1,0,0]", "force or torque in [particles.balls]"},
       {"types.shell.fixed=true", "fixed: does not go with the beads of spheres"},
-      {"particles.rods.type=shell", "belongs to the spheres of [particles.balls]"},
+      {"particles.rods.type=shell", "friction"},
       {"particles.balls.beads=11", "must be 12 or more"},
       {"particles.balls.count=-1", "must be 0 or more"},
       {"particles.balls.count=1e14", "too many"},

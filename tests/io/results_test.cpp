@@ -29,7 +29,8 @@ std::vector<T> read_all(const std::filesystem::path& path, const std::string& na
 class Trajectory : public testing::Test {
  protected:
   std::unique_ptr<TrajectoryFile> open() const {
-    const TrajectoryHeader header{"[run]\n", {}, {3, 4, 5}, {"a", "bb"}, {1, 2}, {"x", "y", "z"}};
+    const TrajectoryHeader header{
+        "[run]\n", {Double3{3, 4, 5}, Double3{}}, {"a", "bb"}, {1, 2}, {"x", "y", "z"}};
     const auto share = [&] {
       const auto [first, end] = uneven_rows(count, MPI_COMM_WORLD);
       return sample_particles(first, end, count);

@@ -1,4 +1,4 @@
-// The state has the same bits however the run is laid out. Trial this on 8 ranks.
+// The state has the same bits however the run is laid out. Run this on 8 ranks.
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -10,40 +10,13 @@
 #include "io/scratch_folder.hpp"
 #include "src/setup/model.hpp"
 #include "support/cases.hpp"
-#include "support/rig.hpp"
+#include "support/trial.hpp"
 
 namespace seston::test {
 namespace {
 
-struct Trial {
-  std::string text;
-  Overrides overrides;
-  int steps = 61;
-
-  std::uint64_t digest(int ranks, const Placement& placement = test_placement()) const {
-    return on_ranks(ranks, [&](MPI_Comm some) {
-      const Rig rig(text, overrides, placement, some);
-      rig->advance(steps);
-      return rig.digest();
-    });
-  }
-
-  /// The reference is one rank of the CPU, so on a GPU this also holds the two against each other.
-  std::uint64_t reference() const { return digest(1, {DeviceChoice::cpu}); }
-
-  void expect_equal_on(std::initializer_list<int> rank_counts) const {
-    const std::uint64_t expected = reference();
-    for (const int ranks : rank_counts) EXPECT_EQ(digest(ranks), expected) << ranks << " ranks";
-  }
-};
-
 const Trial solution{fluid_text + chains_text,
                      {box_of({13, 17, 37}), "fluid.force_density=[0.4,0,-0.2]"}};
-
-Trial with(Trial run, const Overrides& more) {
-  run.overrides = run.overrides + more;
-  return run;
-}
 
 TEST(EqualBits, DigestNoticesAChange) {
   EXPECT_NE(solution.reference(), with(solution, {"run.seed=12"}).reference());

@@ -55,6 +55,7 @@ std::uint64_t Rig::digest() const {
   const ParticleShare share = engine_->save_particles();
   for (const ParticleState& particle : share.particles) sum += hash(&particle, sizeof(particle), 0);
   for (const BondEnd& end : share.bond_ends) sum += hash(&end, sizeof(end), 0);
+  for (const AngleEnd& end : share.angle_ends) sum += hash(&end, sizeof(end), 0);
   if (settings().fluid) {
     FluidSlab slab;
     engine_->save_fluid(engine_->fluid_region(), slab);
@@ -71,6 +72,8 @@ std::uint64_t Rig::digest() const {
   MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, ranks_);
   // The energies are left out: they take a logarithm, which a CPU and a GPU round differently.
   const Observables seen = engine_->observe();
+  for (const BodyState& body : share.bodies) sum += hash(&body, sizeof(body), 3);
+  for (const double& term : engine_->clock().rigid_virial) sum += hash(&term, sizeof(term), 4);
   const std::array totals{seen.particle_kT, seen.fluid_kT, seen.mass, seen.momentum.x, seen.flow.z};
   for (const WallLoad& wall : seen.walls)
     sum += hash(&wall.force, sizeof(wall.force), 1) + hash(&wall.torque, sizeof(wall.torque), 2);

@@ -26,6 +26,7 @@ class Rig {
                const Placement& placement = test_placement(), MPI_Comm ranks = MPI_COMM_WORLD);
 
   Engine* operator->() const { return engine_.get(); }
+  Engine& operator*() const { return *engine_; }
   const Case& settings() const { return resolved_.settings; }
 
   /// Depends on every bit of the state, and not on how it is spread over the ranks.

@@ -1,0 +1,192 @@
+// Rigid bodies against theory.
+#include <fstream>
+#include <numbers>
+
+#include "io/scratch_folder.hpp"
+#include "src/measure/measurements.hpp"
+#include "support/cases.hpp"
+#include "support/figures.hpp"
+
+namespace seston::test {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+constexpr double radius = 4 * spacing;
+constexpr double volume = 4 * pi / 3 * radius * radius * radius;
+const std::string sphere_text = fluid_text + fmt::format(R"(
+types.shell = {{}}
+particles.ball = {{kind = "spheres", type = "shell", radius = {}, positions = [[0.3, 11.1, 5.2]]}}
+)",
+                                                         radius);
+
+TEST(Bodies, ASphereHasTheMobilitiesOfItsRadius) {
+  constexpr int cells = 28;
+  const double edge = cells * spacing;
+  const double share = volume / (edge * edge * edge);
+  const double force = 1e-4 * lattice.force();
+  const double torque = 1e-3 * lattice.energy();
+  for (const auto& [lattice_viscosity, stencil] :
+       {std::pair(1.0 / 6, 3), {0.05, 3}, {0.6, 3}, {0.1, 2}, {0.1, 4}}) {
+    const double viscosity = density * viscosity_of(lattice_viscosity);
+    const Rig rig(sphere_text,
+                  {box_of({cells, cells, cells}), "run.kT=0", set("fluid.stencil", stencil),
+                   set("fluid.kinematic_viscosity", viscosity / density),
+                   set("particles.ball.force", Double3{force, 0, 0}),
+                   set("particles.ball.torque", Double3{0, 0, torque}),
+                   set("fluid.force_density", Double3{-force / (edge * edge * edge), 0, 0})});
+    rig->advance(int(130 / lattice_viscosity));
+    const ParticleFrame ball = rig->body_frame();
+    const std::string label =
+        fmt::format("viscosity {:.2g}, stencil {}", lattice_viscosity, stencil);
+    expect_one("translation, " + label,
+               (ball.velocity[0].x - rig->observe().flow.x) / force * 6 * pi * viscosity * radius /
+                   (1 - 2.837 * radius / edge + share),
+               0.03);
+    expect_one("rotation, " + label,
+               ball.angular_velocity[0].z / torque * 8 * pi * viscosity * std::pow(radius, 3) /
+                   (1 - share),
+               0.1);
+  }
+}
+
+TEST(Bodies, ASphereInShearSpinsAtHalfTheRateAndAddsEinsteinsViscosity) {
+  constexpr int cells = 32;
+  const double rate = 2e-4 / dt;
+  const double viscosity = viscosity_of(0.2);
+  for (const double height : {16.2, 0.9}) {  // in the middle, and across the plane
+    const Rig rig(sphere_text,
+                  {box_of({cells, cells, cells}), "run.kT=0", set("shear.rate", rate),
+                   "shear.developed=true", set("fluid.kinematic_viscosity", viscosity),
+                   fmt::format("particles.ball.positions=[[1,{},2]]", height * spacing)});
+    Measurements measured(*rig, rig.settings(), std::nullopt);
+    measured.advance(300);
+    std::vector<double> spins;
+    std::vector<double> excesses;
+    for (int sample = 0; sample < 160; ++sample) {
+      measured.advance(1);
+      spins.push_back(rig->body_frame().angular_velocity[0].z / (-rate / 2));
+      excesses.push_back(
+          (measured.observe().shear.value().viscosity.value() / (density * viscosity) - 1) /
+          (2.5 * volume / std::pow(cells * spacing, 3)));
+    }
+    expect_one("spin", spins, 0.03);
+    expect_one("excess viscosity", excesses, 0.1);
+  }
+}
+
+TEST(Bodies, SpheresObeyEquipartitionAndConserveMomentum) {
+  const double mass = 0.1 * density * volume;
+  for (const double viscosity : {0.03, 1.0 / 6}) {
+    const Rig rig(sphere_text,
+                  {box_of({20, 20, 10}), set("fluid.kinematic_viscosity", viscosity_of(viscosity)),
+                   "pairs.contact={types=['shell','shell'],potential='wca',epsilon=1.9,sigma=0.7}",
+                   "particles.ball.positions=[[0,0,1],[7,0,3],[0,7,5],[7,7,2]]"});
+    EXPECT_EQ(rig->clock().coupling_passes > 1, viscosity > 0.1);
+    std::vector<double> moving;
+    std::vector<double> turning;
+    std::vector<double> fluid;
+    for (int sample = 0; sample < 4000; ++sample) {
+      rig->advance(3);
+      const ParticleFrame balls = rig->body_frame();
+      for (std::size_t k = 0; k < balls.id.size(); ++k) {
+        moving.push_back(mass * squared(balls.velocity[k]) / (3 * kT));
+        turning.push_back(0.4 * mass * radius * radius * squared(balls.angular_velocity[k]) /
+                          (3 * kT));
+      }
+      if (sample % 10 == 0) fluid.push_back(rig->observe().fluid_kT / kT);
+    }
+    expect_one("translation", moving, 0.025);
+    expect_one("rotation", turning, 0.025);
+    expect_one("fluid", fluid, 0.006);
+    EXPECT_LT(std::sqrt(squared(rig->observe().momentum)), 1e-3 * lattice.momentum());
+  }
+}
+
+TEST(Bodies, DenseSpheresStartApartAndOtherParticlesOutside) {
+  const Rig rig(fluid_text + bead_text + R"(
+types.shell = {}
+pairs.contact = {types = ["shell", "shell"], potential = "wca", epsilon = 1.9, sigma = 0.5}
+particles.balls = {kind = "spheres", type = "shell", radius = 2.1, count = 60}
+particles.free = {kind = "random", type = "bead", count = 500}
+)",
+                {box_of({26, 26, 26}), "box.periodic=[true,true,false]"});
+  const double edge = 26 * spacing;
+  const auto distance = [&](Double3 way) {
+    for (int a = 0; a < 2; ++a) way[a] = std::remainder(way[a], edge);
+    return std::sqrt(squared(way));
+  };
+  const std::vector<Double3> centres = rig->body_frame().position;
+  const ParticleFrame beads = rig->particle_frame();
+  ASSERT_EQ(centres.size(), 60);
+  for (std::size_t k = 0; k < centres.size(); ++k) {
+    for (std::size_t other = 0; other < k; ++other)
+      ASSERT_GE(distance(centres[k] - centres[other]), 4.2);
+    for (std::size_t i = beads.id.size() - 500; i < beads.id.size(); ++i)
+      ASSERT_GE(distance(centres[k] - beads.position[i]), 2.1);
+  }
+  rig->advance(50);
+}
+
+/// Copies of a lopsided molecule and of a rod, some of which lie across the box's faces.
+std::string molecules_text(const ScratchFolder& folder, int copies) {
+  const std::vector<std::vector<Double3>> shapes{
+      {{0, 0, 0}, {1, 0, 0}, {1, 1.3, 0.2}, {0.2, 0.3, 0.9}},
+      {{0, 0, 0}, {0.5, 0.5, 0}, {1, 1, 0}}};
+  std::string atoms;
+  int id = 0;
+  for (int k = 0; k < 2 * copies; ++k) {
+    for (const Double3& at : shapes[k % 2]) {
+      ++id;
+      atoms +=
+          fmt::format("{} {} {} {} {} {}\n", id, 7 * k + 3, 1 + id % 2,
+                      std::fmod(9.5 + 0.37 * k + at.x, 10), std::fmod(1.9 * k + at.y, 10), at.z);
+    }
+  }
+  std::ofstream(folder / "m.data") << fmt::format(
+      "molecules\n\n{} atoms\n2 atom types\n0 10 xlo xhi\n0 10 ylo yhi\n0 10 zlo zhi\n\nAtoms # "
+      "molecular\n\n{}",
+      id, atoms);
+  return clock_text +
+         "types.1 = {mass = 0.9, friction = 30}\ntypes.2 = {mass = 2.3, friction = 700}\n" +
+         fmt::format("particles.m = {{kind = 'lammps', rigid = true, file = '{}'}}\n",
+                     (folder / "m.data").string());
+}
+
+TEST(Bodies, MoleculesHoldKTInEachOfTheirFreedoms) {
+  const ScratchFolder folder;
+  const Rig rig(molecules_text(folder, 40));
+  int freedoms = 0;
+  for (const BodyState& body : rig->bodies()) freedoms += body.freedoms;
+  EXPECT_EQ(freedoms, 40 * (6 + 5));
+  std::vector<double> ratios;
+  for (int sample = 0; sample < 1600; ++sample) {
+    rig->advance(5);
+    ratios.push_back(rig->observe().particle_kT / kT);
+  }
+  expect_one("kT", ratios, 0.008);
+  const ParticleFrame beads = rig.particles();
+  EXPECT_NEAR(squared(beads.position[2] - beads.position[0]), 1 + 1.3 * 1.3 + 0.2 * 0.2, 1e-5);
+}
+
+TEST(Bodies, CollidingMoleculesKeepTheirEnergyAndMomentum) {
+  const ScratchFolder folder;
+  const Rig rig(molecules_text(folder, 4) + R"(
+pairs.a = {types = ["1", "1"], potential = "yukawa", prefactor = 9, screening_length = 0.6, cutoff = 4.5}
+pairs.b = {types = ["1", "2"], potential = "yukawa", prefactor = 5, screening_length = 0.6, cutoff = 4.5}
+)",
+                {"types.1.friction=0", "types.2.friction=0", "run.dt=0.001"});
+  const auto energy = [&] {
+    const ParticleFrame beads = rig->particle_frame();
+    double sum = rig->observe().pair_energy;
+    for (std::size_t i = 0; i < beads.id.size(); ++i)
+      sum += (beads.type[i] == 0 ? 0.9 : 2.3) * squared(beads.velocity[i]) / 2;
+    return sum;
+  };
+  const double before = energy();
+  rig->advance(10'000);
+  expect_one("energy", energy() / before, 1e-3);
+  EXPECT_LT(squared(rig->observe().momentum), 1e-8);
+}
+
+}  // namespace
+}  // namespace seston::test

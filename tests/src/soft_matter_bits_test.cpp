@@ -1,0 +1,126 @@
+// Shear, bodies, swimmers, angles and substeps give the same bits in any layout. Run this on 8
+// ranks.
+#include <random>
+
+#include "support/cases.hpp"
+#include "support/trial.hpp"
+
+namespace seston::test {
+namespace {
+
+const std::string stiff_text = R"(
+angles.bend = {potential = "harmonic", k = 5, angle = 140}
+angles.rod = {potential = "cosine", k = 3}
+particles.stiff = {kind = "chains", type = "bead", bond = "spine", angle = "bend", count = 5, length = 12}
+particles.rods = {kind = "chains", type = "bead", bond = "spine", angle = "rod", count = 9, length = 3}
+types.post = {friction = 20, fixed = true}
+types.held = {friction = 20, trap_stiffness = 9, trap_center = [1, 2, 3], trap_velocity = [2, 3, 0], oscillating_force = [5, 0, 1], oscillation_period = 0.07}
+pairs.post = {types = ["post", "bead"], potential = "yukawa", prefactor = 3, screening_length = 0.4, cutoff = 0.9, epsilon = 1, sigma = 0.5}
+pairs.held = {types = ["held", "held"], potential = "table", distances = [0.001, 0.3, 0.6, 0.9], energies = [9, 4, 1, 0]}
+particles.posts = {kind = "random", type = "post", count = 20}
+particles.held = {kind = "random", type = "held", count = 40}
+)";
+
+const std::string spheres_text = R"(
+types.shell = {}
+pairs.shells = {types = ["shell", "shell"], potential = "wca", epsilon = 1.9, sigma = 0.6}
+pairs.coat = {types = ["shell", "bead"], potential = "wca", epsilon = 1.9, sigma = 0.6}
+particles.balls = {kind = "spheres", type = "shell", radius = 1.5, count = 9, force = [40, 2500, -60], torque = [90, 0, 50], mass = 20}
+)";
+
+const std::string swimmers_text = R"(
+types.pusher = {mass = 0.9, friction = 30, thrust = 70, dipole_length = 1.0, rotational_diffusion = 2}
+types.puller = {mass = 0.9, friction = 30, thrust = 50, dipole_length = -0.6}
+particles.pushers = {kind = "random", type = "pusher", count = 70}
+particles.pullers = {kind = "random", type = "puller", count = 70}
+)";
+
+void expect_equal_on_grids(const Trial& run, std::initializer_list<Int3> grids) {
+  const std::uint64_t expected = run.reference();
+  for (const Int3& grid : grids) {
+    Placement placement = test_placement();
+    placement.grid = grid;
+    EXPECT_EQ(run.digest(int(product(grid)), placement), expected)
+        << grid.x << " x " << grid.y << " x " << grid.z;
+  }
+}
+
+// The image slides by more than the box, and many beads cross the plane.
+const Trial sheared{fluid_text + chains_text,
+                    {box_of({21, 15, 12}), "shear.rate=2.9", "fluid.initial_velocity=[0,6,0]",
+                     set("fluid.kinematic_viscosity", viscosity_of(0.15))},
+                    161};
+
+TEST(EqualBits, ShearSplitAlongEachAxis) {
+  expect_equal_on_grids(
+      sheared, {{1, 1, 1}, {2, 1, 1}, {4, 1, 1}, {1, 3, 1}, {1, 1, 2}, {2, 2, 2}, {3, 2, 1}});
+}
+
+TEST(EqualBits, ShearOfOtherFluids) {
+  expect_equal_on_grids(with(sheared, {"shear.rate=-2.1", "fluid.collision=trt", "fluid.stencil=4",
+                                       "fluid.precision=double", "types.bead.friction=900"}),
+                        {{1, 1, 1}, {3, 2, 1}});
+  expect_equal_on_grids(
+      {fluid_text,
+       {box_of({37, 4, 3}), "shear.rate=9", "shear.developed=true", "fluid.force_density=[1,0,2]"},
+       301},
+      {{1, 1, 1}, {7, 1, 1}, {2, 2, 2}});
+}
+
+TEST(EqualBits, ShearWithoutAFluid) {
+  expect_equal_on_grids({clock_text + chains_text + stiff_text + swimmers_text,
+                         {box_of({18, 13, 12}), "shear.rate=-3.7"},
+                         301},
+                        {{1, 1, 1}, {3, 1, 1}, {2, 2, 2}});
+}
+
+TEST(EqualBits, AnglesDrivesAndSubsteps) {
+  const Trial run{fluid_text + chains_text + stiff_text,
+                  {box_of({16, 17, 18}), "fluid.substeps=3"}};
+  run.expect_equal_on({1, 3, 8});
+  with(run, {"box.periodic=[true,false,true]"}).expect_equal_on({1, 4});
+}
+
+TEST(EqualBits, Swimmers) {
+  const Trial run{fluid_text + swimmers_text, {box_of({16, 17, 18})}};
+  run.expect_equal_on({1, 3, 8});
+  with(run,
+       {"box.periodic=[true,true,false]", "solids.ball={shape='sphere',center=[5,6,6],radius=2}"})
+      .expect_equal_on({1, 8});
+}
+
+TEST(EqualBits, SpheresThatSpanRanks) {
+  const Trial run{fluid_text + chains_text + spheres_text, {box_of({19, 20, 21})}};
+  run.expect_equal_on({1, 3, 8});
+  with(run, {"box.periodic=[true,false,true]", "run.kT=0",
+             set("fluid.kinematic_viscosity", viscosity_of(0.02))})
+      .expect_equal_on({1, 6});
+}
+
+TEST(EqualBits, EverythingInShearOnRandomGrids) {
+  std::mt19937 random(8);
+  const auto pick = [&](int low, int high) {
+    return std::uniform_int_distribution(low, high)(random);
+  };
+  const std::string text = fluid_text + chains_text + stiff_text + spheres_text + swimmers_text;
+  for (int trial = 0; trial < 5; ++trial) {
+    Placement placement = test_placement();
+    Int3 grid{};
+    do grid = {pick(1, 3), pick(1, 3), pick(1, 3)};
+    while (product(grid) > 8);
+    placement.grid = grid;
+    placement.self_exchange = {pick(0, 2) == 0, false, pick(0, 2) == 0};
+    placement.skin = 0.1 * pick(1, 12);
+    const Trial run{
+        text,
+        {box_of({pick(21, 24), pick(18, 20), pick(18, 20)}), set("fluid.stencil", pick(2, 4)),
+         set("run.seed", trial), set("fluid.substeps", pick(1, 2)),
+         set("shear.rate", trial % 2 == 0 ? 1.1 : -1.1), "fluid.initial_velocity=[0,4,0]",
+         set("fluid.kinematic_viscosity", viscosity_of(0.08))},
+        81};
+    EXPECT_EQ(run.digest(int(product(grid)), placement), run.reference()) << "trial " << trial;
+  }
+}
+
+}  // namespace
+}  // namespace seston::test
