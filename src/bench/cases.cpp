@@ -21,6 +21,12 @@ bonds.backbone = {potential = "kremer-grest", k = 30.0, r_max = 1.5, epsilon = 1
 particles.polymer = {kind = "chains", type = "bead", bond = "backbone", count = 1, length = 100}
 )";
 
+const std::string spheres = R"(
+types.shell = {}
+pairs.contact = {types = ["shell", "shell"], potential = "wca", epsilon = 1.0, sigma = 1.0}
+particles.colloids = {kind = "spheres", type = "shell", radius = 11.0, count = 480, beads = 3600}
+)";
+
 std::string cube(const std::string& edge) {
   return "box.size=[" + edge + "," + edge + "," + edge + "]";
 }
@@ -66,6 +72,14 @@ std::span<const Benchmark> benchmarks() {
        "solution-256 with all chains in an eighth of the box",
        solution,
        {cube("256"), chain_count("16000"), "particles.polymer.region=[[0,0,0],[128,128,128]]"}},
+      {"shear",
+       "solution-256 in Lees-Edwards shear",
+       solution,
+       {cube("256"), chain_count("16000"), "shear={rate=0.005, developed=true}"}},
+      {"spheres",
+       "480 rigid spheres of 3,600 beads in 280 x 280 x 100 nodes",
+       run + fluid + spheres,
+       {"box.size=[280,280,100]", "fluid.stencil=3"}},
       {"dilute",
        "10,000 beads in 128^3 nodes",
        run + fluid + beads,

@@ -40,7 +40,7 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
     const std::size_t type = index_of(settings.types, given->type);
     const double shell = *given->shell_radius / model.units.length;
     Sphere sphere{.radius = std::max(given->radius / model.units.length,
-                                     shell + widest_contact(settings, model, type) / 2),
+                                     shell + 0.45 * widest_contact(settings, model, type)),
                   .wall_gap = shell + (model.solids ? model.repulsions[type].cutoff() : 0),
                   .source = source,
                   .is_random = !given->positions};
@@ -109,6 +109,19 @@ bool SpherePlaces::is_inside_one(const Double3& point) const {
   return is_inside;
 }
 
+/// As far as the walls allow.
+void SpherePlaces::move_along(int axis, double distance, Sphere& sphere) const {
+  for (int halvings = 0; halvings < 6; ++halvings) {
+    Double3 moved = sphere.centre;
+    moved[axis] += std::ldexp(distance, -halvings);
+    if (box_.periodic[axis])
+      moved[axis] -= std::floor(moved[axis] / box_.size[axis]) * box_.size[axis];
+    if (!is_clear_of_walls(sphere, moved)) continue;
+    sphere.centre = moved;
+    return;
+  }
+}
+
 /// Moves each random sphere away from those that it overlaps. Returns whether any did.
 bool SpherePlaces::push_apart() {
   bool has_overlaps = false;
@@ -126,12 +139,8 @@ bool SpherePlaces::push_apart() {
     if (!overlaps) continue;
     has_overlaps = true;
     // One axis at a time, so that it can slide along a wall.
-    for (int a = 0; a < 3; ++a) {
-      Double3 moved = sphere.centre;
-      moved[a] += std::clamp(push[a], -sphere.radius / 2, sphere.radius / 2);
-      if (box_.periodic[a]) moved[a] -= std::floor(moved[a] / box_.size[a]) * box_.size[a];
-      if (is_clear_of_walls(sphere, moved)) sphere.centre = moved;
-    }
+    for (int a = 0; a < 3; ++a)
+      move_along(a, std::clamp(push[a], -sphere.radius / 2, sphere.radius / 2), sphere);
   }
   return has_overlaps;
 }

@@ -32,6 +32,7 @@ class SpherePlaces {
   template <class Visit>
   void for_each_near(const Double3& point, const Visit& visit) const;
   bool is_clear_of_walls(const Sphere& sphere, const Double3& centre) const;
+  void move_along(int axis, double distance, Sphere& sphere) const;
   bool push_apart();
 
   const Model& model_;

@@ -17,7 +17,7 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr double least_radius = 1.5;  // in cells
+constexpr double least_radius = 2;  // in cells
 constexpr std::int64_t most_beads = 1 << 24;
 
 /// The slip length is at most this part of the radius.
@@ -36,6 +36,14 @@ void for_each_spheres(Settings& settings, const Visit& visit) {
       visit("particles." + source.name, *spheres);
 }
 
+/// A rigid shell moves less than one whose beads share the force evenly, by a part that grows as
+/// the square of the stencil's blur. The factors are a fit to spheres of 2 to 9 cells.
+double rigid_radius(const LatticeRadius& lattice, double shell) {
+  const double even = lattice(shell);
+  const double blur = (even - shell) * (even - shell);
+  return even / (1 - 3 * blur / (shell * shell + 70 * blur));
+}
+
 /// 1 / radius = 1 / (the lattice's radius for the shell) + 6 pi viscosity / (its beads' friction)
 void calibrate(const Case& settings, const std::string& key, const LatticeRadius& lattice,
                SphereSource& spheres) {
@@ -49,7 +57,8 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
       area_of(radius) * std::max(stokes / (6 * pi * most_slip * radius),
                                  0.15 / sheet_response[settings.fluid->stencil - 2]);
   if (spheres.shell_radius && !spheres.friction) {
-    const double rest = 1 / radius - 1 / lattice(*spheres.shell_radius / units.length);
+    const double rest =
+        1 / radius - 1 / rigid_radius(lattice, *spheres.shell_radius / units.length);
     if (!(rest * 20 * usual > stokes)) {
       throw settings.error(
           key + ".shell_radius",
@@ -71,7 +80,7 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
   }
   const double wanted = radius / (1 - slip);
   double shell = wanted;
-  for (int round = 0; round < 12; ++round) shell += wanted - lattice(shell);
+  for (int round = 0; round < 12; ++round) shell += wanted - rigid_radius(lattice, shell);
   spheres.shell_radius = shell * units.length;
 }
 

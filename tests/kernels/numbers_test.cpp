@@ -91,8 +91,8 @@ TEST(Stencil, WeightsSumToOneAndAreCentredOnTheBead) {
         EXPECT_NEAR(first[a] + centre, double(position[a]) / box_ticks * map.cells[a], 2e-6);
       }
     });
-    EXPECT_EQ(map.locate(position + Ticks{box_ticks, -box_ticks, 0}) - map.locate(position),
-              (map.box() * Int3{1, -1, 0}));
+    EXPECT_EQ(map.locate(position + Ticks{box_ticks, -box_ticks, 0}),
+              map.moved(map.locate(position), map.cells * Int3{1, -1, 0}));
   }
 }
 

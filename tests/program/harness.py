@@ -218,7 +218,7 @@ def assert_same_results(folder, reference):
     """Two runs have left the same files, with the same bits in their results."""
     folder, reference = Path(folder), Path(reference)
     assert checkpoint_step(folder) == checkpoint_step(reference)
-    for name in ["checkpoint.h5", "trajectory.h5md", "fields.vtkhdf"]:
+    for name in ["checkpoint.h5", "trajectory.h5md", "bodies.h5md", "fields.vtkhdf"]:
         assert (folder / name).exists() == (reference / name).exists()
         if (reference / name).exists():
             assert_same_arrays(folder / name, reference / name)

@@ -41,14 +41,15 @@ TEST(ForceField, AnglesHaveBoltzmannsEnergyFromTheStart) {
       weights += weight;
       expected += weight * energy(angle);
     }
-    expected *= 200 * 10 / weights;
+    expected *= 1000 * 3 / weights;
     const Rig rig(clock_text + R"(
-types.bead = {mass = 0.9, friction = 5}
+types.bead = {mass = 0.9, friction = 4}
 bonds.spring = {potential = "harmonic", k = 900, length = 0.9}
-particles.p = {kind = "chains", type = "bead", bond = "spring", angle = "bend", count = 200, length = 12}
+particles.p = {kind = "chains", type = "bead", bond = "spring", angle = "bend", count = 1000, length = 5}
 )",
                   {"box.size=[20,20,20]", "angles.bend=" + table});
     expect_one("at the start", rig->observe().angle_energy.value() / expected, 0.08);
+    rig->advance(500);
     std::vector<double> ratios;
     for (int sample = 0; sample < 160; ++sample) {
       rig->advance(25);

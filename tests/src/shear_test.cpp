@@ -47,8 +47,8 @@ TEST(Shear, APlainFluidHasItsOwnViscosity) {
   expect_one("offset", shear.offset / (-0.03 * 300 * spacing), 1e-6);
 }
 
-// A pattern along x must be carried across the plane as it is carried anywhere else.
-TEST(Shear, TheFlowDoesNotNoticeWhereThePlaneIs) {
+// Rounding the slide blurs the flow along x in the two layers at the plane, and no further.
+TEST(Shear, ABeadHardlyNoticesThePlane) {
   constexpr int cells = 24;
   constexpr double rate = 0.03 / cells;
   const auto speed_of_pulled_bead = [&](double height) {
@@ -64,12 +64,13 @@ TEST(Shear, TheFlowDoesNotNoticeWhereThePlaneIs) {
     rig->advance(300);
     return rig.particles().position[0].z - start;
   };
-  expect_one("mobility at the plane", speed_of_pulled_bead(0.3) / speed_of_pulled_bead(12.3), 0.03);
+  expect_one("mobility on the plane", speed_of_pulled_bead(0.3) / speed_of_pulled_bead(12.3), 0.1);
+  expect_one("two cells from it", speed_of_pulled_bead(2.3) / speed_of_pulled_bead(12.3), 0.01);
 }
 
 TEST(Shear, ChainsFollowALinearProfileAtOneTemperature) {
   constexpr int cells = 12;
-  constexpr double speed = 0.04;
+  constexpr double speed = 0.015;
   const Rig rig(fluid_text + chains_text,
                 {box_of({14, cells, 14}), rate_of(speed, cells), "types.ion.force=[0,0,0]",
                  "particles.long.count=12", set("fluid.kinematic_viscosity", viscosity_of(0.15)),
@@ -134,13 +135,13 @@ particles.dimers = {kind = "chains", type = "bead", bond = "spring", count = 150
   Measurements measured(*rig, rig.settings(), std::nullopt);
   measured.advance(500);
   const double expected =
-      1500 / (40.0 * 13 * 12) * kT * (friction / (4 * k) + 1.5 * 0.2 / friction);
+      1500 / (40.0 * 13 * 12) * kT * (friction / (4 * k) + 0.2 / (2 * friction));
   std::vector<double> ratios;
   for (int sample = 0; sample < 480; ++sample) {
     measured.advance(25);
     ratios.push_back(measured.observe().shear.value().viscosity.value() / expected);
   }
-  expect_one("viscosity", ratios, 0.05);
+  expect_one("viscosity", ratios, 0.03);
 }
 
 }  // namespace

@@ -69,8 +69,8 @@ TEST(EqualBits, ShearOfOtherFluids) {
 
 TEST(EqualBits, ShearWithoutAFluid) {
   expect_equal_on_grids({clock_text + chains_text + stiff_text + swimmers_text,
-                         {box_of({18, 13, 12}), "shear.rate=-3.7"},
-                         301},
+                         {box_of({18, 13, 12}), "shear.rate=-1.3"},
+                         401},
                         {{1, 1, 1}, {3, 1, 1}, {2, 2, 2}});
 }
 

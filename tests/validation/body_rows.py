@@ -16,16 +16,12 @@ from cases import (
 )
 from findings import Finding, mean_of
 
+SHELL = {"types.bead": {}}
 
-def sphere_motion(run, count=1):
-    """Velocities and spins as (time, sphere, axis), fitted to beads that cross no face."""
-    position, velocity = (run.beads(name) for name in ["position", "velocity"])
-    position, velocity = (array.reshape(len(array), count, -1, 3) for array in [position, velocity])
-    arm = position - position.mean(2, keepdims=True)
-    second = arm.swapaxes(2, 3) @ arm
-    inertia = np.trace(second, axis1=2, axis2=3)[..., None, None] * np.eye(3) - second
-    spin = np.linalg.solve(inertia, np.cross(arm, velocity).sum(2)[..., None])[..., 0]
-    return velocity.mean(2), spin
+
+def sphere_motion(run):
+    """Velocities and spins as (time, sphere, axis)."""
+    return run.bodies("velocity"), run.bodies("angular_velocity")
 
 
 def rigid_sphere(runner):
@@ -41,14 +37,14 @@ def rigid_sphere(runner):
 
     def spheres(centres, **keys):
         keys |= {"radius": radius * LENGTH, "positions": np.array(centres) * LENGTH}
-        return {"types.bead.mass": MASS} | particles("spheres", **keys)
+        return SHELL | particles("spheres", **keys)
 
     grid = 6 + 12 * np.indices((2, 2, 2)).reshape(3, -1).T
     case = fluid(24, viscosity, runner.steps(5000, 5), kT) | spheres(grid)
-    thermal = runner.replicas(case | {"output.trajectory_every": 5}, 6)
+    thermal = runner.replicas(case | {"output.bodies_every": 5}, 6)
 
     steps = runner.steps(2500, 20, least=1)
-    box = fluid(cells, viscosity, steps) | {"output.trajectory_every": steps // 20}
+    box = fluid(cells, viscosity, steps) | {"output.bodies_every": steps // 20}
     hold = {"fluid.force_density": [-force * FORCE_DENSITY / cells**3, 0, 0]}
     load = {"force": [force * FORCE, 0, 0], "torque": [0, 0, torque * ENERGY]}
     places = cells / 2 + np.array([[0, 0, 0], [0.5, 0.5, 0.5], [0.2, -0.3, 0.4]])
@@ -86,7 +82,7 @@ def rigid_sphere(runner):
         found.plot(name, np.linspace(0, steps, 21), series.mean(0) / reference, 1)
 
     mass = volume / 10
-    motions = [np.array(sphere_motion(run, len(grid))) for run in thermal]
+    motions = [np.array(sphere_motion(run)) for run in thermal]
     squares = np.concatenate([(m[:, len(m[0]) // 50 :] ** 2).mean((1, 3)) for m in motions], axis=1)
     found.compare("kT of translation", *mean_of(mass * squares[0] / SPEED**2), kT, 0.02)
     inertia = 0.4 * mass * radius**2
@@ -115,15 +111,14 @@ def settling_sphere(runner):
             "fluid.spacing": spacing,
             "fluid.density": density,
             "fluid.dynamic_viscosity": viscosity,
-            "types.bead.mass": mass,
-            "output.trajectory_every": every,
+            "output.bodies_every": every,
         }
-        return runner.start(case, large=True)
+        return runner.start(case | SHELL, large=True)
 
     runs = [[drop(*oil[:3], spacing) for spacing in [1e-3, 1.25e-3]] for oil in oils]
     found = Finding("time (s)", "speed (m/s)")
     for (_, viscosity, _, peak), pair in zip(oils, runs, strict=True):
-        heights = [run.beads("position")[..., 2].mean(1) for run in pair]
+        heights = [run.bodies("position")[:, 0, 2] for run in pair]
         fine, coarse = -np.diff(heights) / (every * dt)
         name = f"{viscosity} Pa s"
         found.compare(f"peak speed in {name}", fine.max(), fine.max() - coarse.max(), peak, 0.05)

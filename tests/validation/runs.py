@@ -10,8 +10,6 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-# Open MPI's `sm` file pointers lock one semaphore for all files of a name, in any folder or run.
-ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OMPI_MCA_sharedfp": "^sm"}
 GPU_JOBS = 4  # enough to hide the start of one run behind the steps of another
 
 
@@ -45,7 +43,7 @@ class Runner:
         done = subprocess.run(
             [self.program, "run", folder / "case.toml", "--output", folder, "--device", device],
             # Programs that start at once would race for Open MPI's folder in a shared TMPDIR.
-            env=os.environ | ENVIRONMENT | {"TMPDIR": str(folder)},
+            env=os.environ | {"OMP_NUM_THREADS": "1", "TMPDIR": str(folder)},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -76,7 +74,11 @@ class Run:
         with h5py.File(self.future.result() / "fields.vtkhdf") as file:
             return file[f"VTKHDF/PointData/{name}"][...]
 
-    def beads(self, name):
+    def beads(self, name, file_name="trajectory.h5md"):
         """Frames of `position`, `velocity` or `image` as (time, bead, axis)."""
-        with h5py.File(self.future.result() / "trajectory.h5md") as file:
+        with h5py.File(self.future.result() / file_name) as file:
             return file[f"particles/trajectory/{name}/value"][...]
+
+    def bodies(self, name):
+        """The same for rigid bodies, which also have an `angular_velocity`."""
+        return self.beads(name, "bodies.h5md")
