@@ -122,25 +122,25 @@ void SpherePlaces::move_along(int axis, double distance, Sphere& sphere) const {
   }
 }
 
-/// Moves each random sphere away from those that it overlaps. Returns whether any did.
+/// Moves each random sphere away from those within 1% of contact. Returns whether any overlapped.
 bool SpherePlaces::push_apart() {
   bool has_overlaps = false;
   for (Sphere& sphere : spheres_) {
     if (!sphere.is_random) continue;
     Double3 push{};
-    bool overlaps = false;
+
     for_each_near(sphere.centre, [&](const Sphere& other, const Double3& way) {
       const double distance = std::sqrt(squared(way));
       const double contact = sphere.radius + other.radius;
       if (&other == &sphere || distance >= 1.01 * contact) return;
-      overlaps |= distance < contact;
+      has_overlaps |= distance < contact;
       push += way * (0.7 * (1.01 * contact - distance) / distance);
     });
-    if (!overlaps) continue;
-    has_overlaps = true;
+
     // One axis at a time, so that it can slide along a wall.
     for (int a = 0; a < 3; ++a)
-      move_along(a, std::clamp(push[a], -sphere.radius / 2, sphere.radius / 2), sphere);
+      if (push[a] != 0)
+        move_along(a, std::clamp(push[a], -sphere.radius / 2, sphere.radius / 2), sphere);
   }
   return has_overlaps;
 }
