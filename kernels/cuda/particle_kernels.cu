@@ -17,7 +17,8 @@ SESTON_FOR_EACH(ReorderVelocities);
 SESTON_FOR_EACH(EnterIds);
 SESTON_FOR_EACH(FindPartners);
 SESTON_FOR_EACH(CheckBondLengths);
-SESTON_FOR_EACH(FindNeighbours);
+SESTON_FOR_EACH(FindNeighbours<false>);
+SESTON_FOR_EACH(FindNeighbours<true>);
 
 SESTON_BUCKET_KEYS(MigrantKeys);
 SESTON_FOR_EACH(PackMigrants);

@@ -40,11 +40,14 @@ ListCounters ParticleLists::search(ParticleStore& store, const CellGrid& grid,
 
   constexpr Index groups_a_lease = 128;
   while (true) {
-    for_each(store.device(), has_pairs ? store.own_count() : 0,
-             FindNeighbours{store.arrays(), store.space(), field, skin, grid, store.cells(),
-                            ghost_cells_.view(), store.own_count(), table, groups_.data(),
-                            groups_.capacity(),
-                            Pool(&counters_.data()->neighbour_groups, groups_a_lease)});
+    const auto find = [&](auto has_bodies) {
+      for_each(store.device(), has_pairs ? store.own_count() : 0,
+               FindNeighbours<has_bodies()>{
+                   store.arrays(), store.space(), field, skin, grid, store.cells(),
+                   ghost_cells_.view(), store.own_count(), table, groups_.data(),
+                   groups_.capacity(), Pool(&counters_.data()->neighbour_groups, groups_a_lease)});
+    };
+    store.arrays().attitudes != nullptr ? find(std::true_type{}) : find(std::false_type{});
     ListCounters counted = counters_.download_one();
     store.set_bond_end_count(counted.bond_ends);
     const std::uint64_t wanted = counted.neighbour_groups;

@@ -73,6 +73,7 @@ struct CheckBondLengths {
   }
 };
 
+template <bool HasBodies>
 struct FindNeighbours {
   ParticleArrays particles;
   Space space;
@@ -140,7 +141,8 @@ struct FindNeighbours {
   template <class Visit>
   SESTON_HD void search(Index i, const Listing& listing, const Visit& visit) const {
     const float reach = root(field.range_squared) + skin;
-    const std::int32_t body = particles.attitude_of(i).body;  // whose beads do not interact
+    const std::int32_t body =
+        HasBodies ? particles.attitudes[i].body : 0;  // whose beads do not interact
     const auto is_near = [&](Index j) {
       if (body != 0 && particles.attitudes[j].body == body) return false;
       return squared(space.separation(listing.anchor, particles.sites[j].at)) < reach * reach;

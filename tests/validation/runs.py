@@ -10,18 +10,15 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-GPU_JOBS = 4  # enough to hide the start of one run behind the steps of another
-
 
 class Runner:
     """Queues cases for one core each, or for the GPU."""
 
     def __init__(self, program, device, jobs, scale, folder):
         self.program, self.device, self.scale, self.folder = program, device, scale, folder
-        gpu_jobs = min(GPU_JOBS, jobs) if device == "gpu" else 0
-        self.queues = {"cpu": ThreadPoolExecutor(max(1, jobs - gpu_jobs))}
-        if gpu_jobs:
-            self.queues["gpu"] = ThreadPoolExecutor(gpu_jobs)
+        # Runs that share a GPU wait for each other at every step, so it takes one at a time.
+        self.queues = {"gpu": ThreadPoolExecutor(1)} if device == "gpu" else {}
+        self.queues["cpu"] = ThreadPoolExecutor(max(1, jobs - len(self.queues)))
         self.gpus = set()
 
     def steps(self, steps, interval, least=4):
