@@ -53,7 +53,7 @@ compile() {
 
 # Installs what the tests need, and configures build/ with them.
 configure_tests() {
-  install_dependencies libgtest-dev libgmock-dev python3-venv git make dpkg-dev file
+  install_dependencies libgtest-dev libgmock-dev python3-venv git make dpkg-dev file lammps
   install_python_packages tests/requirements.txt
   configure -DSESTON_TESTS=ON
 }
