@@ -14,7 +14,8 @@ void with_real(Precision precision, const Work& work) {
 }
 
 /// The tiles that no ghost can push: it lies outside the block when the lists are built.
-Region find_inner_tiles(const Tiles& tiles, double reach) {
+Region find_inner_tiles(const Tiles& tiles, const Neighbourhood& around, double reach) {
+  if (around.grid.has_exchanges() && around.routes.are_local()) return {};  // no journey to overlap
   Region inner{{}, tiles.counts};
   for (int a = 0; a < 3; ++a) {
     if (tiles.lattice.halo[a] == 0) continue;
@@ -51,7 +52,7 @@ Coupling::Coupling(const Model& model, const Plan& plan, const Neighbourhood& ar
       bodies_(bodies),
       tiles_(fluid.lattice()),
       inner_tiles_(find_inner_tiles(
-          tiles_, plan.drift() + model.longest_dipole() + model.fluid->stencil / 2.0)),
+          tiles_, around, plan.drift() + model.longest_dipole() + model.fluid->stencil / 2.0)),
       needs_two_limbs_(needs_two_limbs(model)),
       tile_lists_(around.device),
       pending_(around.device),
