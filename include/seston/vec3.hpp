@@ -47,7 +47,7 @@ constexpr T dot(const Vec3<T>& a, const Vec3<T>& b) {
 
 template <class T>
 constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
- return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 constexpr std::int64_t product(const Int3& size) { return std::int64_t{size.x} * size.y * size.z; }

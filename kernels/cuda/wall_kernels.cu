@@ -3,7 +3,6 @@
 #include "kernels/cuda/launch.cuh"
 #include "kernels/fluid/wall_links.hpp"
 
-
 namespace seston::cuda {
 
 SESTON_FOR_EACH(DriveAtWalls<MixedFormat>);

@@ -45,15 +45,17 @@ struct Sight {
   Index wall = 0;
 };
 
-/// The other end of a bond: by id in the state, and by place in the lists made from it. A particle's
-/// bonds are followed by two such words for each angle that it is a corner of.
+/// The other end of a bond: by id in the state, and by place in the lists made from it. A
+/// particle's bonds are followed by two such words for each angle that it is a corner of.
 struct BondWord {
   static constexpr std::uint64_t angle_flag = 1 << 15;
 
   std::uint64_t other : 48;
   std::uint64_t type : 16;
 
-  static constexpr std::uint64_t angle_code(const AngleEnd& end) { return angle_flag + 2 * end.type + end.is_vertex; }
+  static constexpr std::uint64_t angle_code(const AngleEnd& end) {
+    return angle_flag + 2 * end.type + end.is_vertex;
+  }
   SESTON_HD bool is_angle() const { return type >= angle_flag; }
   SESTON_HD bool is_vertex() const { return type % 2 == 1; }
   SESTON_HD Index angle_type() const { return (type - angle_flag) / 2; }
@@ -83,25 +85,32 @@ struct ParticleArrays {
   BondWord* partner_places;
   Attitude* attitudes;  ///< Null without swimmers or rigid bodies.
 
-  SESTON_HD Attitude attitude_of(Index i) const { return attitudes != nullptr ? attitudes[i] : Attitude{}; }
- SESTON_HD bool is_rigid(Index i) const { return attitude_of(i).body != 0; }
-SESTON_HD bool has_sights() const { return sight.words != nullptr; }
+  SESTON_HD Attitude attitude_of(Index i) const {
+    return attitudes != nullptr ? attitudes[i] : Attitude{};
+  }
+  SESTON_HD bool is_rigid(Index i) const { return attitude_of(i).body != 0; }
+  SESTON_HD bool has_sights() const { return sight.words != nullptr; }
   SESTON_HD Sight sight_of(Index i) const { return has_sights() ? sight[i] : Sight{}; }
 
   /// With the position brought inside the box.
   SESTON_HD ParticleState state(Index i) const {
     const Identity who = identity[i];
     const Ticks at = position[i];
- const Attitude attitude = attitude_of(i);
-    return {who.id, inside_box(at), velocity[i], who.image + crossings(at),
-            static_cast<std::int32_t>(who.type), attitude.vector, attitude.body};
+    const Attitude attitude = attitude_of(i);
+    return {who.id,
+            inside_box(at),
+            velocity[i],
+            who.image + crossings(at),
+            static_cast<std::int32_t>(who.type),
+            attitude.vector,
+            attitude.body};
   }
 
   SESTON_HD void set_state(Index i, const ParticleState& to) const {
     position.set(i, to.position);
     velocity.set(i, to.velocity);
     identity.set(i, {to.id, to.image, static_cast<Index>(to.type)});
- if (attitudes != nullptr) attitudes[i] = {to.attitude, to.body};
+    if (attitudes != nullptr) attitudes[i] = {to.attitude, to.body};
   }
 };
 

@@ -14,7 +14,7 @@ struct ReorderParticles {
   Striped<Ticks> position;
   Striped<Identity> identity;
   Attitude* attitudes;
-Span* bonds;  ///< Null without bonds.
+  Span* bonds;  ///< Null without bonds.
   BondWord* partner_ids;
   Pool partners;
 
@@ -32,7 +32,7 @@ Span* bonds;  ///< Null without bonds.
     identity.set(i, {state.id, state.image, static_cast<Index>(state.type)});
     from.sites[i] = space.site(state.position, state.type);
     if (attitudes != nullptr) attitudes[i] = {state.attitude, state.body};
-if (bonds == nullptr) return;
+    if (bonds == nullptr) return;
     const Span old = from.bonds[source];
     const auto first = static_cast<Index>(partners.take(old.count));
     bonds[i] = {first, old.count};

@@ -28,7 +28,9 @@ struct HarmonicAngle {
 struct CosineAngle {
   double k;
 
-  SESTON_HD Bending operator()(double /*sine*/, double cosine) const { return {k, k * (1 + cosine)}; }
+  SESTON_HD Bending operator()(double /*sine*/, double cosine) const {
+    return {k, k * (1 + cosine)};
+  }
 };
 
 using AngleRule = std::variant<HarmonicAngle, CosineAngle>;
