@@ -1,5 +1,4 @@
-// A case: everything that a case file says, in the user's own units. docs/case-file.md has the
-// keys.
+// All that a case file says, in the user's own units. docs/case-file.md has the keys.
 #pragma once
 
 #include <array>
@@ -269,7 +268,7 @@ struct OutputSettings {
   std::int64_t profile_every = 0;
   std::optional<Axis> profile_axis;
   std::optional<int> profile_bins;  ///< Default: one for each layer of cells, or else 50.
-  std::int64_t averages_from = 0;   ///< The step before which those two take no samples.
+  std::int64_t averages_from = 0;   ///< Correlations and profiles take no earlier samples.
 };
 
 /// Lees-Edwards: flow along x, gradient along y, at rest in the middle of the box.

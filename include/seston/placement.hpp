@@ -10,8 +10,7 @@ namespace seston {
 
 enum class DeviceChoice { automatic, cpu, gpu };
 
-/// How messages leave a GPU. `automatic` passes device pointers only if MPI says that it takes
-/// them.
+/// How messages leave a GPU. `automatic` gives MPI device pointers only if it says it takes them.
 enum class TransportChoice { automatic, staged, cuda_aware };
 
 struct Placement {

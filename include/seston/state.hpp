@@ -41,8 +41,7 @@ struct Slide {
 struct ParticleState {
   ParticleId id;
   Ticks position;    ///< Inside the box.
-  Double3 velocity;  ///< In the engine's units. After the very start, the last half kick is still
-                     ///< to come.
+  Double3 velocity;  ///< In the engine's units. Once a step is made, it lacks the last half kick.
   Int3 image;
   std::int32_t type;  ///< Index into Case::types.
 

@@ -1,6 +1,7 @@
 // Three components, and boxes of lattice nodes.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace seston {
@@ -65,6 +66,19 @@ struct Region {
     const auto row = n / static_cast<std::uint32_t>(size.x);
     const auto plane = row / static_cast<std::uint32_t>(size.y);
     return first + Vec3<std::uint32_t>{n - row * size.x, row - plane * size.y, plane}.as<int>();
+  }
+
+  /// The n for which node(n) is `at`, which the region contains.
+  constexpr std::size_t place(const Int3& at) const {
+    const auto offset = (at - first).as<std::size_t>();
+    return (offset.z * size.y + offset.y) * size.x + offset.x;
+  }
+
+  constexpr bool contains(const Int3& at) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (at[axis] < first[axis] || at[axis] >= first[axis] + size[axis]) return false;
+    }
+    return true;
   }
 };
 

@@ -27,8 +27,7 @@ void copy_overlap(const FluidSlab& from, FluidSlab& to) {
     for (std::int64_t n = 0; n < both.volume() && !(to.*array).empty(); n += both.size.x) {
       const std::size_t node_bytes = (to.*array).size() / to.region.volume();
       const auto offset = [&](const Region& region) {
-        const Int3 at = both.node(static_cast<std::uint32_t>(n)) - region.first;
-        return node_bytes * (at.x + region.size.x * (at.y + std::size_t(region.size.y) * at.z));
+        return node_bytes * region.place(both.node(static_cast<std::uint32_t>(n)));
       };
       std::memcpy(&(to.*array)[offset(to.region)], &(from.*array)[offset(from.region)],
                   both.size.x * node_bytes);

@@ -83,8 +83,7 @@ FluidFrame sample(const Region& points, const FieldGrid& grid,
   FluidFrame frame = fetch(nodes);
   if (grid.stride == 1) return frame;
   for (std::uint32_t n = 0; n < points.volume(); ++n) {
-    const auto at = ((points.node(n) - points.first) * grid.stride).as<std::size_t>();
-    const std::size_t source = (at.z * nodes.size.y + at.y) * nodes.size.x + at.x;
+    const std::size_t source = nodes.place(grid.first + points.node(n) * grid.stride);
     frame.density[n] = frame.density[source];
     frame.velocity[n] = frame.velocity[source];
     frame.solid[n] = frame.solid[source];

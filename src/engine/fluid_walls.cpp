@@ -9,12 +9,6 @@
 namespace seston {
 namespace {
 
-bool holds(const Region& region, const Int3& node) {
-  const Vec3<Index> offset = (node - region.first).as<Index>();
-  return offset.x < Index(region.size.x) && offset.y < Index(region.size.y) &&
-         offset.z < Index(region.size.z);
-}
-
 template <class Format>
 WallLinks<Format> links_of(const Model& model, const NodeStore& before, const NodeStore& after,
                            const Step& step, const Buffer<WallPatch>& patches) {
@@ -47,9 +41,9 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
     if (!wall.pressure && wall.velocity == Double3{} && wall.angular_velocity == Double3{})
       continue;
     const Int3 node = Region{{}, lattice.block.size}.node(patch.node);
-    driven[holds(core, node) ? 0 : 1].push_back(patch);
+    driven[core.contains(node) ? 0 : 1].push_back(patch);
     if (wall.face) continue;
-    const Double3 position = (node + lattice.block.first).as<double>() + all_axes(0.5);
+    const Double3 position = position_of(node + lattice.block.first);
     const Double3 velocity = wall.velocity_at(model.solids->arm(int(patch.wall), position));
     for (int link = 0; link < link_count; ++link)
       if ((patch.links >> link & 1) != 0)
@@ -83,7 +77,7 @@ std::vector<WallPatch> FluidWalls::add_slab(const Region& slab) {
     const std::uint32_t* const words = &map.words[std::size_t{row} * slab.size.x];
     std::copy_n(words, slab.size.x, &rows[std::size_t{row} * lattice_.row]);
     const Int3 start = slab.node(row * slab.size.x) - block.first;
-    if (!holds({{}, block.size}, {0, start.y, start.z})) continue;
+    if (!Region{{}, block.size}.contains({0, start.y, start.z})) continue;
     std::uint32_t any = 0;
     char* const along_x = layer_has_walls_[0].data();
     for (int x = 0; x < block.size.x; ++x) {
@@ -100,8 +94,8 @@ std::vector<WallPatch> FluidWalls::add_slab(const Region& slab) {
   std::vector<WallPatch> own;
   for (const WallPatch& patch : map.patches) {
     const Int3 node = slab.node(patch.node);
-    if (holds(block, node))
-      own.push_back({static_cast<Index>(place_in(block, node)), patch.links, patch.wall});
+    if (block.contains(node))
+      own.push_back({static_cast<Index>(block.place(node)), patch.links, patch.wall});
   }
   return own;
 }

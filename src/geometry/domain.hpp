@@ -50,18 +50,7 @@ void for_each_node(const Region& region, const auto& visit) {
   }
 }
 
-inline std::size_t place_in(const Region& region, const Int3& node) {
-  const auto at = (node - region.first).as<std::size_t>();
-  return (at.z * region.size.y + at.y) * region.size.x + at.x;
-}
-
 inline Double3 position_of(const Int3& node) { return node.as<double>() + all_axes(0.5); }
-
-inline bool contains(const Region& region, const Int3& node) {
-  const Int3 at = node - region.first;
-  return std::min({at.x, at.y, at.z}) >= 0 && at.x < region.size.x && at.y < region.size.y &&
-         at.z < region.size.z;
-}
 
 struct Domain {
   Double3 box;

@@ -24,7 +24,7 @@ bool meets_a_link(const Triangle& triangle) {
   for_each_node(nodes, [&](const Int3& node) {
     for (int v = 0; v < link_count && !is_met; ++v) {
       const Int3 step = direction_of(v);
-      if (v > opposite(v) || !contains(nodes, node + step)) continue;
+      if (v > opposite(v) || !nodes.contains(node + step)) continue;
       is_met = chord(triangle, position_of(node), step.as<double>()).exists();
     }
   });

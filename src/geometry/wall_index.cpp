@@ -163,7 +163,7 @@ const VoxelImage* WallIndex::upload(VoxelImage image, const Block& part) {
   voxels.reserve(held.volume());
   for_each_node(held, [&](const Int3& at) {
     const Int3 folded{wrapped(at.x, layers.x), wrapped(at.y, layers.y), wrapped(at.z, layers.z)};
-    voxels.push_back(image.voxels[place_in({{}, layers}, folded)]);
+    voxels.push_back(image.voxels[Region{{}, layers}.place(folded)]);
   });
   image.voxels = voxels_.emplace_back(pieces_.device(), voxels).data();
   return images_.emplace_back(pieces_.device(), std::vector{image}).data();

@@ -34,7 +34,7 @@ class Owners {
     });
   }
 
-  const WallNumber& operator[](const Int3& node) const { return walls_[place_in(region_, node)]; }
+  const WallNumber& operator[](const Int3& node) const { return walls_[region_.place(node)]; }
 
  private:
   Region region_;
@@ -180,11 +180,11 @@ class MapBuilder {
   std::vector<WallPatch> build(const Region& bar, std::vector<WallTally>& tallies) const {
     for_each_node({bar.first, {1, bar.size.y, bar.size.z}}, [&](Int3 node) {
       const WallNumber* owner = &owners_[node];
-      std::uint32_t* word = &map_.words[place_in(map_.region, node)];
+      std::uint32_t* word = &map_.words[map_.region.place(node)];
       for (int n = 0; n < bar.size.x; ++n, ++node.x) {
         if (owner[n] == no_wall) continue;
         word[n] = solid_word;
-        tallies[owner[n]].solid_nodes += int(contains(counted_, node));
+        tallies[owner[n]].solid_nodes += int(counted_.contains(node));
       }
     });
     std::vector<WallPatch> patches;
@@ -203,8 +203,8 @@ class MapBuilder {
   void add_links(const Int3& node, const PieceList& near, std::vector<WallPatch>& patches,
                  std::vector<WallTally>& tallies) const {
     const LinkTracer tracer(solids_, owners_, node, near);
-    const auto place = Index(place_in(map_.region, node));
-    const bool is_counted = contains(counted_, node);
+    const auto place = Index(map_.region.place(node));
+    const bool is_counted = counted_.contains(node);
     const std::size_t before = patches.size();
     for (int v = 0; v < link_count; ++v) {
       const WallNumber wall = tracer.blocker(v);

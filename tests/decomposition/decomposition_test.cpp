@@ -10,12 +10,6 @@
 namespace seston {
 namespace {
 
-bool holds(const Region& region, const Int3& node) {
-  for (int a = 0; a < 3; ++a)
-    if (node[a] < region.first[a] || node[a] >= region.end()[a]) return false;
-  return true;
-}
-
 TEST(RankGrid, BlocksTileTheBoxAndOwnTheirPositions) {
   std::mt19937 random(4);
   const auto pick = [&](int low, int high) {
@@ -55,7 +49,7 @@ TEST(FluidHalo, ShellHoldsTheOuterLayersAndNothingTwice) {
     const Int3 halo{pick(0, 3), pick(0, 3), pick(0, 3)};
     const auto [shell, core] = split_block({block.size, block, halo});
     for (Index n = 0; n < block.volume(); ++n) {
-      const auto has_node = [&](const Region& part) { return holds(part, block.node(n)); };
+      const auto has_node = [&](const Region& part) { return part.contains(block.node(n)); };
       const auto in_shell = std::ranges::count_if(shell, has_node);
       ASSERT_EQ(in_shell + (has_node(core) ? 1 : 0), 1);
       ASSERT_TRUE(in_shell == 1 || has_node({halo, block.size - halo * 2}));

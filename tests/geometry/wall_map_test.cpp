@@ -16,12 +16,12 @@ Int3 folded(Int3 node, const Int3& cells) {
 }
 
 std::uint32_t word_at(const WallMap& map, const Int3& node) {
-  return map.words[place_in(map.region, node)];
+  return map.words[map.region.place(node)];
 }
 
 std::map<std::uint32_t, std::uint32_t> patches_at(const WallMap& map, const Int3& node) {
   std::map<std::uint32_t, std::uint32_t> links;
-  const auto place = Index(place_in(map.region, node));
+  const auto place = Index(map.region.place(node));
   auto patch = std::ranges::lower_bound(map.patches, place, {}, &WallPatch::node);
   for (; patch != map.patches.end() && patch->node == place; ++patch)
     links[patch->wall] = patch->links;
@@ -35,9 +35,8 @@ std::vector<Int3> flood(const WallMap& map, const Int3& source) {
   for (std::size_t n = 0; n < reached.size(); ++n) {
     for (int v = 0; v < link_count; ++v) {
       const Int3 next = folded(reached[n] + direction_of(v), map.region.size);
-      if ((word_at(map, reached[n]) >> v & 1) != 0 || is_reached[place_in(map.region, next)])
-        continue;
-      is_reached[place_in(map.region, next)] = true;
+      if ((word_at(map, reached[n]) >> v & 1) != 0 || is_reached[map.region.place(next)]) continue;
+      is_reached[map.region.place(next)] = true;
       reached.push_back(next);
     }
   }

@@ -21,9 +21,7 @@ inline void fill_sample_fluid(const FluidLayout& layout, const Region& region, F
     bytes.resize(region.volume() * node_bytes);
     const std::size_t row_words = region.size.x * node_bytes / 4;
     for (std::uint32_t n = 0; n < region.volume(); n += region.size.x) {
-      const auto at = region.node(n).as<std::uint64_t>();
-      const std::uint64_t first =
-          ((at.z * layout.cells.y + at.y) * layout.cells.x + at.x) * node_bytes / 4;
+      const std::uint64_t first = Region{{}, layout.cells}.place(region.node(n)) * node_bytes / 4;
       std::byte* row = &bytes[n * node_bytes];
       for (std::size_t i = 0; i < row_words; ++i) {
         const std::uint32_t word = static_cast<std::uint32_t>(first + i) * 2654435761U;

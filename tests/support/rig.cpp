@@ -59,14 +59,11 @@ std::uint64_t Rig::digest() const {
   if (settings().fluid) {
     FluidSlab slab;
     engine_->save_fluid(engine_->fluid_region(), slab);
-    const Int3 cells = *settings().fluid->cells;
+    const Region box{{}, *settings().fluid->cells};
     for (const auto* bytes : {&slab.conserved, &slab.stress, &slab.kinetic}) {
       const std::size_t each = bytes->size() / slab.region.volume();
-      for (Index n = 0; n < slab.region.volume(); ++n) {
-        const Int3 node = slab.region.node(n);
-        sum += hash(bytes->data() + n * each, each,
-                    node.x + cells.x * (node.y + std::uint64_t(cells.y) * node.z));
-      }
+      for (Index n = 0; n < slab.region.volume(); ++n)
+        sum += hash(bytes->data() + n * each, each, box.place(slab.region.node(n)));
     }
   }
   MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, ranks_);
