@@ -15,11 +15,6 @@ namespace {
 /// Files go by their number here, as the user's names may hold any character.
 std::string file_checksum_name(std::size_t file) { return fmt::format("file_checksum_{}", file); }
 
-std::filesystem::path checkpoint_at(const std::filesystem::path& path, MPI_Comm ranks) {
-  const bool is_folder = on_first_rank(ranks, [&] { return is_present(path / "."); });
-  return is_folder ? path / file_names::checkpoint : path;
-}
-
 Case stored_case(const ArchiveReader& archive, const std::string& name) {
   // With a folder in its name, the data file's path would be taken as relative to that.
   return parse_case(archive.text(name), archive.path().filename().string() + ':' + name);
@@ -42,6 +37,11 @@ std::vector<double> sums_if_any(const ArchiveReader& archive, const std::string&
 }
 
 }  // namespace
+
+std::filesystem::path checkpoint_at(const std::filesystem::path& path, MPI_Comm ranks) {
+  const bool is_folder = on_first_rank(ranks, [&] { return is_present(path / "."); });
+  return is_folder ? path / file_names::checkpoint : path;
+}
 
 void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
                   const Slide& slide, const Units& units) {

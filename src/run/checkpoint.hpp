@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "io/checkpoint/archive.hpp"
@@ -23,6 +24,9 @@ struct RunRecord {
 /// Adds all of a checkpoint but the fluid and the particles. Collective.
 void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
                   const Slide& slide, const Units& units);
+
+/// `path` itself or, if that is a run's folder, the checkpoint in it. Collective.
+std::filesystem::path checkpoint_at(const std::filesystem::path& path, MPI_Comm ranks);
 
 /// A checkpoint that is open, and whose header is verified.
 struct Checkpoint {

@@ -33,12 +33,10 @@ void require_same_physics(const Case& given, const Checkpoint& checkpoint) {
 void require_same_parent(const std::filesystem::path& from, const Checkpoint& checkpoint) {
   MPI_Comm ranks = checkpoint.archive.ranks();
   const std::uint64_t parent = checkpoint.record.parent;
-  const bool is_there = on_first_rank(ranks, [&] {
-    const bool is_folder = is_present(from / ".");
-    return is_present(is_folder ? from / file_names::checkpoint : from);
-  });
+  const std::filesystem::path file = checkpoint_at(from, ranks);
+  const bool is_there = on_first_rank(ranks, [&] { return is_present(file); });
   try {
-    if (is_there ? Checkpoint(from, ranks).archive.fingerprint() == parent : parent != 0) return;
+    if (is_there ? Checkpoint(file, ranks).archive.fingerprint() == parent : parent != 0) return;
   } catch (const DamagedCheckpoint& damage) {
     throw InputError(damage.what());  // It is not the folder's checkpoint that is damaged.
   }
@@ -55,8 +53,8 @@ std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& gi
   if (given.run.steps < checkpoint.clock.step) {
     throw given.error(
         "run.steps",
-        fmt::format("is {}, but {} is already at step {}. "
-                    "Raise it, choose another --output, or replace these results with --overwrite.",
+        fmt::format("is {}, but {} is already at step {}. Raise it, choose another --output, or "
+                    "replace these results with --overwrite.",
                     given.run.steps, checkpoint.archive.path().string(), checkpoint.clock.step));
   }
   require_averages_kept(given, checkpoint.record.given.output, folder);
