@@ -1,4 +1,5 @@
 seston_layer(seston_io
+  case/compare.cpp
   case/document.cpp
   case/known_keys.cpp
   case/read.cpp

@@ -164,6 +164,13 @@ std::string quote(std::string_view text) {
   return result + '"';
 }
 
+std::string key_text(std::string_view name) {
+  constexpr std::string_view bare =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+  const bool is_bare = !name.empty() && name.find_first_not_of(bare) == std::string_view::npos;
+  return is_bare ? std::string(name) : quote(name);
+}
+
 std::string excerpt(const Node& node) {
   constexpr std::size_t most_items = 4;
   return std::visit(

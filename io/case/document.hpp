@@ -33,6 +33,9 @@ Table parse_document(std::string_view text, const std::string& file,
 /// A TOML string that holds `text`.
 std::string quote(std::string_view text);
 
+/// A TOML key for `name`, in quotes only if it needs them.
+std::string key_text(std::string_view name);
+
 /// A value, shortened to suit a message.
 std::string excerpt(const Node& node);
 

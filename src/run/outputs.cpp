@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "io/case/case_file.hpp"
-#include "io/case/walker.hpp"
 #include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
 #include "io/results/table_file.hpp"
@@ -17,19 +16,6 @@
 #include "src/run/file_names.hpp"
 
 namespace seston {
-namespace {
-
-constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
-
-/// The case as a file that can be run from any folder.
-std::string portable_text(Case settings) {
-  schema::for_each_file(settings, [](const std::string& /*key*/, std::filesystem::path& file) {
-    file = absolute(file);
-  });
-  return to_toml(settings);
-}
-
-}  // namespace
 
 Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) {
   const OutputSettings& wanted = system.settings().output;
@@ -57,7 +43,7 @@ Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) 
   if (wanted.chain_sizes && system.record().resolved.bond_count == 0)
     log.say("Note: there are no bonds, so output.chain_sizes writes nothing.");
   if (wanted.log_every > 0) open_observables(folder);
-  folder.record_case(portable_text(system.record().given));
+  folder.record_case(to_portable_toml(system.record().given));
 }
 
 double Outputs::time() const {
@@ -86,7 +72,6 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
   for (const BondSettings& bond : settings.bonds) header.bond_names.push_back(bond.name);
 
   Engine& engine = system_.engine();
-
   auto file = std::make_unique<TrajectoryFile>(
       folder.path() / file_names::trajectory, header, [&] { return engine.save_particles(); },
       system_.ranks());
@@ -143,7 +128,7 @@ void Outputs::write_due() {
 }
 
 std::int64_t Outputs::next_step() const {
-  std::int64_t next = never;
+  std::int64_t next = std::numeric_limits<std::int64_t>::max();
   for (const Output& output : outputs_) {
     next = std::min(next, next_multiple(system_.engine().step(), output.every));
   }
