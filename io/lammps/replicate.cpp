@@ -71,13 +71,14 @@ class Tile {
     return image;
   }
 
-  /// A rigid molecule needs no bonds, so each of its atoms goes nearest to its lowest id.
+  /// A rigid molecule needs no bonds: each of its atoms goes nearest to the one before it.
   void gather_molecules() {
-    std::map<std::int64_t, std::size_t> roots;
+    std::map<std::int64_t, std::size_t> latest;
     for (std::size_t atom = 0; atom < atoms().size(); ++atom) {
       if (atoms()[atom].molecule == 0) continue;
-      const std::size_t root = roots.try_emplace(atoms()[atom].molecule, atom).first->second;
-      system_.atoms[atom].image = nearest_image(root, atom);
+      std::size_t& before = latest.try_emplace(atoms()[atom].molecule, atom).first->second;
+      system_.atoms[atom].image = nearest_image(before, atom);
+      before = atom;
     }
   }
 

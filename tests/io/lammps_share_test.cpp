@@ -194,6 +194,15 @@ TEST(LammpsReplicate, KeepsARigidMoleculeWithoutBondsOrFlagsTogether) {
   EXPECT_THAT(molecules, testing::ElementsAre(5, 10, 15));
 }
 
+TEST(LammpsReplicate, KeepsTheShapeOfARigidRodThatIsLongerThanHalfTheBox) {
+  const std::string text =
+      header(3, 0) + "Atoms # bond\n1 5 1 -1.5 2 2\n2 5 1 0 2 2\n3 5 1 1.5 2 2\n";
+  const Share share = DataFile(text, {}, {3, 1, 1}, true).read();
+  ASSERT_EQ(share.atoms.size(), 9U);
+  for (std::size_t i = 0; i < 9; i += 3)
+    EXPECT_EQ(share.atoms[i + 2].position.x - share.atoms[i].position.x, 3);
+}
+
 TEST(LammpsReplicate, RefusesMoreCopiesThanThereAreIds) {
   constexpr int many = 2'000'000'000;
   EXPECT_THROW(
