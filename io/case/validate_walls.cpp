@@ -54,11 +54,22 @@ struct ShapeChecker {
   }
 };
 
+/// A solid's name begins those of its columns in observables.csv.
+void check_name(const Case& settings, const std::string& name) {
+  const auto refuse = [&](bool is_wrong, std::string_view problem) {
+    if (is_wrong) throw settings.error(dotted("solids", name), problem);
+  };
+  refuse(face_number(name) < std::ssize(face_names),
+         "this is the name of a face of the box; choose another");
+  refuse(
+      name.find_first_of("=+-@\t") == 0,
+      "a spreadsheet would take this solid's columns for formulas; begin its name with a letter");
+  refuse(name.find_first_of("\r\n") != std::string::npos, "a solid's name must be one line");
+}
+
 void check_solid(const Case& settings, const SolidSettings& solid) {
+  check_name(settings, solid.name);
   const ShapeChecker checker{settings, dotted("solids", solid.name)};
-  if (face_number(solid.name) < std::ssize(face_names)) {
-    throw settings.error(checker.path, "this is the name of a face of the box; choose another");
-  }
   std::visit(checker, solid.shape);
   const std::string_view problem = "a moving wall drags only a [fluid], and there is none";
   checker.require(settings.fluid || solid.velocity == Double3{}, "velocity", problem);

@@ -179,6 +179,8 @@ TEST(CaseRead, RefusesBadValues) {
       {"particles.polymer.count=1e17", "too many"},
       {"particles.polymer.region=[[0,0,0],[1,0,1]]", "along y; the second corner"},
       {"particles.polymer.region=[[0,0,0],[9,1,1]]", "beyond the box's 0 to 8"},
+      {"solids.'=1+1'={shape='sphere',center=[1,1,1],radius=1}", "columns for formulas"},
+      {R"(solids."a\nb"={shape='sphere',center=[1,1,1],radius=1})", "must be one line"},
       {"particles.probe.velocities=[[0,0,0]]", "there are 1 for 2 positions"}};
   for (const auto& mistake : mistakes) {
     EXPECT_THAT([&] { parse({mistake[0]}); }, is_refused_with(mistake[1]));
