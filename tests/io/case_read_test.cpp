@@ -6,11 +6,11 @@
 
 #include "io/case/case_file.hpp"
 #include "io/case/suggest.hpp"
+#include "io/refusal.hpp"
 
 namespace seston {
 namespace {
 
-using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 constexpr std::string_view melt = R"([run]
@@ -62,10 +62,6 @@ Case parse(const std::vector<std::string>& overrides = {}) {
 std::string replaced(std::string_view old_text, std::string_view new_text) {
   std::string text(melt);
   return text.replace(text.find(old_text), old_text.size(), new_text);
-}
-
-auto is_refused_with(const std::string& message) {
-  return ThrowsMessage<InputError>(HasSubstr(message));
 }
 
 TEST(CaseRead, GivesTheStatedValuesAndDefaults) {

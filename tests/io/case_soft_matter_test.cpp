@@ -2,16 +2,16 @@
 #include <gmock/gmock.h>
 
 #include "io/case/case_file.hpp"
+#include "io/refusal.hpp"
 
 namespace seston {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 
 constexpr std::string_view mixture = R"(
 run = {dt = 0.01, steps = 1}
-box = {size = [16, 16, 16], periodic = [true, true, false]}
+box.size = [16, 16, 16]
 fluid = {spacing = 1, density = 1, kinematic_viscosity = 1, substeps = 4}
 shear.rate = -0.01
 types.post = {friction = 1, fixed = true}
@@ -110,8 +110,6 @@ TEST(SoftMatterCase, RefusesBadValues) {
       {"types.probe.fixed=true", "trap_stiffness: a fixed type"},
       {"types.shaken.fixed=true", "oscillating_force: a fixed type"},
       {"types.swimmer.fixed=true", "thrust: a fixed type"},
-      {"types.shell.radius=1", "give the radius in [particles.balls]"},
-      {"types.shell.force=[1,0,0]", "force or torque in [particles.balls]"},
       {"types.shell.fixed=true", "fixed: does not go with the beads of spheres"},
       {"particles.rods.type=shell", "friction"},
       {"particles.balls.beads=11", "must be 12 or more"},
@@ -127,11 +125,8 @@ TEST(SoftMatterCase, RefusesBadValues) {
       {"pairs.measured.distances=[1,2,2,3]", "entry 3 is 2 after 2"},
       {"pairs.measured.energies=[1,2,3]", "there are 3 for 4 distances"},
       {"pairs.measured.energies=[1,2,3,nan]", "must be finite"},
-      {"box.periodic=[true,false,true]", "periodic along x and y"},
+      {"box.periodic=[true,false,true]", "periodic along every axis"},
       {"solids.s={shape='sphere',center=[1,1,1],radius=1}", "shear: does not go with solids"}};
-  const auto is_refused_with = [](const char* message) {
-    return testing::ThrowsMessage<InputError>(HasSubstr(message));
-  };
   for (const auto& mistake : mistakes) {
     EXPECT_THAT([&] { parse({mistake[0]}); }, is_refused_with(mistake[1])) << mistake[0];
   }

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "io/lammps_fixture.hpp"
+#include "io/refusal.hpp"
 
 namespace seston::lammps {
 namespace {
@@ -178,8 +179,7 @@ TEST(LammpsRead, NamesTheLineAndCauseOfAFault) {
   EXPECT_THAT(error_of(std::string("\x1f\x8b\0", 3)), HasSubstr("is not plain text"));
   EXPECT_THAT(error_of(std::string(3'000'000, 'x')), HasSubstr("a line is at most"));
   EXPECT_THAT([] { summarize({"absent.data"}); },
-              testing::ThrowsMessage<InputError>(
-                  HasSubstr("absent.data: cannot read the data file: No such")));
+              is_refused_with("absent.data: cannot read the data file: No such"));
 }
 
 TEST(LammpsRead, GivesAnglesAndMolecules) {
@@ -205,8 +205,7 @@ TEST(LammpsRead, GivesAnglesAndMolecules) {
     EXPECT_THAT(error_of(replaced("sharp 3 1 2", row, bent)), HasSubstr(message));
   }
   const DataFile atomic(one_atom("7 2 3 4 5"), {}, {1, 1, 1}, true);
-  EXPECT_THAT([&] { atomic.read(); },
-              testing::ThrowsMessage<InputError>(HasSubstr("has no molecule ids")));
+  EXPECT_THAT([&] { atomic.read(); }, is_refused_with("has no molecule ids"));
 }
 
 TEST(LammpsRead, RefusesAFileCutAnywhere) {

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "io/lammps_fixture.hpp"
+#include "io/refusal.hpp"
 
 namespace seston::lammps {
 namespace {
@@ -66,8 +67,7 @@ TEST(LammpsShare, CheckFindsAnyMissingAtomInPassesOfFewRows) {
   check(chain);
   for (int id = 1000; id < 1020; ++id) {
     const std::string text = chain.substr(0, chain.rfind(' ')) + fmt::format(" {}\n", id);
-    EXPECT_THAT([&] { check(text); },
-                testing::ThrowsMessage<InputError>(testing::HasSubstr("no atom with id")));
+    EXPECT_THAT([&] { check(text); }, is_refused_with("no atom with id"));
   }
 }
 
