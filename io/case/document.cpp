@@ -1,4 +1,4 @@
-// Turns TOML text and overrides into a document. This is the only file that uses toml++.
+// Turns TOML text and overrides into a document. No other reader sees toml++.
 #include "io/case/document.hpp"
 
 #include <fmt/format.h>

@@ -11,11 +11,9 @@
 //   tables(key, list)             [key.NAME], any number of times
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <variant>
 #include <vector>
 

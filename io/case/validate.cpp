@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "io/case/case_file.hpp"
 #include "io/case/document.hpp"

@@ -1,4 +1,4 @@
-// Checks a case's particle types, and what its sources ask of them.
+// Checks a case's particle types.
 #pragma once
 
 #include "seston/case.hpp"

@@ -185,17 +185,17 @@ Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
 void ParticleWriter::append(const ParticleShare& share) {
   const Slab mine = take(taken_.particles, share.particles.size());
   auto array = arrays_.begin();
-  for_each_column(
-      census_.has_attitudes, [&]<class Value>(const char* /*name*/, hid_t /*type*/,
-                                              const Shape& /*row*/, Value ParticleState::*member) {
-        const auto write = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
-          for (std::size_t i = 0; i < values.size(); ++i)
-            values[i] = share.particles[first + i].*member;
-          archive_.write(*array, batch, values.data());
-        };
-        in_batches<Value>(archive_.ranks(), mine, write);
-        ++array;
-      });
+  const auto write_column = [&]<class Value>(const char* /*name*/, hid_t /*type*/,
+                                             const Shape& /*row*/, Value ParticleState::*member) {
+    const auto write = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
+      for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = share.particles[first + i].*member;
+      archive_.write(*array, batch, values.data());
+    };
+    in_batches<Value>(archive_.ranks(), mine, write);
+    ++array;
+  };
+  for_each_column(census_.has_attitudes, write_column);
   const auto write_ends = [&](const auto& ends, std::int64_t& taken) {
     archive_.write(*array++, mine, count_ends(share.particles, ends).data());
     archive_.write(*array++, take(taken, ends.size()), ends.data());
@@ -220,19 +220,18 @@ ParticleShare read_particles(const ArchiveReader& archive) {
 
   ParticleShare share;
   share.particles.resize(count, ParticleState{});
-  for_each_column(archive.has("particles/attitude"),
-                  [&]<class Value>(const char* name, hid_t type, const Shape& row,
-                                   Value ParticleState::*member) {
-                    ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
-                    const auto read = [&](const Slab& batch, std::size_t first,
-                                          std::vector<Value>& values) {
-                      archive.read(array, batch, values.data());
-                      for (std::size_t i = 0; i < values.size(); ++i)
-                        share.particles[first + i].*member = values[i];
-                    };
-                    in_batches<Value>(archive.ranks(), hdf5::rows(first_of(rank), count), read);
-                    archive.end_array(array);
-                  });
+  const auto read_column = [&]<class Value>(const char* name, hid_t type, const Shape& row,
+                                            Value ParticleState::*member) {
+    ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
+    const auto read = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
+      archive.read(array, batch, values.data());
+      for (std::size_t i = 0; i < values.size(); ++i)
+        share.particles[first + i].*member = values[i];
+    };
+    in_batches<Value>(archive.ranks(), hdf5::rows(first_of(rank), count), read);
+    archive.end_array(array);
+  };
+  for_each_column(archive.has("particles/attitude"), read_column);
 
   share.bond_ends = read_ends<BondEnd>(archive, "particles/bond", count);
   if (archive.has("particles/angle_ends")) {

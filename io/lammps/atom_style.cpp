@@ -129,8 +129,8 @@ const Layout& infer(const Lines& heading, const Header& header, Candidates candi
   };
   if (candidates.size() == 1 || std::ranges::all_of(candidates, agrees)) return first;
   throw heading.error(
-      fmt::format("the columns of Atoms can be read in {} ways; beside this file's name in the "
-                  "case, add one of{}",
+      fmt::format("the columns of Atoms can be read in {} ways; "
+                  "beside this file's name in the case, add one of{}",
                   candidates.size(), list_of(candidates)));
 }
 

@@ -5,8 +5,8 @@
 
 namespace seston::lammps {
 
-/// Share `index` of `count` of the tiling that `source` asks for. `system` is a
-/// whole periodic system with edges `size`, whose atoms and ends are sorted by id.
+/// Share `index` of `count` of the tiling that `source` asks for. `system` is a whole periodic
+/// system with edges `size`, whose atoms and ends are sorted by id.
 Share replicate(Share system, const Double3& size, const LammpsSource& source, int index,
                 int count);
 

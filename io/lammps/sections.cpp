@@ -67,11 +67,11 @@ class SectionReader {
     } else if (is_unsupported(name)) {
       for_each_row([&] { throw lines_.error(unsupported_problem(name)); });
     } else {
-      throw lines_.error(fmt::format(
-          "\"{}\" is not a section that this version reads{}; delete it if the run does not need "
-          "it",
-          lines_.phrase(),
-          did_you_mean(name, {"Atoms", "Velocities", "Bonds", "Angles", "Masses"})));
+      throw lines_.error(
+          fmt::format("\"{}\" is not a section that this version reads{}; "
+                      "delete it if the run does not need it",
+                      lines_.phrase(),
+                      did_you_mean(name, {"Atoms", "Velocities", "Bonds", "Angles", "Masses"})));
     }
   }
 

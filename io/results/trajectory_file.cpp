@@ -59,10 +59,9 @@ void write_identities(File& file, const TrajectoryHeader& header, const Particle
   };
   write_rows(file, particles_group + "/id", column([](const auto& p) { return p.id; }));
   write_rows(file, particles_group + "/species", column([](const auto& p) { return p.type; }));
+  const auto type_mass = [&](const auto& p) { return header.type_masses[p.type]; };
   write_rows(file, particles_group + "/mass",
-             header.rows == Rows::bodies ? header.masses : column([&](const auto& p) {
-               return header.type_masses[p.type];
-             }));
+             header.rows == Rows::bodies ? header.masses : column(type_mass));
 }
 
 void write_bonds(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
@@ -102,10 +101,8 @@ void build(File& file, const TrajectoryHeader& header, const ParticleShare& shar
 }  // namespace
 
 Rows particle_rows(const Case& settings) {
-  return std::ranges::any_of(settings.types,
-                             [](const ParticleType& type) { return type.thrust != 0; })
-             ? Rows::swimmers
-             : Rows::beads;
+  const auto swims = [](const ParticleType& type) { return type.thrust != 0; };
+  return std::ranges::any_of(settings.types, swims) ? Rows::swimmers : Rows::beads;
 }
 
 SeriesLayout TrajectoryFile::layout(Rows rows) {

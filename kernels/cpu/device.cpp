@@ -51,6 +51,7 @@ class CpuDevice final : public Device {
     const int threads = cpu::thread_count();
     return fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s");
   }
+  /// All of the machine's memory, as the system frees its caches on demand.
   std::size_t free_bytes() const override {
     return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   }

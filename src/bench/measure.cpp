@@ -1,7 +1,7 @@
 #include "src/bench/measure.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "decomposition/ranks.hpp"
 #include "kernels/buffer.hpp"
@@ -36,13 +36,12 @@ double copy_rate(Device& device, const Ranks& ranks) {
   Buffer<std::byte> memory(device, 2 * bytes);
   memory.fill_bytes(1, 2 * bytes);
   constexpr int copies = 4;
-  return 2.0 * copies * double(bytes) / median_of_five([&] {
-           return timed(ranks, [&] {
-             for (int k = 0; k < copies; ++k)
-               device.copy(memory.data() + bytes, memory.data(), bytes, Lane::compute);
-             device.wait();
-           });
-         });
+  const auto copy = [&] {
+    for (int k = 0; k < copies; ++k)
+      device.copy(memory.data() + bytes, memory.data(), bytes, Lane::compute);
+    device.wait();
+  };
+  return 2.0 * copies * double(bytes) / median_of_five([&] { return timed(ranks, copy); });
 }
 
 void advance(Engine& engine, std::int64_t steps, std::int64_t log_every) {

@@ -16,7 +16,7 @@ struct Settings {
   std::int64_t log_every = 0;  ///< How often the observables are measured on the way.
 };
 
-/// A phase of one step on rank 0, in seconds since the step's first.
+/// A phase of a step on rank 0, in seconds since the recording began.
 struct Event {
   std::string phase;
   bool is_message;
@@ -42,7 +42,7 @@ struct Result {
   std::size_t particle_memory = 0;  ///< At its highest.
   Engine::Traffic traffic;
   std::vector<std::pair<std::string, double>> phase_seconds;  ///< In a mean step.
-  std::vector<Event> timeline;                                ///< Of a step without a rebuild.
+  std::vector<Event> timeline;                                ///< Of two steps without a rebuild.
 };
 
 /// Collective. Throws InputError and RunError.

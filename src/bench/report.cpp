@@ -1,8 +1,8 @@
 #include "src/bench/report.hpp"
 
 #include <fmt/format.h>
-
 #include <toml++/toml.h>
+
 #include <algorithm>
 #include <sstream>
 

@@ -75,9 +75,8 @@ void load_slab(NodeStore& nodes, const FluidSlab& slab, double factor) {
     Buffer<std::byte> staged(nodes.device());
     with_format(slab.precision, [&]<class From>(From) {
       with_format(nodes.precision(), [&]<class To>(To) {
-        std::is_same_v<From, To>&& factor == 1
-            ? staged.upload(bytes)
-            : staged.upload(converted<From, To>(bytes, group, factor));
+        if (factor == 1 && std::is_same_v<From, To>) return staged.upload(bytes);
+        staged.upload(converted<From, To>(bytes, group, factor));
       });
     });
     nodes.unpack(one_piece(nodes, slab.region, group), staged.data());

@@ -27,6 +27,7 @@ class FluidWalls {
   std::vector<double> surpluses(const Ranks& ranks) const;
 
   /// Cuts a part of the block so that its longest run of layers without walls stands alone.
+  /// Each piece comes with whether it may have walls.
   std::vector<std::pair<Region, bool>> set_walls_apart(const Region& part) const;
 
   // These follow the fluid's step from `before` to `after`.
@@ -43,8 +44,8 @@ class FluidWalls {
   Lattice lattice_;
   Buffer<std::uint32_t> words_;
   std::vector<WallTally> tallies_;
-  std::vector<ExactSum>
-      sources_;  ///< For each moving solid, the mass that it adds and its patches.
+  /// Two sums for each moving solid: the mass that it adds in a step, and its number of patches.
+  std::vector<ExactSum> sources_;
   std::array<std::vector<char>, 3> layer_has_walls_;
   Buffer<WallPatch> by_wall_;
   Buffer<WallPatch> driven_in_core_;

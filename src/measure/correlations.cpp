@@ -38,10 +38,9 @@ void Correlations::require_room(std::int64_t samples) {
   if (lacking <= 0) return;
   throw settings_.error(
       "output.correlations_every",
-      fmt::format(
-          "correlating {} samples takes a further {:.3g} GB a rank, which is {:.3g} GB more "
-          "than is free. Use more ranks or a longer interval, or set it to 0",
-          samples, parts_.ranks.max(needed) / 1e9, lacking / 1e9));
+      fmt::format("correlating {} samples takes a further {:.3g} GB a rank, which is {:.3g} GB "
+                  "more than is free. Use more ranks or a longer interval, or set it to 0",
+                  samples, parts_.ranks.max(needed) / 1e9, lacking / 1e9));
 }
 
 void Correlations::require_room_for_run() {
@@ -53,7 +52,8 @@ void Correlations::require_room_for_run() {
 
 void Correlations::sample() {
   const std::int64_t count = of_beads_.sample_count();
-  if (count >= room_for_) require_room(count + count / 8 + 1);  // The library passes run.steps.
+  // A program that uses the library may advance beyond run.steps.
+  if (count >= room_for_) require_room(count + count / 8 + 1);
   rows_.update();
   of_beads_.sample([&](PhasePoint* points) {
     for_each(

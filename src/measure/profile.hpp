@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "io/checkpoint/archive.hpp"
-
 #include "seston/averages.hpp"
 #include "src/engine.hpp"
 #include "src/engine/bin_sums.hpp"

@@ -62,7 +62,8 @@ inline Row row_of(const Observables& observed) {
   return row;
 }
 
-// A type's name never begins a column's, where a spreadsheet could take it for a formula.
+// A type may have any name, so that never begins a column's, where a spreadsheet could take it for
+// a formula.
 
 inline Row row_of(const CorrelationsAtLag& lag, const Case& settings) {
   Row row;

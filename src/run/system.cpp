@@ -6,7 +6,6 @@
 #include "io/checkpoint/state_arrays.hpp"
 #include "io/ranks.hpp"
 #include "src/run/field_grid.hpp"
-#include "src/setup/model.hpp"
 #include "src/setup/stage.hpp"
 #include "src/setup/start.hpp"
 

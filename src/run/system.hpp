@@ -17,7 +17,7 @@ class System {
   static std::unique_ptr<System> fresh(const Case& given, const Placement& placement,
                                        MPI_Comm ranks);
 
-  /// Takes run.steps and [output] from `given`, and all else from the checkpoint.
+  /// Takes run.steps, [output] and the files' paths from `given`, and all else from the checkpoint.
   static std::unique_ptr<System> resume(const Case& given, const Checkpoint& checkpoint,
                                         const Placement& placement);
 

@@ -140,8 +140,8 @@ TEST(LammpsReplicate, KeepsBondsAndMakesMoleculesWholeWhateverTheFlags) {
 
 TEST(LammpsReplicate, JoinsARingThroughTheBoundaryIntoOneRing) {
   const std::string ring = header(3, 3) +
-                           "Atoms # bond\n\n1 1 1 -1.5 2 2\n2 1 1 0 2 2\n3 1 1 1.5 2 2\nBonds\n\n1 "
-                           "1 1 2\n2 1 2 3\n3 1 3 1\n";
+                           "Atoms # bond\n\n1 1 1 -1.5 2 2\n2 1 1 0 2 2\n3 1 1 1.5 2 2\n"
+                           "Bonds\n\n1 1 1 2\n2 1 2 3\n3 1 3 1\n";
   const Share share = DataFile(ring, {}, {3, 1, 1}).read();
   ASSERT_EQ(share.bond_ends.size(), 18U);
   std::map<ParticleId, double> balance;

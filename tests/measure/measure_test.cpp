@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "io/case/case_file.hpp"
 #include "io/scratch_folder.hpp"
 #include "kernels/launch.hpp"
 #include "kernels/measure/pressure.hpp"
@@ -27,7 +26,7 @@ void measure(const std::string& text, const Overrides& overrides,
   on_ranks(1, [&](MPI_Comm alone) {
     const Rig rig(text, overrides, test_placement(), alone);
     if (flow) rig.set_flow(flow);
-    Measurements measured(*rig.operator->(), rig.settings(), std::nullopt);
+    Measurements measured(*rig, rig.settings(), std::nullopt);
     work(rig, measured);
     return 0;
   });
@@ -72,7 +71,7 @@ TEST(Correlations, AreRefusedWithTheirSizeIfTheyCannotFit) {
     Case settings = rig.settings();
     settings.output.correlations_every = 1;
     settings.run.steps = 1 << 20;
-    EXPECT_THAT(message_of<InputError>([&] { Measurements(*rig.operator->(), settings, {}); }),
+    EXPECT_THAT(message_of<InputError>([&] { Measurements(*rig, settings, {}); }),
                 testing::HasSubstr("1048577 samples takes a further 0.00562 GB"));
   });
 }

@@ -11,9 +11,10 @@ namespace seston::test {
 namespace {
 
 constexpr double pi = std::numbers::pi;
-const std::string one_bead = fluid_text +
-                             "types.bead.mass = 0.9\nparticles.p = {kind = 'list', type = 'bead', "
-                             "positions = [[1.1, 2.3, 3.2]]}\n";
+const std::string one_bead = fluid_text + R"(
+types.bead.mass = 0.9
+particles.p = {kind = "list", type = "bead", positions = [[1.1, 2.3, 3.2]]}
+)";
 
 double periodic_mobility(double radius, int cells, double lattice_viscosity) {
   return (1 / radius - 2.837 / (cells * spacing)) /
@@ -87,7 +88,6 @@ TEST(Coupling, SameSpeedAfterManyBoxCrossings) {
   EXPECT_NEAR(speed_at(1 + 100000 * 8 * spacing) / speed_at(1), 1, 1e-6);
 }
 
-// 64 beads for 40,000 steps give an error bar of 0.8%.
 TEST(Coupling, DiffusionObeysEinstein) {
   constexpr int cells = 16;
   constexpr double radius = 0.15 * spacing;

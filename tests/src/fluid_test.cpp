@@ -4,7 +4,7 @@
 #include <complex>
 #include <numbers>
 
-#include "kernels/fluid/format.hpp"
+#include "kernels/fluid/moments.hpp"
 #include "support/cases.hpp"
 #include "support/rig.hpp"
 
@@ -87,8 +87,8 @@ class Shells {
   void add(std::vector<std::complex<double>> field) {
     std::array<std::complex<double>, edge> turn{};
     for (int n = 0; n < edge; ++n) turn[n] = std::polar(1.0, 2 * pi * n / edge);
-    for (int axis = 0; axis < 3;
-         ++axis) {  // each round transforms the fastest axis and makes it the slowest
+    // Each round transforms the fastest axis and makes it the slowest.
+    for (int axis = 0; axis < 3; ++axis) {
       std::vector<std::complex<double>> next(field.size());
       for (int row = 0; row < edge * edge; ++row)
         for (int k = 0; k < edge; ++k)

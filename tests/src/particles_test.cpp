@@ -172,9 +172,10 @@ TEST(Sources, AMeltStartsWithoutOverlaps) {
   for (std::size_t i = 1; i < at.size(); ++i) {
     const Double3 bond = at[i] - at[i - 1];
     EXPECT_TRUE(i % 30 == 0 || std::abs(std::sqrt(dot(bond, bond)) / 0.66 - 0.96) < 0.05);
-    for (std::size_t j = 0; j < i; ++j)
-      closest = std::min(closest, std::sqrt(dot(nearest(at[i] - at[j], {8, 8, 8}),
-                                                nearest(at[i] - at[j], {8, 8, 8}))));
+    for (std::size_t j = 0; j < i; ++j) {
+      const Double3 apart = nearest(at[i] - at[j], {8, 8, 8});
+      closest = std::min(closest, std::sqrt(dot(apart, apart)));
+    }
   }
   EXPECT_GT(closest, 0.9 * 0.66);
   const Observables seen = rig->observe();

@@ -104,9 +104,9 @@ TEST(Walls, DenseSphereArrayMatchesZickAndHomsy) {
 TEST(Walls, RectangularDuct) {
   const double force = force_density_of(1e-6);
   const Rig rig(
-      fluid_text +
-          "solids.duct = {shape = 'box', low = [1.4, 1.4, -1], high = [15.4, 8.4, 9], invert = "
-          "true}",
+      fluid_text + R"(
+solids.duct = {shape = "box", low = [1.4, 1.4, -1], high = [15.4, 8.4, 9], invert = true}
+)",
       {box_of({24, 14, 2}), "run.kT=0", set("fluid.force_density", Double3{0, 0, force})});
   rig->advance(3000);
   const double mean_speed = rig->observe().flow.z * 24 * 14 / 200;
@@ -174,13 +174,17 @@ TEST(Walls, InletDeliversItsFlow) {
 }
 
 TEST(Walls, MovingOnesThatMeetOthersKeepTheMass) {
-  const Rig rig(
-      fluid_text +
-          "solids.slope = {shape = 'plane', point = [2.8, 0, 11.2], normal = [1, 0, 0.5]}\n"
-          "solids.roller = {shape = 'cylinder', center = [8.1, 0, 1], axis = [0, 1, 0], radius = "
-          "2, angular_velocity = [0, 1, 0]}",
-      {box_of({16, 1, 16}), "run.kT=0", "box.periodic=[false,true,false]",
-       "faces.z_high.velocity=[8,0,0]"});
+  const Rig rig(fluid_text + R"(
+solids.slope = {shape = "plane", point = [2.8, 0, 11.2], normal = [1, 0, 0.5]}
+[solids.roller]
+shape = "cylinder"
+center = [8.1, 0, 1]
+axis = [0, 1, 0]
+radius = 2
+angular_velocity = [0, 1, 0]
+)",
+                {box_of({16, 1, 16}), "run.kT=0", "box.periodic=[false,true,false]",
+                 "faces.z_high.velocity=[8,0,0]"});
   const double mass = rig->observe().mass;
   rig->advance(5000);
   EXPECT_NEAR(rig->observe().mass / mass, 1, 1e-6);
@@ -228,9 +232,10 @@ TEST(Walls, TemperatureAtLowViscosityAndAtAnOutlet) {
 }
 
 TEST(Walls, AnOutletHoldsBackANearlyColdBead) {
-  const Rig rig(fluid_text +
-                    "types.bead = {mass = 0.9, friction = 200}\nparticles.p = {kind = 'list', type "
-                    "= 'bead', positions = [[3, 1, 1]]}",
+  const Rig rig(fluid_text + R"(
+types.bead = {mass = 0.9, friction = 200}
+particles.p = {kind = "list", type = "bead", positions = [[3, 1, 1]]}
+)",
                 {box_of({8, 4, 4}), "run.kT=1e-3", "box.periodic=[false,true,true]",
                  "faces.x_low.velocity=[3,0,0]", "faces.x_high.pressure=0"});
   rig->advance(2000);
@@ -274,9 +279,9 @@ TEST(Walls, TemperatureInEveryLayer) {
 
 TEST(Walls, MomentumBalancesAtEveryStep) {
   for (const char* friction : {"types.bead.friction=30", "types.bead.friction=900"}) {
-    const Rig rig(gas_text +
-                      "solids.ball = {shape = 'sphere', center = [3, 3, 3], radius = 1.6, "
-                      "angular_velocity = [1, 0, 0]}\n",
+    const Rig rig(gas_text + R"(
+solids.ball = {shape = "sphere", center = [3, 3, 3], radius = 1.6, angular_velocity = [1, 0, 0]}
+)",
                   {box_of({10, 9, 11}), "box.periodic=[true,true,false]",
                    "faces.z_low.velocity=[1,0,0]", friction});
     const auto stored_momentum = [&] {

@@ -8,7 +8,6 @@
 #include <thread>
 
 #include "kernels/fluid/moments.hpp"
-#include "src/setup/model.hpp"
 #include "src/setup/start.hpp"
 
 namespace seston::test {
