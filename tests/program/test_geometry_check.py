@@ -53,15 +53,28 @@ def test_a_refused_geometry_is_named_once_and_still_written(case):
     assert Path("solids.vtkhdf").exists()
 
 
-def test_a_speck_between_the_nodes_is_named_beside_a_larger_body(case):
+def add_grains(case, grains):
+    """Adds a solid of tetrahedra, each given by a corner and an edge, from an STL file."""
     facets = ""
-    for corner, edge in [((-3, 1, 3), 2.0), ((2, 1, 5), 0.1)]:
+    for corner, edge in grains:
         corners = [" ".join(map(str, corner + edge * step)) for step in np.eye(4, 3, -1)]
         for triangle in itertools.combinations(corners, 3):
             vertices = "".join(f"vertex {vertex}\n" for vertex in triangle)
             facets += f"facet\nouter loop\n{vertices}endloop\nendfacet\n"
     Path("grains.stl").write_text(f"solid\n{facets}endsolid\n")
     Path(case).write_text(CASE + 'solids.grains = {shape = "stl", file = "grains.stl"}')
+
+
+def test_a_speck_between_the_nodes_is_named_beside_a_larger_body(case):
+    add_grains(case, [((-3, 1, 3), 2.0), ((2, 1, 5), 0.1)])
     warning = "solids.grains: the fluid does not notice 1 of its bodies, such as the one at [2, 1,"
     assert warning in seston("check", case)
     assert run(case, "out", ranks=2).count(warning) == 1
+
+
+def test_the_case_in_an_output_folder_finds_its_mesh_from_anywhere(case, tmp_path_factory):
+    add_grains(case, [((-3, 1, 3), 2.0)])
+    run(case, "out")
+    report = seston("check", Path("out/case.toml").resolve(), cwd=tmp_path_factory.mktemp("other"))
+    volumes = [float(volume) for volume in re.findall(r"volume ([\d.]+)", report)]
+    assert volumes[-1] == pytest.approx(8 / 6, rel=0.02)

@@ -89,6 +89,15 @@ def test_bonds_and_images_give_whole_chains(out):
     assert 0.8 < lengths.min() < lengths.max() < 1.4
 
 
+@pytest.mark.parametrize("axis", range(3))
+def test_a_closed_axis_has_no_boundary(chains, axis):
+    periodic = [other != axis for other in range(3)]
+    run(chains, "closed", changes={"box.periodic": periodic, "run.steps": 0})
+    with h5py.File("closed/trajectory.h5md") as file:
+        boundary = file["particles/trajectory/box"].attrs["boundary"].tolist()
+    assert boundary == [b"periodic" if is_periodic else b"none" for is_periodic in periodic]
+
+
 def test_vtk_reads_the_fields(out):
     reader, image, density, velocity = read_fields(out / "fields.vtkhdf", 3)
     assert reader.GetNumberOfSteps() == 4
