@@ -51,7 +51,7 @@ class CpuDevice final : public Device {
     const int threads = cpu::thread_count();
     return fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s");
   }
-  /// All of the machine's memory, as the system frees its caches on demand.
+  /// All of the machine's memory, whatever else uses it.
   std::size_t free_bytes() const override {
     return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   }
