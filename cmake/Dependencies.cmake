@@ -12,6 +12,6 @@ if(NOT HDF5_IS_PARALLEL)
 endif()
 
 find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS program_options)
-find_package(fmt REQUIRED)
-find_package(tomlplusplus 3 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

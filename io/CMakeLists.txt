@@ -27,6 +27,7 @@ seston_layer(seston_io
   lammps/lines.cpp
   lammps/replicate.cpp
   lammps/sections.cpp
+  lammps/whole_molecule.cpp
   plain_file.cpp
   results/fields_file.cpp
   results/journal.cpp

@@ -18,14 +18,17 @@ SESTON_HD Real decay(Real x) {
   return sum * same_bits<float>((127 - halvings) << 23);
 }
 
-/// cos(2 pi turns), to about 1e-11.
-SESTON_HD double cosine_of_turns(double turns) {
-  const double x = std::numbers::pi * (turns - std::floor(turns + 0.5));  // half the angle
+/// sin(2 pi turns), to about 1e-13, and as well in proportion near 0.
+SESTON_HD double sine_of_turns(double turns) {
+  const double half_turns = std::floor(2 * turns + 0.5);
+  const double x = std::numbers::pi * (2 * turns - half_turns);
   double sum = 1;
   SESTON_UNROLL
-  for (int n = 16; n > 0; n -= 2) sum = fma(sum * x * x, -1.0 / (n * (n - 1)), 1.0);
-  return 2 * sum * sum - 1;
+  for (int n = 17; n > 1; n -= 2) sum = fma(sum * x * x, -1.0 / (n * (n - 1)), 1.0);
+  return half_turns == 2 * std::floor(half_turns / 2) ? x * sum : -x * sum;
 }
+
+SESTON_HD double cosine_of_turns(double turns) { return sine_of_turns(turns + 0.25); }
 
 /// The angle from 0 to pi with this sine and cosine, to about 1e-10.
 SESTON_HD double angle_of(double sine, double cosine) {

@@ -48,6 +48,7 @@ seston_layer(seston_core
   run/system.cpp
   run/take_up.cpp
   run/world.cpp
+  setup/collision_choice.cpp
   setup/fluid_limits.cpp
   setup/lattice_radius.cpp
   setup/model.cpp
@@ -55,6 +56,7 @@ seston_layer(seston_core
   setup/plan.cpp
   setup/potentials.cpp
   setup/push_off.cpp
+  setup/repulsions.cpp
   setup/resolve.cpp
   setup/rigid_molecules.cpp
   setup/soft_pairs.cpp
@@ -65,7 +67,6 @@ seston_layer(seston_core
   setup/stage.cpp
   setup/start.cpp
   setup/summary.cpp
-  setup/wall_defaults.cpp
   simulation.cpp)
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
 

@@ -6,7 +6,6 @@
 #include "src/engine/fluid_transfer.hpp"
 #include "src/engine/parts.hpp"
 #include "src/geometry/survey.hpp"
-#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 
@@ -18,6 +17,11 @@ Model with_solids(const ResolvedCase& resolved, MPI_Comm ranks) {
     collectively(ranks,
                  [&] { model.solids = std::make_shared<Solids>(resolved.settings, model.units); });
   return model;
+}
+
+/// Adds a step's sums to those of the last few, and drops the oldest.
+void remember(const std::vector<double>& sums, std::vector<double>& history) {
+  std::ranges::copy(sums, std::shift_left(history.begin(), history.end(), std::ssize(sums)));
 }
 
 }  // namespace
@@ -78,7 +82,7 @@ void Engine::start(ParticleShare share, const Clock& clock) {
   parts.fields.emplace(model(), parts.plan, parts.around, *parts.particles);
   if (!bodies.empty()) {
     parts.bodies.emplace(model(), parts.around, *parts.particles, *parts.fields, bodies, arm);
-    parts.clock.rigid_virial.resize(RigidVirial::term_count);
+    parts.clock.rigid_virial.resize(model().weighed_steps() * RigidVirial::term_count);
   }
   if (parts.fluid) {
     parts.coupling.emplace(model(), parts.plan, parts.around, *parts.fluid, *parts.particles,
@@ -92,16 +96,14 @@ void Engine::start(ParticleShare share, const Clock& clock) {
 void Engine::advance(std::int64_t steps) {
   Parts& parts = *parts_;
   for (std::int64_t left = steps; left > 0; --left) {
-    const bool weighs = left <= (parts.walls ? model().weighed_steps() : 1);
+    const bool weighs = (parts.walls || parts.bodies) && left <= model().weighed_steps();
     parts.take_step(weighs);
-    if (!weighs || !parts.walls) continue;
+    if (!weighs) continue;
     parts.settle();
-    std::vector<double>& loads = parts.clock.wall_loads;
-    const std::vector<double> last = parts.walls->loads();
-    std::ranges::copy(last, std::shift_left(loads.begin(), loads.end(), std::ssize(last)));
+    if (parts.walls) remember(parts.walls->loads(), parts.clock.wall_loads);
+    if (parts.bodies) remember(parts.bodies->virial(), parts.clock.rigid_virial);
   }
   parts.settle();
-  if (parts.bodies && steps > 0) parts.clock.rigid_virial = parts.bodies->virial();
 }
 
 const Engine::Clock& Engine::clock() const { return parts_->clock; }

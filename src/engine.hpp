@@ -32,9 +32,9 @@ class Engine {
     int coupling_passes = 0;        ///< Zero if it is still to be measured.
     Slide first_slide;              ///< Of a shear, at step 0.
 
-    /// The impulse and its moment on each wall, in each step of the fluid's last two.
-    std::vector<double> wall_loads;
-    std::vector<double> rigid_virial;  ///< Of the last step.
+    // For each step of the fluid's last two.
+    std::vector<double> wall_loads;  ///< The impulse and its moment on each wall.
+    std::vector<double> rigid_virial;
   };
 
   // To begin, draw the fluid or load all of it, and then call start() once.

@@ -76,7 +76,7 @@ struct BodyState {
   Quaternion orientation;  ///< From its own frame to that of the box.
   Double3 angular_momentum;
   double mass;
-  std::array<double, 6> inertia;  ///< In its own frame: xx, yy, zz, xy, yz, zx.
+  Double3 inertia;  ///< About the axes of its own frame, the principal ones; rising from x to z.
   Int3 image;
   std::int32_t source;  ///< Index into Case::particles.
   std::int32_t beads;

@@ -53,6 +53,8 @@ constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
 
 constexpr std::int64_t product(const Int3& size) { return std::int64_t{size.x} * size.y * size.z; }
 
+constexpr double volume_of(const Double3& size) { return size.x * size.y * size.z; }
+
 /// The nodes from `first` up to, but not including, `first + size`.
 struct Region {
   Int3 first{};

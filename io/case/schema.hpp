@@ -141,7 +141,7 @@ void describe(auto& keys, YukawaSettings& potential) {
 }
 
 void describe(auto& keys, TableSettings& potential) {
-  keys.required("distances", potential.distances, positive);
+  keys.required("distances", potential.distances, non_negative);
   keys.required("energies", potential.energies);
 }
 
@@ -221,7 +221,7 @@ void describe(auto& keys, SphereSource& spheres) {
   keys.required("type", spheres.type);
   keys.required("radius", spheres.radius, positive);
   keys.either("count", spheres.count, "positions", spheres.positions, Range{});
-  keys.optional("mass", spheres.mass, positive);
+  keys.optional("mass", spheres.mass, non_negative);
   keys.optional("force", spheres.force);
   keys.optional("torque", spheres.torque);
   keys.optional("beads", spheres.beads, {"12 or more", fewest_beads});

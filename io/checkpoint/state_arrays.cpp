@@ -52,7 +52,7 @@ void for_each_body_column(const Use& use) {
   use("bodies/orientation", type_of<double>(), Shape{4}, &BodyState::orientation);
   use("bodies/angular_momentum", type_of<double>(), Shape{3}, &BodyState::angular_momentum);
   use("bodies/mass", type_of<double>(), Shape{}, &BodyState::mass);
-  use("bodies/inertia", type_of<double>(), Shape{6}, &BodyState::inertia);
+  use("bodies/inertia", type_of<double>(), Shape{3}, &BodyState::inertia);
   use("bodies/image", type_of<std::int32_t>(), Shape{3}, &BodyState::image);
   use("bodies/source", type_of<std::int32_t>(), Shape{}, &BodyState::source);
   use("bodies/beads", type_of<std::int32_t>(), Shape{}, &BodyState::beads);

@@ -6,6 +6,8 @@
 #include <map>
 #include <span>
 
+#include "io/lammps/whole_molecule.hpp"
+
 namespace seston::lammps {
 namespace {
 
@@ -31,8 +33,9 @@ class Tile {
       }
     }
     first_ends_.push_back(partners_.size());
+    const std::vector<Atom> given = is_rigid ? atoms() : std::vector<Atom>{};
     mend_images();
-    if (is_rigid) gather_molecules();
+    gather_molecules(given);
   }
 
   const std::vector<Atom>& atoms() const { return system_.atoms; }
@@ -47,8 +50,9 @@ class Tile {
   }
 
   std::span<const AngleEnd> angle_ends(ParticleId id) const {
-    const auto found = std::ranges::equal_range(system_.angle_ends, id, {}, &AngleEnd::particle);
-    return {found.begin(), found.end()};
+    const std::vector<AngleEnd>& all = system_.angle_ends;
+    return {std::ranges::lower_bound(all, id, {}, &AngleEnd::particle),
+            std::ranges::upper_bound(all, id, {}, &AngleEnd::particle)};
   }
 
   /// The copy whose atom `to` is nearest to the atom `from` of copy zero. Only a link that closes
@@ -71,14 +75,20 @@ class Tile {
     return image;
   }
 
-  /// A rigid molecule needs no bonds: each of its atoms goes nearest to the one before it.
-  void gather_molecules() {
-    std::map<std::int64_t, std::size_t> latest;
-    for (std::size_t atom = 0; atom < atoms().size(); ++atom) {
-      if (atoms()[atom].molecule == 0) continue;
-      std::size_t& before = latest.try_emplace(atoms()[atom].molecule, atom).first->second;
-      system_.atoms[atom].image = nearest_image(before, atom);
-      before = atom;
+  /// `given` has the file's own flags. A rigid molecule needs no bonds to be whole.
+  void gather_molecules(const std::vector<Atom>& given) {
+    std::map<std::int64_t, std::vector<std::size_t>> molecules;
+    for (std::size_t atom = 0; atom < given.size(); ++atom)
+      if (given[atom].molecule != 0) molecules[given[atom].molecule].push_back(atom);
+    for (const auto& [number, members] : molecules) {
+      for (int axis = 0; axis < 3; ++axis) {
+        std::vector<AtomPlace> places;
+        for (const std::size_t atom : members)
+          places.push_back({given[atom].position[axis] / size_[axis], given[atom].image[axis]});
+        make_whole(places);
+        for (std::size_t k = 0; k < members.size(); ++k)
+          system_.atoms[members[k]].image[axis] = places[k].image;
+      }
     }
   }
 

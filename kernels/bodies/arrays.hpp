@@ -7,6 +7,7 @@
 #include "kernels/bodies/body.hpp"
 #include "kernels/buckets.hpp"
 #include "kernels/particles/motion.hpp"
+#include "kernels/symmetric.hpp"
 
 namespace seston {
 

@@ -1,8 +1,8 @@
 // The motion of one rigid body.
 #pragma once
 
+#include "kernels/elementary.hpp"
 #include "kernels/shear.hpp"
-#include "kernels/symmetric.hpp"
 
 namespace seston {
 
@@ -12,29 +12,50 @@ SESTON_HD Double3 rotate(const Quaternion& q, const Double3& v, double sign = 1)
   return v + cross(axis, cross(axis, v) + v * q[0]) * 2;
 }
 
-/// Turned further by a small angle about an axis of the box.
+/// Turned further by an angle about an axis of the box.
 SESTON_HD Quaternion turned(const Quaternion& q, const Double3& angle) {
-  const Double3 half = angle * (0.5 + squared(angle) / 24);  // the tangent of half the angle
+  const double size = root(squared(angle));
+  if (size == 0) return q;
+  const double half_in_turns = size * (std::numbers::inv_pi / 4);
+  const double cosine = cosine_of_turns(half_in_turns);
+  const Double3 sine = angle * (sine_of_turns(half_in_turns) / size);
   const Double3 axis{q[1], q[2], q[3]};
-  const double real = q[0] - dot(half, axis);
-  const Double3 rest = axis + half * q[0] + cross(half, axis);
+  const double real = cosine * q[0] - dot(sine, axis);
+  const Double3 rest = axis * cosine + sine * q[0] + cross(sine, axis);
   const double scale = 1 / root(fma(real, real, squared(rest)));
   return {real * scale, rest.x * scale, rest.y * scale, rest.z * scale};
 }
 
-SESTON_HD Double3 spin_of(const BodyState& body, const Quaternion& orientation) {
-  return rotate(orientation, solve(body.inertia, rotate(orientation, body.angular_momentum, -1)));
+SESTON_HD Double3 spin_of(const BodyState& body) {
+  const Double3 own = rotate(body.orientation, body.angular_momentum, -1);
+  return rotate(body.orientation,
+                {own.x / body.inertia.x, own.y / body.inertia.y, own.z / body.inertia.z});
 }
 
 SESTON_HD Double3 momentum_of_spin(const BodyState& body, const Double3& spin) {
-  return rotate(body.orientation, times(body.inertia, rotate(body.orientation, spin, -1)));
+  return rotate(body.orientation, body.inertia * rotate(body.orientation, spin, -1));
 }
 
-/// Moves a body freely, and turns it by the midpoint rule. `slide` is that at the end.
+/// A free body turns about its angular momentum as a sphere with its middle moment of inertia
+/// would, and the rest of the way about its other two axes: Fasso, J. Comput. Phys. 189, 527
+/// (2003). Each part is exact, so a slender body may spin about its length by any angle in a step.
+SESTON_HD void turn_freely(BodyState& body, double time) {
+  const Double3 about_momentum = body.angular_momentum * (time / body.inertia.y);
+  body.orientation = turned(body.orientation, about_momentum);
+  for (int part = 0; part < 3; ++part) {
+    const bool is_x = part == 1;
+    const double excess = 1 / (is_x ? body.inertia.x : body.inertia.z) - 1 / body.inertia.y;
+    if (excess == 0) continue;
+    const Double3 axis = rotate(body.orientation, is_x ? Double3{1, 0, 0} : Double3{0, 0, 1});
+    body.orientation = turned(body.orientation, axis * (dot(axis, body.angular_momentum) * excess *
+                                                        (is_x ? time : time / 2)));
+  }
+}
+
+/// Moves a body freely. `slide` is that at the end.
 SESTON_HD void drift(BodyState& body, double time, const Space& space, const Shear& shear,
                      std::int64_t slide) {
-  const Quaternion halfway = turned(body.orientation, spin_of(body, body.orientation) * (time / 2));
-  body.orientation = turned(body.orientation, spin_of(body, halfway) * time);
+  turn_freely(body, time);
   body.position += space.ticks(body.velocity * time);
   shear.hand_over(Shear::side(body.position), slide, body.position, body.velocity, body.image);
   body.image += crossings(body.position);
@@ -51,7 +72,7 @@ struct Pose {
   Double3 spin_change;
 
   SESTON_HD static Pose of(const BodyState& body) {
-    return {body.position, body.velocity, spin_of(body, body.orientation), body.orientation};
+    return {body.position, body.velocity, spin_of(body), body.orientation};
   }
 };
 

@@ -81,8 +81,7 @@ struct RubBodies {
     body.velocity += v;
     body.angular_momentum += momentum_of_spin(body, w);
     bodies.states[b] = body;
-    bodies.poses[b] = {
-        body.position, body.velocity, spin_of(body, body.orientation), body.orientation, v, w};
+    bodies.poses[b] = {body.position, body.velocity, spin_of(body), body.orientation, v, w};
     bodies.sums[b] = {};
   }
 };

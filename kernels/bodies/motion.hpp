@@ -124,7 +124,7 @@ struct BodyTotals {
             m[3],
             m[4],
             m[5],
-            m[0] + m[1] + m[2] + dot(body.angular_momentum, spin_of(body, body.orientation)),
+            m[0] + m[1] + m[2] + dot(body.angular_momentum, spin_of(body)),
             double(body.freedoms),
             whole_step.x,
             whole_step.y,

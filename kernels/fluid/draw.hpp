@@ -42,6 +42,7 @@ struct StoreDraw {
   Double3 momentum_shift;
   Double3 velocity;  ///< In the middle of the box.
   double shear_rate;
+  double shear_stress;  ///< The xy mode that goes with that.
 
   SESTON_HD void operator()(Index n) const {
     using Real = typename Format::Real;
@@ -53,7 +54,8 @@ struct StoreDraw {
     Moments<Real> node{{Real(excess), j.as<Real>()}, {}};
     SESTON_UNROLL
     for (int mode = 0; mode < stress_mode_count; ++mode)
-      node.stress[mode] = Real(draw.fluctuation(n, 4 + mode, stress_norm(mode)));
+      node.stress[mode] =
+          Real(draw.fluctuation(n, 4 + mode, stress_norm(mode)) + (mode == xy ? shear_stress : 0));
     for (int mode = 0; nodes.has_kinetic() && mode < kinetic_mode_count; ++mode)
       node.kinetic[mode] =
           Real(draw.fluctuation(n, 4 + stress_mode_count + mode, kinetic_norm(mode)));

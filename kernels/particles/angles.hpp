@@ -48,6 +48,7 @@ struct Angles {
       const BondWord first = particles.partner_places[k];
       if (!first.is_angle()) continue;
       const Index second = particles.partner_places[++k].other;
+      if (particles.share_a_body(i, first.other) && particles.share_a_body(i, second)) continue;
       Corner corner{first.is_vertex()};
       corner.arms = corner.is_vertex ? std::array{arm(first.other, i), arm(second, i)}
                                      : std::array{arm(i, first.other), arm(second, first.other)};

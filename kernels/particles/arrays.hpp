@@ -89,6 +89,9 @@ struct ParticleArrays {
     return attitudes != nullptr ? attitudes[i] : Attitude{};
   }
   SESTON_HD bool is_rigid(Index i) const { return attitude_of(i).body != 0; }
+  SESTON_HD bool share_a_body(Index i, Index j) const {
+    return is_rigid(i) && attitudes[j].body == attitudes[i].body;
+  }
   SESTON_HD bool has_sights() const { return sight.words != nullptr; }
   SESTON_HD Sight sight_of(Index i) const { return has_sights() ? sight[i] : Sight{}; }
 

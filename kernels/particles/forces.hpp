@@ -43,6 +43,7 @@ struct Forces {
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_places[k];
       if (S == Scope::full && partner.is_angle()) break;
+      if (S == Scope::full && particles.share_a_body(i, partner.other)) continue;
       const Contact contact = touch(own, partner.other, particles.sites[partner.other]);
       const BondRule& rule = field.bonds[partner.type];
       meet(rule, contact, contact.r2 < rule.longest_squared);

@@ -62,6 +62,7 @@ struct CheckBondLengths {
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_places[k];
       if (partner.is_angle()) break;
+      if (particles.share_a_body(i, partner.other)) continue;
       const Ticks d = nearest_image(particles.position[i] - particles.position[partner.other]);
       const Double3& ticks = space.ticks_per_length;
       const auto r2 = float(squared(Double3{d.x / ticks.x, d.y / ticks.y, d.z / ticks.z}));

@@ -24,7 +24,7 @@ class Bodies {
 
   void end_step(const Step& step);
 
-  /// What keeping them rigid added to the virial in the last step that weighed.
+  /// What keeping them rigid added to the virial in the last step, if that weighed.
   std::vector<double> virial() const;
 
   /// Gives a copy of the bodies the kick that is still to come. Poses are those of that copy until

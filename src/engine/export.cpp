@@ -107,7 +107,7 @@ ParticleFrame Engine::body_frame() {
     frame.id[i] = i + 1;
     frame.type[i] = body.source;
     frame.orientation[i] = body.orientation;
-    frame.angular_velocity[i] = spin_of(body, body.orientation) / units().time;
+    frame.angular_velocity[i] = spin_of(body) / units().time;
   });
   return frame;
 }

@@ -165,8 +165,10 @@ void Fluid::draw() {
   const Double3 momentum_shift = -(Double3{x, y, z} / all + fluid.force / 2);
   with_format(fluid.precision, [&]<class Format>(Format) {
     for_each(around_.device, count,
-             StoreDraw<Format>{draw, nodes_.arrays<Format>(), excess_shift, momentum_shift,
-                               fluid.initial_velocity, model_.initial_shear_rate});
+             StoreDraw<Format>{
+                 draw, nodes_.arrays<Format>(), excess_shift, momentum_shift,
+                 fluid.initial_velocity, model_.initial_shear_rate,
+                 -(fluid.viscosities.shear + sound_speed_squared / 2) * model_.initial_shear_rate});
   });
 }
 

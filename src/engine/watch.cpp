@@ -49,37 +49,35 @@ std::string Watch::describe(const Fault& fault) const {
     return fmt::format("node ({}, {}, {})", fault.subject % cells.x,
                        fault.subject / cells.x % cells.y, fault.subject / cells.x / cells.y);
   };
+  const std::string pair = fmt::format("particles {} and {}", std::min(fault.subject, fault.other),
+                                       std::max(fault.subject, fault.other));
+  constexpr std::string_view gentler = "Use a smaller run.dt or weaker forces";
   switch (fault.kind) {
     case FaultKind::fluid_too_fast:
-      if (!std::isfinite(size))
-        return fmt::format("the fluid at {} is NaN. Use a smaller run.dt or weaker forces", node());
+      if (!std::isfinite(size)) return fmt::format("the fluid at {} is NaN. {}", node(), gentler);
       return fmt::format(
           "the fluid at {} moves at {:.4g}, a Mach number of {:.3g}, and the limit at this "
-          "viscosity and kT "
-          "is {:.3g}. Use a smaller run.dt or weaker forces",
+          "viscosity and kT is {:.3g}. {}",
           node(), size * units.velocity(), size / std::sqrt(sound_speed_squared),
-          model_.fluid->most_speed / std::sqrt(sound_speed_squared));
+          model_.fluid->most_speed / std::sqrt(sound_speed_squared), gentler);
     case FaultKind::fluid_compressed:
       return fmt::format(
           "the fluid at {} has {:.3g} times its density, so it is no longer nearly incompressible. "
-          "Use a "
-          "smaller run.dt or weaker forces, and check that each inlet leads to an outlet",
-          node(), fault.value);
+          "{}, and check that each inlet leads to an outlet",
+          node(), fault.value, gentler);
     case FaultKind::broken_bond:
       return fmt::format(
-          "the bond between particles {} and {} is broken: at a length of {:.5g}, it has reached "
-          "its r_max or half the box. {}",
-          std::min(fault.subject, fault.other), std::max(fault.subject, fault.other),
-          size * units.length,
-          fault.step == 0 ? "Check the positions and the bond's table"
-                          : "Use a smaller run.dt or weaker forces");
+          "the bond between {} is broken: at a length of {:.5g}, it has reached its r_max or half "
+          "the box. {}",
+          pair, size * units.length,
+          fault.step == 0 ? "Check the positions and the bond's table" : gentler);
     case FaultKind::force_overflow:
       return fmt::format(
-          "particles {} and {} overlap: at a distance of {:.4g}, their force overflows its "
-          "fixed-point sum{}. Start them further apart, or use a smaller run.dt",
-          std::min(fault.subject, fault.other), std::max(fault.subject, fault.other),
-          size * units.length,
-          model_.spline->empty() ? "" : ", or they are closer than its table begins");
+          "{} overlap: at a distance of {:.4g}, their force overflows its fixed-point sum. Start "
+          "them further apart, or use a smaller run.dt{}",
+          pair, size * units.length,
+          model_.spline->empty() ? ""
+                                 : ". If their pair is a table, it must begin closer than that");
     case FaultKind::particle_too_fast:
       return fmt::format(
           "particle {} outruns its halo and neighbour lists: it moves {:.4g} in one step, and the "

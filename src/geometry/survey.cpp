@@ -31,7 +31,7 @@ struct Sampling {
   /// The fluid's cells, divided further if that gives no more than about `points`.
   Sampling(const Case& resolved, const Domain& domain, double points) {
     const Double3& box = domain.box;
-    double density = std::cbrt(points / (box.x * box.y * box.z));
+    double density = std::cbrt(points / volume_of(box));
     if (resolved.fluid) density = std::max(std::floor(density), 1.0);
     for (int a = 0; a < 3; ++a) {
       count[a] = int(std::clamp(std::round(box[a] * density), 1.0, 1e9));

@@ -9,7 +9,7 @@ namespace {
 
 SymmetricTensor over_volume(const Model& model, const Symmetric& sums) {
   const Double3& box = model.case_box;
-  const double unit = model.units.energy() / (box.x * box.y * box.z);
+  const double unit = model.units.energy() / volume_of(box);
   return {vector_at(sums, 0) * unit, vector_at(sums, 3) * unit};
 }
 
@@ -25,8 +25,10 @@ SymmetricTensor particle_pressure(Engine::Parts& parts) {
   add_to(sums, parts.fields->virial(present));
   if (parts.bodies) {
     const auto totals = parts.bodies->totals(present, flow);
-    for (std::size_t k = 0; k < sums.size(); ++k)
-      sums[k] += totals[BodyTotals::flux + k] + parts.clock.rigid_virial[k];
+    for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += totals[BodyTotals::flux + k];
+    const std::vector<double>& virials = parts.clock.rigid_virial;
+    for (std::size_t k = 0; k < virials.size(); ++k)
+      sums[k % sums.size()] += virials[k] / parts.model.weighed_steps();
   }
   return over_volume(parts.model, sums);
 }

@@ -76,7 +76,7 @@ LayerMeans Profile::bead_means(int bin, std::size_t type) const {
   const double* const sums = &bead_sums_[(bin * model.types.size() + type) * BeadTerm::count];
   const double beads = sums[BeadTerm::beads];
   if (beads == 0) return {0, {undefined, undefined, undefined}, undefined};
-  const double volume = model.case_box.x * model.case_box.y * model.case_box.z / bin_count_;
+  const double volume = volume_of(model.case_box) / bin_count_;
   const double scatter = std::max(
       sums[BeadTerm::stored_squared] - squared(vector_at(sums, BeadTerm::stored)) / beads, 0.0);
   const double twice_heat = model.types[type].mass * scatter * model.units.energy();

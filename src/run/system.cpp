@@ -88,7 +88,7 @@ void System::load(const Checkpoint& checkpoint, const Engine::Clock& clock) {
   }
 
   ParticleShare share = read_particles(checkpoint.archive);
-  carry_over(share, before, checkpoint.units, settings(), engine_.units());
+  carry_over(share, before, checkpoint.units, settings(), engine_.model(), checkpoint.slide);
   engine_.start(std::move(share), clock);
 }
 

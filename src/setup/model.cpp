@@ -6,7 +6,6 @@
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/spheres.hpp"
-#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {
@@ -103,9 +102,7 @@ void add_body_sources(Model& model, const Case& settings) {
 
 /// The window is the box halved as often as the interactions allow, since that sharpens the sites.
 void choose_window(Model& model, const Ranges& ranges) {
-  const double volume = model.box.x * model.box.y * model.box.z;
-  const double spacing =
-      std::cbrt(volume / double(std::max<std::int64_t>(model.particle_count, 1)));
+  const double spacing = mean_spacing(model.box, model.particle_count);
   model.window =
       std::max((ranges.has_unbounded_bond ? 4096 : 64) * model.interaction_length(), 16 * spacing);
   for (int a = 0; a < 3; ++a) {

@@ -92,7 +92,7 @@ struct Model {
   bool is_plain() const { return angles.empty() && body_sources.empty() && !has_rare_pairs; }
   bool has_attitudes() const { return !swimmers.empty() || !body_sources.empty(); }
 
-  /// The steps that the loads on walls are the mean of.
+  /// The steps that the loads on walls and rigid bodies are the mean of.
   int weighed_steps() const { return fluid ? 2 * fluid->substeps : 2; }
 
   /// How far from a swimmer it pushes the fluid, and how far it looks at the fluid and its walls.

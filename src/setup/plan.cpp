@@ -16,8 +16,6 @@ namespace {
 /// Covers the rounding of distances and of cell boundaries.
 constexpr double safety = 1.001;
 
-double volume(const Double3& box) { return box.x * box.y * box.z; }
-
 /// The layers of halo that a stencil needs.
 int stencil_layers(const Model& model) {
   return !model.is_coupled() ? 1 : model.fluid->stencil == 4 ? 3 : 2;
@@ -99,7 +97,7 @@ RankGrid choose_grid(const Model& model, int rank_count, const Placement& placem
                                  rank_count, limit, fewer, fewer == 1 ? "" : "s"));
   }
   const std::string option = fmt::format("--grid {}x{}x{}", shape->x, shape->y, shape->z);
-  if (std::min({shape->x, shape->y, shape->z}) < 1 || volume(shape->as<double>()) != rank_count)
+  if (std::min({shape->x, shape->y, shape->z}) < 1 || volume_of(shape->as<double>()) != rank_count)
     throw InputError(
         fmt::format("{} does not multiply to the number of ranks, {}", option, rank_count));
   for (int a = 0; a < 3; ++a) {
@@ -114,7 +112,7 @@ RankGrid choose_grid(const Model& model, int rank_count, const Placement& placem
 double preferred_skin(const Model& model, double particles_a_rank, bool on_gpu) {
   const double range = model.pair_range;
   if (range == 0) return 2 * model.interaction_length();
-  const double crowd = double(model.particle_count) / volume(model.box) * range * range * range;
+  const double crowd = double(model.particle_count) / volume_of(model.box) * range * range * range;
   if (!on_gpu) return range * (crowd > 0.5 ? 0.4 : 0.8);
   const double skin = range * (crowd > 0.5 ? 0.5 : 0.9);
   return particles_a_rank < 20000 ? 2 * skin : skin;
@@ -122,7 +120,7 @@ double preferred_skin(const Model& model, double particles_a_rank, bool on_gpu) 
 
 void plan_particles(Plan& plan, const Model& model, const Placement& placement, bool on_gpu) {
   const RankGrid& grid = plan.grid;
-  const double rank_count = volume(grid.shape().as<double>());
+  const double rank_count = volume_of(grid.shape().as<double>());
   const double particles_a_rank = double(model.particle_count) / rank_count;
 
   double most_skin = model.window / 16;
@@ -154,12 +152,12 @@ void plan_particles(Plan& plan, const Model& model, const Placement& placement, 
   plan.speed_limit = std::min(model.speed_limit, (plan.widest_ghosts - plan.skin / 2) / safety);
 
   // Empty cells cost time and memory too, so a sparse system gets large ones.
-  const double nodes_a_rank = model.fluid ? volume(model.box) / rank_count : 0;
+  const double nodes_a_rank = model.fluid ? volume_of(model.box) / rank_count : 0;
   const double most_cells =
       std::max(4 * particles_a_rank + nodes_a_rank / 16, on_gpu ? 32768.0 : 4096.0);
   plan.cell_size = model.pair_range > 0 ? safety * (model.pair_range + plan.skin) : 0;
   const double coarse =
-      std::min(std::cbrt(volume(model.box) / rank_count / most_cells), model.window / 8);
+      std::min(std::cbrt(volume_of(model.box) / rank_count / most_cells), model.window / 8);
   plan.cell_size = std::max(plan.cell_size, coarse);
 }
 
@@ -219,7 +217,7 @@ double particles_a_rank(const Model& model, const Plan& plan) {
 double bytes_a_rank(const Model& model, const Plan& plan) {
   const double particle_bytes =
       260 + (model.has_attitudes() ? 70 : 0) + (model.angles.empty() ? 0 : 100);
-  const double neighbours = double(model.particle_count) / volume(model.box) * 4.19 *
+  const double neighbours = double(model.particle_count) / volume_of(model.box) * 4.19 *
                             std::pow(model.pair_range > 0 ? model.pair_range + plan.skin : 0, 3);
   const double node_bytes = model.fluid ? 2.0 * double(model.fluid->layout().bytes()) + 4 : 0;
   return nodes_a_rank(model, plan) * node_bytes +

@@ -17,13 +17,9 @@ LennardJones convert(const LennardJonesSettings& given, const Units& units) {
   const double s6 = std::pow(given.sigma / given.cutoff, 6);
   return {float(epsilon), square(given.sigma / units.length), float(4 * epsilon * s6 * (s6 - 1))};
 }
-PairExtent extent(const LennardJonesSettings& given, double /*kT*/) {
+PairExtent extent(const LennardJonesSettings& given, double /*kT*/, double /*spacing*/) {
   const double contact = std::min(given.sigma, given.cutoff);
-  return {contact, given.cutoff, given.epsilon, contact, contact};
-}
-
-LennardJonesSettings wca(double epsilon, double sigma) {
-  return {epsilon, sigma, std::pow(2, 1.0 / 6) * sigma};
+  return {contact, given.cutoff, given.epsilon, contact};
 }
 
 double screened(const YukawaSettings& given, double r) {
@@ -39,20 +35,21 @@ Yukawa convert(const YukawaSettings& given, const Units& units) {
           square(core.cutoff / units.length)};
 }
 
-PairExtent extent(const YukawaSettings& given, double kT) {
+PairExtent extent(const YukawaSettings& given, double kT, double spacing) {
   if (given.sigma > 0) {
     return {given.sigma, given.cutoff,
-            std::max(given.epsilon, std::abs(screened(given, given.sigma))), given.sigma,
-            given.sigma};
+            std::max(given.epsilon, std::abs(screened(given, given.sigma))), given.sigma};
   }
   TableSettings curve;
   for (int k = 4; k <= 256; ++k)
     curve.energies.push_back(
         std::abs(screened(given, curve.distances.emplace_back(given.cutoff * k / 256))));
-  return extent_of_curve(curve, kT);
+  return extent_of_curve(curve, kT, spacing);
 }
 
-PairExtent extent(const TableSettings& given, double kT) { return extent_of_curve(given, kT); }
+PairExtent extent(const TableSettings& given, double kT, double spacing) {
+  return extent_of_curve(given, kT, spacing);
+}
 
 HarmonicAngle convert(const HarmonicAngleSettings& given, const Units& units) {
   return {given.k / units.energy(), given.angle * std::numbers::pi / 180};
@@ -86,8 +83,12 @@ BondExtent extent(const KremerGrestSettings& given, double /*kT*/) { return {giv
 
 }  // namespace
 
-PairExtent extent_of(const PairSettings& pair, double kT) {
-  return std::visit([kT](const auto& given) { return extent(given, kT); }, pair.potential);
+LennardJonesSettings wca(double epsilon, double sigma) {
+  return {epsilon, sigma, std::pow(2, 1.0 / 6) * sigma};
+}
+
+PairExtent extent_of(const PairSettings& pair, double kT, double spacing) {
+  return std::visit([=](const auto& given) { return extent(given, kT, spacing); }, pair.potential);
 }
 
 BondExtent extent_of(const BondSettings& bond, double kT) {
@@ -156,15 +157,13 @@ double contact_distance(const Case& settings, const Model& model, std::size_t ty
     if (std::minmax(pair.types[0], pair.types[1]) ==
         std::minmax(settings.types[type].name, settings.types[other].name)) {
       // Particles that repel each other far less than kT come closer than they touch.
-      const PairExtent extent = extent_of(pair, settings.run.kT);
-      const Double3& box = model.case_box;
-      const double spacing = std::cbrt(box.x * box.y * box.z / double(model.particle_count));
-      const double contact = std::clamp(0.95 * spacing, extent.least_contact, extent.contact);
+      const PairExtent extent =
+          extent_of(pair, settings.run.kT, mean_spacing(model.case_box, model.particle_count));
       const double softness = extent.energy < settings.run.kT / 20
                                   ? 20 * extent.energy / settings.run.kT
                               : extent.energy > 0 ? 1
                                                   : 0;
-      return contact * std::pow(softness, 1.0 / 12) / model.units.length;
+      return extent.contact * std::pow(softness, 1.0 / 12) / model.units.length;
     }
   }
   return 0;

@@ -13,11 +13,18 @@ namespace seston {
 struct PairExtent {
   double contact;  ///< Where two particles touch.
   double cutoff;
-  double energy;         ///< Its scale.
-  double least_contact;  ///< A soft potential's may shrink to this, where particles are dense.
-  double steep;          ///< Where the force is as strong as it usually gets.
+  double energy;  ///< Its scale.
+  double steep;   ///< Where the force is as strong as it usually gets.
 };
-PairExtent extent_of(const PairSettings& pair, double kT);
+
+/// Particles that are only `spacing` apart press further into a soft potential.
+PairExtent extent_of(const PairSettings& pair, double kT, double spacing = INFINITY);
+
+inline double mean_spacing(const Double3& box, std::int64_t particles) {
+  return std::cbrt(volume_of(box) / double(std::max<std::int64_t>(particles, 1)));
+}
+
+LennardJonesSettings wca(double epsilon, double sigma);
 
 struct BondExtent {
   double reach;     ///< The longest that it gets at the temperature.

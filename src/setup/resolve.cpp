@@ -9,12 +9,13 @@
 #include "io/collective.hpp"
 #include "io/lammps/data_file.hpp"
 #include "kernels/coupling/stencil.hpp"
+#include "src/setup/collision_choice.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/potentials.hpp"
+#include "src/setup/repulsions.hpp"
 #include "src/setup/spheres.hpp"
 #include "src/setup/stability.hpp"
-#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {
@@ -203,7 +204,7 @@ void settle(ResolvedCase& resolved) {
     calibrate_radii(settings);
   }
   resolve_turning(settings);
-  resolve_repulsion(settings);
+  resolve_repulsions(resolved);
   check_particle_stability(resolved);
 }
 

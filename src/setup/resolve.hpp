@@ -30,6 +30,10 @@ ResolvedCase resolve(const Case& given, MPI_Comm ranks);
 /// The part of that which needs no file, once the box and the counts are known. Local.
 void settle(ResolvedCase& resolved);
 
+inline bool has_walls(const Case& settings) {
+  return !settings.solids.empty() || settings.box.periodic != Vec3<bool>{true, true, true};
+}
+
 /// Whether two lengths are taken to be the same.
 bool agree(double a, double b, double scale);
 std::string to_text(const Double3& v);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "io/lammps/whole_molecule.hpp"
 #include "kernels/symmetric.hpp"
 
 namespace seston {
@@ -21,20 +22,64 @@ struct Molecule {
   BodyState body;
 };
 
-/// Beads on a line have no inertia about it, and no torque either. Any value keeps that spin zero.
-void complete_inertia(BodyState& body) {
-  const double largest = (body.inertia[0] + body.inertia[1] + body.inertia[2]) / 2;
-  body.freedoms = largest == 0                                                     ? 3
-                  : determinant(body.inertia) < 1e-9 * largest * largest * largest ? 5
-                                                                                   : 6;
-  const double each = largest == 0 ? body.mass : largest;
-  if (body.freedoms < 6) body.inertia = {each, each, each};
+/// The frame in which the second moments are diagonal and fall from x to z, by Jacobi's rotations.
+Quaternion principal_frame(const Symmetric& second) {
+  Quaternion frame{1};
+  for (int turn = 0; turn < 60; ++turn) {
+    const auto axis = [&](int a) {
+      return rotate(frame, Double3{a == 0 ? 1.0 : 0, a == 1 ? 1.0 : 0, a == 2 ? 1.0 : 0});
+    };
+    const Double3 a = axis(turn % 3 == 2 ? 1 : 0);
+    const Double3 b = axis(turn % 3 == 0 ? 1 : 2);
+    const double angle = std::atan2(2 * dot(a, times(second, b)),
+                                    dot(a, times(second, a)) - dot(b, times(second, b))) /
+                         2;
+    frame = turned(frame, cross(a, b) * angle);
+  }
+  return frame;
 }
 
-/// Each bead is taken at its image nearest to the one before it, and gets its arm and that image.
+/// Gives the body its frame and inertia, and the beads their places in it.
+void align(BodyState& body, std::span<Member> members, const std::vector<Double3>& arms,
+           const Symmetric& second) {
+  body.orientation = principal_frame(second);
+  const auto along = [&](const Double3& own) {
+    const Double3 axis = rotate(body.orientation, own);
+    return std::max(dot(axis, times(second, axis)), 0.0);
+  };
+  const Double3 spread{along({1, 0, 0}), along({0, 1, 0}), along({0, 0, 1})};
+  body.inertia = {spread.y + spread.z, spread.z + spread.x, spread.x + spread.y};
+
+  // Beads that are on a line, but for their file's rounding, have no torque about it. Any inertia
+  // then keeps that spin zero. Otherwise it must stand out from the rounding of the body's sums.
+  const bool is_line = body.inertia.x <= 1e-4 * body.inertia.z / std::pow(body.beads, 2);
+  body.freedoms = spread.x == 0 ? 3 : is_line ? 5 : 6;
+  body.inertia.x = std::max(body.inertia.x, 1e-5 * body.inertia.z);
+  if (is_line) {
+    body.inertia = Double3{1, 1, 1} * (spread.x == 0 ? body.mass : spread.x);
+    const Double3 line = rotate(body.orientation, {1, 0, 0});
+    body.angular_momentum -= line * dot(line, body.angular_momentum);
+  }
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    const Double3 own = rotate(body.orientation, arms[k], -1);
+    members[k].state.attitude = (is_line ? Double3{own.x, 0, 0} : own).as<float>();
+  }
+}
+
+void join_images(std::span<Member> members, int axis) {
+  std::vector<lammps::AtomPlace> atoms;
+  for (const Member& member : members)
+    atoms.push_back({double(member.state.position[axis] >> 8) / double(box_ticks >> 8),
+                     member.state.image[axis]});
+  lammps::make_whole(atoms);
+  for (std::size_t k = 0; k < members.size(); ++k) members[k].state.image[axis] = atoms[k].image;
+}
+
 BodyState assemble(std::span<Member> members, const Model& model) {
+  for (int a = 0; a < 3; ++a)
+    if (model.periodic[a]) join_images(members, a);
   const ParticleState head = members.front().state;
-  BodyState body{.orientation = {1}, .beads = static_cast<std::int32_t>(members.size())};
+  BodyState body{.beads = static_cast<std::int32_t>(members.size())};
   const auto mass_of = [&](const Member& member) { return model.types[member.state.type].mass; };
   const auto offset_of = [&](const ParticleState& bead) {
     return Unwrapping{model.box}(bead.position - head.position, bead.image - head.image);
@@ -45,12 +90,7 @@ BodyState assemble(std::span<Member> members, const Model& model) {
   };
 
   Double3 centre{};
-  const ParticleState* before = &head;
-  for (Member& member : members) {
-    const Ticks apart = member.state.position - before->position;
-    member.state.image =
-        before->image + crossings(nearest_image(apart) - apart) * model.periodic.as<int>();
-    before = &member.state;
+  for (const Member& member : members) {
     body.mass += mass_of(member);
     centre += offset_of(member.state) * mass_of(member);
   }
@@ -60,16 +100,16 @@ BodyState assemble(std::span<Member> members, const Model& model) {
   body.image = head.image + crossings(position);
 
   Symmetric second{};
-  for (Member& member : members) {
-    const Double3 arm = offset_of(member.state) - centre;
+  std::vector<Double3> arms;
+  for (const Member& member : members) {
+    const Double3 arm = arms.emplace_back(offset_of(member.state) - centre);
     const Double3 momentum = velocity_of(member.state, body.image.y) * mass_of(member);
-    member.state.attitude = arm.as<float>();
+
     body.velocity += momentum / body.mass;
     body.angular_momentum += cross(arm, momentum);
     add_to(second, outer(arm, arm * mass_of(member)));
   }
-  body.inertia = inertia_of(second);
-  complete_inertia(body);
+  align(body, members, arms, second);
   return body;
 }
 

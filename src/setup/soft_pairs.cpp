@@ -33,12 +33,12 @@ std::vector<SplinePiece> fit_spline(const TableSettings& table, const Units& uni
   return pieces;
 }
 
-PairExtent extent_of_curve(const TableSettings& points, double kT) {
+PairExtent extent_of_curve(const TableSettings& points, double kT, double spacing) {
   const auto& [r, energies] = points;
   std::size_t k = std::ranges::min_element(energies) - energies.begin();
   const double lowest = energies[k];
   const double rise = std::max(kT, energies.back() - lowest);
-  while (k > 0 && energies[k] <= lowest + rise) --k;
+  while (k > 0 && (energies[k] <= lowest + rise || r[k] > 0.95 * spacing)) --k;
 
   std::size_t steepest = 0;
   const auto slope = [&](std::size_t n) {
@@ -49,8 +49,8 @@ PairExtent extent_of_curve(const TableSettings& points, double kT) {
     if (r[steepest] < r[k] / 2 || slope(n) > slope(steepest)) steepest = n;
 
   // New particles may still overlap by a fifth, and must not be closer than the first point.
-  const double least = std::min(1.25 * r.front(), r.back());
-  return {std::max(r[k], least), r.back(), std::max(rise, energies[k] - lowest), least,
+  const double least = std::clamp(1.25 * r.front(), r[1] / 2, r.back());
+  return {std::max(r[k], least), r.back(), std::max(rise, energies[k] - lowest),
           (r[steepest] + r[steepest + 1]) / 2};
 }
 

@@ -10,7 +10,8 @@ namespace seston {
 /// The natural cubic spline through the points, in the engine's units.
 std::vector<SplinePiece> fit_spline(const TableSettings& table, const Units& units);
 
-/// Particles touch where the energy has risen above its lowest by kT, or by the well's depth.
-PairExtent extent_of_curve(const TableSettings& points, double kT);
+/// Particles touch where the energy has risen above its lowest by kT, or by the well's depth, or
+/// at their mean spacing if that is closer.
+PairExtent extent_of_curve(const TableSettings& points, double kT, double spacing);
 
 }  // namespace seston

@@ -215,8 +215,8 @@ void draw_motion(std::vector<BodyState>& spheres, const Model& model) {
     };
     body.velocity = Double3{draw(0), draw(1), draw(2)} * std::sqrt(model.kT / body.mass);
     body.angular_momentum =
-        Double3{draw(3), draw(4), draw(5)} * std::sqrt(model.kT * body.inertia[0]);
-    body.angular_momentum.z -= body.inertia[0] * model.initial_shear_rate / 2;
+        Double3{draw(3), draw(4), draw(5)} * std::sqrt(model.kT * body.inertia.x);
+    body.angular_momentum.z -= body.inertia.x * model.initial_shear_rate / 2;
     momentum += body.velocity * body.mass;
     mass += body.mass;
   }

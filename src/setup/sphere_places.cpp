@@ -1,5 +1,7 @@
 #include "src/setup/sphere_places.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -41,6 +43,7 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
     const double shell = *given->shell_radius / model.units.length;
     Sphere sphere{.radius = std::max(given->radius / model.units.length,
                                      shell + 0.45 * widest_contact(settings, model, type)),
+                  .shell = shell,
                   .wall_gap = shell + (model.solids ? model.repulsions[type].cutoff() : 0),
                   .source = source,
                   .is_random = !given->positions};
@@ -60,12 +63,30 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
   if (spheres_.empty()) return;
 
   const double widest = 2.02 * std::ranges::max(spheres_, {}, &Sphere::radius).radius;
-  const double roomy = std::cbrt(model.box.x * model.box.y * model.box.z / double(spheres_.size()));
+  const double roomy = std::cbrt(volume_of(model.box) / double(spheres_.size()));
   for (int a = 0; a < 3; ++a)
     cell_counts_[a] = std::max(int(model.box[a] / std::max(widest, roomy)), 1);
   for (int round = 0; sort_into_cells(), push_apart(); ++round)
     if (round == most_rounds)
       throw no_room(std::ranges::find_if(spheres_, &Sphere::is_random)->source);
+  for (const Sphere& sphere : spheres_)
+    if (!sphere.is_random) check_listed(settings, sphere);
+}
+
+void SpherePlaces::check_listed(const Case& settings, const Sphere& sphere) const {
+  const auto where = [&](const Sphere& which) {
+    return to_text(model_.case_origin + which.centre * model_.units.length);
+  };
+  const auto refuse = [&](const std::string& problem) {
+    throw settings.error("particles." + settings.particles[sphere.source].name + ".positions",
+                         fmt::format("the sphere at {} {}; move it", where(sphere), problem));
+  };
+  if (model_.solids && model_.solids->clearance(sphere.centre, sphere.shell) < sphere.shell)
+    refuse("reaches into a wall");
+  for_each_near(sphere.centre, [&](const Sphere& other, const Double3& way) {
+    if (&other != &sphere && std::sqrt(squared(way)) < sphere.shell + other.shell)
+      refuse("overlaps that at " + where(other));
+  });
 }
 
 bool SpherePlaces::is_clear_of_walls(const Sphere& sphere, const Double3& centre) const {

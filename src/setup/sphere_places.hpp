@@ -15,7 +15,8 @@ class SpherePlaces {
 
   struct Sphere {
     Double3 centre;
-    double radius;    ///< Of the room that it takes.
+    double radius;  ///< Of the room that it takes.
+    double shell;
     double wall_gap;  ///< The least distance from its centre to a wall.
     std::size_t source;
     bool is_random;
@@ -27,6 +28,7 @@ class SpherePlaces {
   bool is_inside_one(const Double3& point) const;
 
  private:
+  void check_listed(const Case& settings, const Sphere& sphere) const;
   void sort_into_cells();
   Int3 cell_of(const Double3& point) const;
   template <class Visit>

@@ -20,8 +20,10 @@ using std::numbers::pi;
 constexpr double least_radius = 2;  // in cells
 constexpr std::int64_t most_beads = 1 << 24;
 
-/// The slip length is at most this part of the radius.
+/// The slip length is at most this part of the radius. Below so many cells, the fit further down
+/// fails.
 constexpr double most_slip = 1.0 / 32;
+constexpr double least_slip = 0.08;
 
 /// For stencils of 2, 3 and 4 points: the slip that a sheet makes with a unit impulse for each
 /// area.
@@ -49,13 +51,14 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
                SphereSource& spheres) {
   const Units units = lattice_units(settings);
   const double radius = spheres.radius / units.length;
-  const double stokes = 6 * pi * LatticeFluid(settings).viscosities.shear;
+  const double viscosity = LatticeFluid(settings).viscosities.shear;
+  const double stokes = 6 * pi * viscosity;
   const double friction_unit = units.mass / units.time / double(*spheres.beads);
 
-  // Friction up to the second term needs no further pass, so it comes for free.
-  const double usual =
-      area_of(radius) * std::max(stokes / (6 * pi * most_slip * radius),
-                                 0.15 / sheet_response[settings.fluid->stencil - 2]);
+  const double in_one_pass = 0.15 / sheet_response[settings.fluid->stencil - 2];
+  const double slip_length =
+      std::min(most_slip * radius, std::max(viscosity / in_one_pass, least_slip));
+  const double usual = area_of(radius) * viscosity / slip_length;
   if (spheres.shell_radius && !spheres.friction) {
     const double rest =
         1 / radius - 1 / rigid_radius(lattice, *spheres.shell_radius / units.length);
@@ -82,6 +85,22 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
   double shell = wanted;
   for (int round = 0; round < 12; ++round) shell += wanted - rigid_radius(lattice, shell);
   spheres.shell_radius = shell * units.length;
+}
+
+/// A kick acts on the bare mass, before friction brings in the fluid's. So that cannot be zero.
+void settle_mass(ResolvedCase& resolved, const std::string& key, SphereSource& spheres) {
+  const Case& settings = resolved.settings;
+  const double enclosed = settings.fluid->density * area_of(spheres.radius) * spheres.radius / 3;
+  const double drive =
+      std::sqrt(squared(spheres.force)) + 2.5 * std::sqrt(squared(spheres.torque)) / spheres.radius;
+  const double least = std::max(
+      0.01 * enclosed, 30 * drive * std::pow(settings.run.dt, 2) / lattice_units(settings).length);
+  if (spheres.mass && *spheres.mass < least) {
+    resolved.notes.push_back(fmt::format(
+        "{}.mass is raised to {:.4g}, {:.2g}% of the enclosed fluid's, which the time step needs",
+        key, least, 100 * least / enclosed));
+  }
+  spheres.mass = std::max(spheres.mass.value_or(0.1 * enclosed), least);
 }
 
 }  // namespace
@@ -121,7 +140,7 @@ std::int64_t count_sphere_beads(Case& settings) {
     if (volume > 0.74 * box.x * box.y * box.z) {
       throw settings.error(
           key, fmt::format("there is no room: the spheres would fill {:.3g} times the box",
-                           volume / (box.x * box.y * box.z)));
+                           volume / volume_of(box)));
     }
     total += sphere_count(spheres) * *spheres.beads;
   });
@@ -134,15 +153,7 @@ void calibrate_spheres(ResolvedCase& resolved) {
   for_each_spheres(settings, [&](const std::string& key, SphereSource& spheres) {
     if (!lattice) lattice.emplace(LatticeFluid(settings).viscosities, settings.fluid->stencil);
     calibrate(settings, key, *lattice, spheres);
-    spheres.mass = spheres.mass.value_or(0.1 * settings.fluid->density * area_of(spheres.radius) *
-                                         spheres.radius / 3);
-
-    const auto repels = [&](const PairSettings& pair) {
-      return pair.types == std::array{spheres.type, spheres.type};
-    };
-    if (sphere_count(spheres) > 1 && std::ranges::none_of(settings.pairs, repels))
-      resolved.notes.push_back(fmt::format(
-          "only the fluid keeps the spheres of [{}] apart, as their type has no pair", key));
+    settle_mass(resolved, key, spheres);
   });
 
   for (ParticleType& type : settings.types) {

@@ -52,9 +52,7 @@ void check_room_for_stencils(const Case& settings, const Model& model) {
                          fmt::format("can be at most {} cells, {:.6g}", longest_dipole,
                                      longest_dipole * model.units.length));
   }
-  const int least =
-      least_coupled_cells +
-      2 * static_cast<int>(std::ceil(std::max(model.longest_dipole(), model.probe_reach())));
+  const int least = least_coupled_cells + static_cast<int>(std::ceil(model.longest_dipole()));
   const Int3 needed{least + (model.shear_velocity ? 4 : 0), least, least};
   const Int3& cells = model.fluid->cells;
   for (int a = 0; a < 3; ++a) {
@@ -140,30 +138,43 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
     consider(std::max({trap.x, trap.y, trap.z}), model.types[k].inverse_mass,
              "types." + settings.types[k].name + ".trap_stiffness");
   }
-  for (const ParticleSource& source : settings.particles) {
-    const auto* chains = std::get_if<ChainSource>(&source.kind);
-    if (chains == nullptr || !chains->angle || model.angles.empty()) continue;
-    // A zigzag has 16 k / length^2, of which the limit for chains allows for a factor of 2.
-    const double k = dispatch(model.angles[index_of(settings.angles, *chains->angle)],
-                              [](const auto& rule) { return rule.k; });
-    consider(8 * k / std::pow(bond_length(settings, model, *chains), 2),
-             inverse_mass_of(index_of(settings.types, chains->type)), "angles." + *chains->angle);
-  }
-
-  // A bond is known to join beads no heavier than the heaviest type. Lighter ones are left to the
-  // checks of the run itself, unless a source names them.
-  for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
-    double inverse_mass = std::ranges::min(model.types, {}, &TypeRule::inverse_mass).inverse_mass;
+  // A bond or an angle is known to join beads no heavier than the heaviest type. Lighter ones are
+  // left to the checks of the run itself, unless a table of chains names them. So are those of a
+  // file with rigid molecules, inside which they do not act.
+  const auto is_rigid = [](const ParticleSource& source) {
+    const auto* file = std::get_if<LammpsSource>(&source.kind);
+    return file != nullptr && file->rigid;
+  };
+  const double known = std::ranges::any_of(settings.particles, is_rigid)
+                           ? 0
+                           : 1 / std::ranges::max(model.types, {}, &TypeRule::mass).mass;
+  const auto inverse_mass_in = [&](const auto& uses) {
+    double inverse_mass = known;
     for (const ParticleSource& source : settings.particles) {
       const auto* chains = std::get_if<ChainSource>(&source.kind);
-      if (chains == nullptr || chains->bond != settings.bonds[k].name) continue;
-      inverse_mass =
-          std::max(inverse_mass, model.types[index_of(settings.types, chains->type)].inverse_mass);
+      if (chains != nullptr && uses(*chains))
+        inverse_mass =
+            std::max(inverse_mass, inverse_mass_of(index_of(settings.types, chains->type)));
     }
+    return inverse_mass;
+  };
+  double longest = 0;
+  for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
+    const std::string& name = settings.bonds[k].name;
     const double length =
         likeliest_length(model.bonds[k], {}, model.kT, model.interaction_length());
-    consider(stiffness(model.bonds[k], length), 2 * inverse_mass,
-             "bonds." + settings.bonds[k].name);
+    longest = std::max(longest, length);
+    consider(stiffness(model.bonds[k], length),
+             2 * inverse_mass_in([&](const ChainSource& chains) { return chains.bond == name; }),
+             "bonds." + name);
+  }
+  // A zigzag has 16 k / length^2, of which the limit for chains allows for a factor of 2.
+  for (std::size_t k = 0; longest > 0 && k < model.angles.size(); ++k) {
+    const std::string& name = settings.angles[k].name;
+    const double bending = dispatch(model.angles[k], [](const auto& rule) { return rule.k; });
+    consider(8 * bending / (longest * longest),
+             inverse_mass_in([&](const ChainSource& chains) { return chains.angle == name; }),
+             "angles." + name);
   }
   return fastest;
 }

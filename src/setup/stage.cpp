@@ -31,8 +31,8 @@ void check_same_box(const Case& given, const Case& before) {
   check("box.origin", given.box.origin, *before.box.origin);
 }
 
-/// The earlier tables. Spheres keep their beads, take the new force and torque, and have their
-/// friction calibrated again.
+/// The earlier tables. Spheres keep their size and their beads, and have their shells calibrated
+/// again.
 std::vector<ParticleSource> kept_sources(const Case& given, const Case& before) {
   Case kept = before;
   Case asked = before;
@@ -41,13 +41,14 @@ std::vector<ParticleSource> kept_sources(const Case& given, const Case& before) 
     auto* const then = std::get_if<SphereSource>(&kept.particles[k].kind);
     auto* const now = std::get_if<SphereSource>(&asked.particles[k].kind);
     if (then == nullptr || now == nullptr) continue;
-    if (given.particles.empty()) now->friction.reset();
+    if (given.particles.empty()) now->friction = now->shell_radius = std::nullopt;
+    if (!now->mass) now->mass = then->mass;
+    if (!now->beads) now->beads = then->beads;
+    then->mass = now->mass;
     then->force = now->force;
     then->torque = now->torque;
     then->friction = now->friction;
-    if (!now->mass) now->mass = then->mass;
-    if (!now->beads) now->beads = then->beads;
-    if (!now->shell_radius) now->shell_radius = then->shell_radius;
+    then->shell_radius = now->shell_radius;
   }
   if (const auto difference = physics_difference(kept, asked)) {
     throw given.error(
@@ -85,6 +86,29 @@ std::vector<std::int32_t> renumbering(const std::vector<Named>& before,
   return places;
 }
 
+/// What a sphere's setting is multiplied by from one stage to the next, for each table.
+std::vector<double> growth_of(std::optional<double> SphereSource::*setting, const Case& before,
+                              const Case& now) {
+  std::vector<double> growth(now.particles.size(), 1);
+  for (std::size_t k = 0; k < growth.size(); ++k) {
+    if (const auto* spheres = std::get_if<SphereSource>(&now.particles[k].kind))
+      growth[k] =
+          *(spheres->*setting) / *(std::get<SphereSource>(before.particles[k].kind).*setting);
+  }
+  return growth;
+}
+
+void place_on_body(ParticleState& bead, const BodyState& body, const Model& model,
+                   const Slide& slide) {
+  Ticks position =
+      body.position + model.space.ticks(rotate(body.orientation, bead.attitude.as<double>()));
+  bead.image = body.image;
+  Shear{.laps = static_cast<int>(slide.laps)}.hand_over(Shear::side(position), slide.ticks,
+                                                        position, bead.velocity, bead.image);
+  bead.image += crossings(position);
+  bead.position = inside_box(position);
+}
+
 }  // namespace
 
 ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
@@ -118,25 +142,33 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
 }
 
 void carry_over(ParticleShare& share, const Case& before, const Units& stored, const Case& now,
-                const Units& units) {
+                const Model& model, const Slide& slide) {
+  const Units& units = model.units;
   const double length = stored.length / units.length;
   const double velocity = stored.velocity() / units.velocity();
-  const double mass = stored.mass / units.mass;
+
   const auto type_now = renumbering(before.types, now.types);
   const auto bond_now = renumbering(before.bonds, now.bonds);
   const auto angle_now = renumbering(before.angles, now.angles);
+  const std::vector<double> shell_growth = growth_of(&SphereSource::shell_radius, before, now);
+  const std::vector<double> mass_growth = growth_of(&SphereSource::mass, before, now);
+
   for (ParticleState& particle : share.particles) {
     particle.type = type_now.at(particle.type);
     particle.velocity = particle.velocity * velocity;
-    if (particle.body != 0) particle.attitude = particle.attitude * float(length);
+    if (particle.body == 0) continue;
+    const BodyState& body = share.bodies.at(particle.body - 1);
+    particle.attitude = particle.attitude * float(length * shell_growth[body.source]);
+    if (shell_growth[body.source] != 1) place_on_body(particle, body, model, slide);
   }
   for (BondEnd& end : share.bond_ends) end.type = bond_now.at(end.type);
   for (AngleEnd& end : share.angle_ends) end.type = angle_now.at(end.type);
   for (BodyState& body : share.bodies) {
+    const double mass = stored.mass / units.mass * mass_growth[body.source];
     body.velocity = body.velocity * velocity;
     body.angular_momentum = body.angular_momentum * (mass * length * velocity);
     body.mass *= mass;
-    for (double& moment : body.inertia) moment *= mass * length * length;
+    body.inertia = body.inertia * (mass * length * length);
   }
 }
 

@@ -7,11 +7,11 @@
 
 #include "io/case/schema.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "src/setup/collision_choice.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/plan.hpp"
 #include "src/setup/spheres.hpp"
 #include "src/setup/stability.hpp"
-#include "src/setup/wall_defaults.hpp"
 
 namespace seston {
 namespace {

@@ -85,17 +85,9 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
       last.body = 2;
       share.angle_ends = {{last.id, 1, 2, 3, 0}, {last.id, 4, 5, 6, 1}};
     }
-    share.bodies = {{{1, 2, 3},
-                     {4, 5, 6},
-                     {7, 8, 9, 10},
-                     {11, 12, 13},
-                     14,
-                     {1, 2, 3, 4, 5, 6},
-                     {15, 16, 17},
-                     18,
-                     19,
-                     5},
-                    {}};
+    share.bodies = {
+        {{1, 2, 3}, {4, 5, 6}, {7, 8, 9, 10}, {11, 12, 13}, 14, {1, 2, 3}, {15, 16, 17}, 18, 19, 5},
+        {}};
     return share;
   };
   const ScratchFolder folder;

@@ -141,6 +141,35 @@ def test_a_stage_can_stop_the_shear_and_change_the_spheres_force(mixture):
             assert after[name][0] == pytest.approx(before[name][-1])
 
 
+def test_a_stage_fits_the_shells_to_its_own_fluid(chains):
+    Path(chains).write_text(without_table(CHAINS, "particles.polymer") + SPHERES)
+    sheared = {"shear.rate": 0.3, "output.bodies_every": 10, "particles.balls.count": 8}
+    run(chains, "first", changes=sheared)
+    thicker = sheared | {"fluid.kinematic_viscosity": 120.0, "particles.balls.mass": 50.0}
+    run(chains, "second", "--from", "first", changes=thicker)
+    run(chains, "fresh", changes=thicker)
+
+    def shell_radii(folder):
+        beads, bodies = arrays(f"{folder}/trajectory.h5md"), arrays(f"{folder}/bodies.h5md")
+        arms = [
+            beads[f"{GROUP}/{name}/value"][0].reshape(8, -1, 3)
+            - bodies[f"{GROUP}/{name}/value"][0, :, None]
+            for name in ["position", "image"]
+        ]
+        whole = arms[0] + arms[1] * [32.4, 20.4, 13.2]
+        whole[..., 0] += arms[1][..., 1] * observables(folder)["shear_offset"][0]
+        return np.linalg.norm(whole, axis=-1)
+
+    assert shell_radii("second") == pytest.approx(shell_radii("fresh"), rel=1e-5)
+    assert shell_radii("second").mean() > 1.05 * shell_radii("first").mean()
+    assert arrays("second/bodies.h5md")[f"{GROUP}/mass"] == pytest.approx([50.0] * 8)
+
+
+def test_listed_spheres_must_not_overlap(mixture):
+    listed = "particles.balls={kind='spheres',type='shell',radius=2.6,positions=[[1,5,5],[3,5,5]]}"
+    assert "the sphere at [1, 5, 5] overlaps" in run(mixture, "out", "--set", listed, status=2)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -151,7 +180,7 @@ def test_a_stage_can_stop_the_shear_and_change_the_spheres_force(mixture):
         ("particles.balls.shell_radius=1.5", "no friction gives"),
         ("particles.balls.friction=0.01", "is too little"),
         ("shear.rate=5", "shear.rate: gives a Mach number"),
-        ("types.swimmer.dipole_length=9", "particles need at least"),
+        ("types.swimmer.dipole_length=10", "particles need at least"),
         ("types.bead={friction=1, trap_stiffness=1e6, trap_center=[0,0,0]}", "trap_stiffness"),
     ],
 )

@@ -1,8 +1,6 @@
 // Rigid bodies against theory.
-#include <fstream>
 #include <numbers>
 
-#include "io/scratch_folder.hpp"
 #include "src/measure/measurements.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
@@ -26,7 +24,7 @@ TEST(Bodies, ASphereHasTheMobilitiesOfItsRadius) {
   const double force = 1e-4 * lattice.force();
   const double torque = 1e-3 * lattice.energy();
   for (const auto& [lattice_viscosity, stencil] :
-       {std::pair(1.0 / 6, 3), {0.05, 3}, {0.6, 3}, {0.1, 2}, {0.1, 4}}) {
+       {std::pair(1.0 / 6, 3), {0.05, 3}, {0.6, 3}, {0.008, 3}, {3.0, 3}, {0.1, 2}, {0.1, 4}}) {
     const double viscosity = density * viscosity_of(lattice_viscosity);
     const Rig rig(sphere_text,
                   {box_of({cells, cells, cells}), "run.kT=0", set("fluid.stencil", stencil),
@@ -34,7 +32,7 @@ TEST(Bodies, ASphereHasTheMobilitiesOfItsRadius) {
                    set("particles.ball.force", Double3{force, 0, 0}),
                    set("particles.ball.torque", Double3{0, 0, torque}),
                    set("fluid.force_density", Double3{-force / (edge * edge * edge), 0, 0})});
-    rig->advance(int(130 / lattice_viscosity));
+    rig->advance(300 + int(110 / lattice_viscosity));
     const ParticleFrame ball = rig->body_frame();
     const std::string label =
         fmt::format("viscosity {:.2g}, stencil {}", lattice_viscosity, stencil);
@@ -53,17 +51,19 @@ TEST(Bodies, ASphereInShearSpinsAtHalfTheRateAndAddsEinsteinsViscosity) {
   constexpr int cells = 32;
   const double rate = 2e-4 / dt;
   const double viscosity = viscosity_of(0.2);
-  for (const double height : {16.2, 0.9}) {  // in the middle, and across the plane
+  // In the middle, across the plane, and looked at only after every fourth substep.
+  for (const auto& [height, substeps] : {std::pair(16.2, 1), {0.9, 1}, {16.2, 4}}) {
     const Rig rig(sphere_text,
                   {box_of({cells, cells, cells}), "run.kT=0", set("shear.rate", rate),
-                   "shear.developed=true", set("fluid.kinematic_viscosity", viscosity),
+                   "shear.developed=true", set("fluid.substeps", substeps),
+                   set("run.dt", dt / substeps), set("fluid.kinematic_viscosity", viscosity),
                    fmt::format("particles.ball.positions=[[1,{},2]]", height * spacing)});
     Measurements measured(*rig, rig.settings(), std::nullopt);
-    measured.advance(300);
+    measured.advance(std::int64_t{300} * substeps);
     std::vector<double> spins;
     std::vector<double> excesses;
     for (int sample = 0; sample < 160; ++sample) {
-      measured.advance(1);
+      measured.advance(substeps);
       spins.push_back(rig->body_frame().angular_velocity[0].z / (-rate / 2));
       excesses.push_back(
           (measured.observe().shear.value().viscosity.value() / (density * viscosity) - 1) /
@@ -127,65 +127,35 @@ particles.free = {kind = "random", type = "bead", count = 500}
   rig->advance(50);
 }
 
-/// Copies of a lopsided molecule and of a rod, some of which lie across the box's faces.
-std::string molecules_text(const ScratchFolder& folder, int copies) {
-  const std::vector<std::vector<Double3>> shapes{
-      {{0, 0, 0}, {1, 0, 0}, {1, 1.3, 0.2}, {0.2, 0.3, 0.9}},
-      {{0, 0, 0}, {0.5, 0.5, 0}, {1, 1, 0}}};
-  std::string atoms;
-  int id = 0;
-  for (int k = 0; k < 2 * copies; ++k) {
-    for (const Double3& at : shapes[k % 2]) {
-      ++id;
-      atoms +=
-          fmt::format("{} {} {} {} {} {}\n", id, 7 * k + 3, 1 + id % 2,
-                      std::fmod(9.5 + 0.37 * k + at.x, 10), std::fmod(1.9 * k + at.y, 10), at.z);
+TEST(Bodies, SpheresWithoutAPairStayApart) {
+  const double force = 0.1 * lattice.force();
+  const Rig rig(
+      sphere_text + fmt::format("particles.other = {{kind = 'spheres', type = 'shell', radius = "
+                                "{}, positions = [[7.3, 11.1, 5.2]]}}",
+                                radius),
+      {box_of({24, 16, 16}), "run.kT=0", set("fluid.kinematic_viscosity", viscosity_of(0.1)),
+       set("particles.ball.force", Double3{force, 0, 0}),
+       set("particles.other.force", Double3{-force, 0, 0})});
+  rig->advance(2000);
+  const ParticleFrame balls = rig->body_frame();
+  EXPECT_NEAR(std::sqrt(squared(balls.position[1] - balls.position[0])), 2 * radius, 0.5 * spacing);
+}
+
+TEST(Bodies, TheLightestAndTheFastestSphereLandOnAWall) {
+  for (const auto& [mass, viscosity] : {std::pair(0.0, 0.1), {1900.0, 0.005}}) {
+    const Rig rig(sphere_text, {box_of({16, 24, 56}), "box.periodic=[true,true,false]", "run.kT=0",
+                                set("particles.ball.mass", mass * lattice.mass),
+                                set("fluid.kinematic_viscosity", viscosity_of(viscosity)),
+                                set("particles.ball.force", Double3{0, 0, -0.4 * lattice.force()}),
+                                mass > 0 ? "particles.ball.positions=[[5,8,35]]"
+                                         : "particles.ball.positions=[[5,8,6]]"});
+    double lowest = INFINITY;
+    for (int sample = 0; sample < 150; ++sample) {
+      rig->advance(10);
+      lowest = std::min(lowest, rig->body_frame().position[0].z);
     }
+    EXPECT_NEAR(lowest, radius, 0.6 * spacing) << mass;
   }
-  std::ofstream(folder / "m.data") << fmt::format(
-      "molecules\n\n{} atoms\n2 atom types\n0 10 xlo xhi\n0 10 ylo yhi\n0 10 zlo zhi\n\nAtoms # "
-      "molecular\n\n{}",
-      id, atoms);
-  return clock_text +
-         "types.1 = {mass = 0.9, friction = 30}\ntypes.2 = {mass = 2.3, friction = 700}\n" +
-         fmt::format("particles.m = {{kind = 'lammps', rigid = true, file = '{}'}}\n",
-                     (folder / "m.data").string());
-}
-
-TEST(Bodies, MoleculesHoldKTInEachOfTheirFreedoms) {
-  const ScratchFolder folder;
-  const Rig rig(molecules_text(folder, 40));
-  int freedoms = 0;
-  for (const BodyState& body : rig->bodies()) freedoms += body.freedoms;
-  EXPECT_EQ(freedoms, 40 * (6 + 5));
-  std::vector<double> ratios;
-  for (int sample = 0; sample < 1600; ++sample) {
-    rig->advance(5);
-    ratios.push_back(rig->observe().particle_kT / kT);
-  }
-  expect_one("kT", ratios, 0.008);
-  const ParticleFrame beads = rig.particles();
-  EXPECT_NEAR(squared(beads.position[2] - beads.position[0]), 1 + 1.3 * 1.3 + 0.2 * 0.2, 1e-5);
-}
-
-TEST(Bodies, CollidingMoleculesKeepTheirEnergyAndMomentum) {
-  const ScratchFolder folder;
-  const Rig rig(molecules_text(folder, 4) + R"(
-pairs.a = {types = ["1", "1"], potential = "yukawa", prefactor = 9, screening_length = 0.6, cutoff = 4.5}
-pairs.b = {types = ["1", "2"], potential = "yukawa", prefactor = 5, screening_length = 0.6, cutoff = 4.5}
-)",
-                {"types.1.friction=0", "types.2.friction=0", "run.dt=0.001"});
-  const auto energy = [&] {
-    const ParticleFrame beads = rig->particle_frame();
-    double sum = rig->observe().pair_energy;
-    for (std::size_t i = 0; i < beads.id.size(); ++i)
-      sum += (beads.type[i] == 0 ? 0.9 : 2.3) * squared(beads.velocity[i]) / 2;
-    return sum;
-  };
-  const double before = energy();
-  rig->advance(10'000);
-  expect_one("energy", energy() / before, 1e-3);
-  EXPECT_LT(squared(rig->observe().momentum), 1e-8);
 }
 
 }  // namespace

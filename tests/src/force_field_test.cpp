@@ -87,9 +87,8 @@ TEST(ForceField, ATableGivesWhatItsFormulaGives) {
 }
 
 TEST(ForceField, DenseSoftParticlesStartAndKeepTheirTemperature) {
-  for (const char* potential :
-       {"'yukawa',prefactor=40,screening_length=2,cutoff=3",
-        "'table',distances=[0.01,0.3,0.6,0.9,1.2],energies=[20,11,5,1.2,0]"}) {
+  for (const char* potential : {"'yukawa',prefactor=40,screening_length=2,cutoff=3",
+                                "'table',distances=[0,0.3,0.6,0.9,1.2],energies=[20,11,5,1.2,0]"}) {
     const Rig rig(
         clock_text + bead_text + "particles.p = {kind = 'random', type = 'bead', count = 400}",
         {"box.size=[7,7,7]",
@@ -101,6 +100,18 @@ TEST(ForceField, DenseSoftParticlesStartAndKeepTheirTemperature) {
       ratios.push_back(rig->observe().particle_kT / kT);
     }
     expect_one("kT", ratios, 0.02);
+  }
+}
+
+TEST(ForceField, WallsHoldSoftParticlesByDefault) {
+  for (const double temperature : {0.0, kT}) {
+    const Rig rig(
+        clock_text + bead_text + "particles.p = {kind = 'random', type = 'bead', count = 400}",
+        {"box={size=[12,12,12],periodic=[true,true,false]}", set("run.kT", temperature),
+         "pairs.p={types=['bead','bead'],potential='yukawa',prefactor=300,screening_length=1,"
+         "cutoff=3}"});
+    rig->advance(1000);
+    EXPECT_GT(rig->observe().wall_energy, 0);
   }
 }
 

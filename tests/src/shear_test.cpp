@@ -41,6 +41,9 @@ TEST(Shear, APlainFluidHasItsOwnViscosity) {
   const Rig rig(fluid_text,
                 {box_of({6, 16, 4}), "run.kT=0", rate_of(-0.03, 16), "shear.developed=true"});
   Measurements measured(*rig, rig.settings(), std::nullopt);
+  expect_one("at once",
+             measured.observe().shear.value().viscosity.value() / (density * viscosity_of(0.05)),
+             0.001);
   measured.advance(300);
   const ShearResponse shear = measured.observe().shear.value();
   expect_one("viscosity", shear.viscosity.value() / (density * viscosity_of(0.05)), 0.001);
