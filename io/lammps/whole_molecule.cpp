@@ -25,7 +25,7 @@ double widest_gap(std::span<const AtomPlace> atoms) {
 
 void make_whole(std::span<AtomPlace> atoms) {
   const auto is_far = [](const AtomPlace& a, const AtomPlace& b) {
-    return std::abs(std::remainder(b.place - a.place, 1.0)) > 0.25;
+    return std::abs(std::remainder(b.place - a.place, 1.0)) > 0.4;
   };
   if (std::ranges::adjacent_find(atoms, is_far) == atoms.end()) {
     for (std::size_t k = 1; k < atoms.size(); ++k)

@@ -13,7 +13,7 @@ struct AtomPlace {
 
 /// Sets the flags of atoms in id order. The first keeps its own.
 ///
-/// If each atom is within a quarter of the box of the one before it, it goes there. If not, flags
+/// If each atom is within 0.4 edges of the one before it, it goes there. If not, flags
 /// that differ are trusted, and flags that do not put the molecule's edge in its widest gap.
 void make_whole(std::span<AtomPlace> atoms);
 

@@ -25,7 +25,7 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   for (const auto& [name, text] : examples) {
     names.push_back(name);
     if (operands.empty()) {
-      std::cout << fmt::format("{:<14}{}\n", name, text.substr(2, text.find('\n') - 2));
+      std::cout << fmt::format("{:<18} {}\n", name, text.substr(2, text.find('\n') - 2));
     } else if (operands[0] == name) {
       if (!(std::cout << text << std::flush)) throw RunError("cannot write the example");
       return success;

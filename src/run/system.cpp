@@ -70,6 +70,8 @@ std::unique_ptr<System> System::new_stage(const Case& given, const Checkpoint& c
   }
   try {
     system->load(checkpoint, clock);
+    require_room_for_shells(system->engine_, checkpoint.record.resolved.settings,
+                            system->settings());
   } catch (const RunError& error) {
     throw given.error(
         "", fmt::format("the checkpoint's particles do not fit this stage: {}", error.what()));

@@ -172,4 +172,18 @@ void carry_over(ParticleShare& share, const Case& before, const Units& stored, c
   }
 }
 
+void require_room_for_shells(Engine& engine, const Case& before, const Case& now) {
+  const std::vector<double> growth = growth_of(&SphereSource::shell_radius, before, now);
+  const std::vector<BodyState> bodies = engine.bodies();
+  if (bodies.empty() || std::ranges::max(growth) <= 1) return;
+  const Model& model = engine.model();
+  const double kick =
+      engine.jostle(INFINITY) * model.step / std::ranges::min(bodies, {}, &BodyState::mass).mass;
+  if (kick * model.step < 0.1 * model.speed_limit) return;
+  throw RunError(
+      fmt::format("in this fluid the spheres' shells are {:.2g}% larger, and press too hard on "
+                  "what they touch. Change the viscosity or run.dt over several stages",
+                  100 * (std::ranges::max(growth) - 1)));
+}
+
 }  // namespace seston

@@ -1,6 +1,7 @@
 // A new stage, which takes its box and its particles from an earlier run.
 #pragma once
 
+#include "src/engine.hpp"
 #include "src/setup/model.hpp"
 
 namespace seston {
@@ -11,5 +12,8 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier);
 /// Brings stored particles to a case's numbering of types, its spheres and its engine's units.
 void carry_over(ParticleShare& share, const Case& before, const Units& stored, const Case& now,
                 const Model& model, const Slide& slide);
+
+/// Throws RunError if shells that a new stage has made larger now overlap. Collective.
+void require_room_for_shells(Engine& engine, const Case& before, const Case& now);
 
 }  // namespace seston

@@ -121,7 +121,7 @@ TEST(SoftMatterCase, RefusesBadValues) {
       {"angles.bend.angle=181", "from 0 to 180"},
       {"pairs.screened.sigma=1", "give both, or neither"},
       {"pairs.measured.distances=[1,2,3]", "needs 4 or more, not 3"},
-      {"pairs.measured.distances=[0,1,2,3]", "must be above 0"},
+      {"pairs.measured.distances=[-1,1,2,3]", "0 or more"},
       {"pairs.measured.distances=[1,2,2,3]", "entry 3 is 2 after 2"},
       {"pairs.measured.energies=[1,2,3]", "there are 3 for 4 distances"},
       {"pairs.measured.energies=[1,2,3,nan]", "must be finite"},

@@ -143,7 +143,7 @@ def test_a_stage_can_stop_the_shear_and_change_the_spheres_force(mixture):
 
 def test_a_stage_fits_the_shells_to_its_own_fluid(chains):
     Path(chains).write_text(without_table(CHAINS, "particles.polymer") + SPHERES)
-    sheared = {"shear.rate": 0.3, "output.bodies_every": 10, "particles.balls.count": 8}
+    sheared = {"shear.rate": 0.3, "output.bodies_every": 10, "particles.balls.count": 2}
     run(chains, "first", changes=sheared)
     thicker = sheared | {"fluid.kinematic_viscosity": 120.0, "particles.balls.mass": 50.0}
     run(chains, "second", "--from", "first", changes=thicker)
@@ -152,7 +152,7 @@ def test_a_stage_fits_the_shells_to_its_own_fluid(chains):
     def shell_radii(folder):
         beads, bodies = arrays(f"{folder}/trajectory.h5md"), arrays(f"{folder}/bodies.h5md")
         arms = [
-            beads[f"{GROUP}/{name}/value"][0].reshape(8, -1, 3)
+            beads[f"{GROUP}/{name}/value"][0].reshape(2, -1, 3)
             - bodies[f"{GROUP}/{name}/value"][0, :, None]
             for name in ["position", "image"]
         ]
@@ -162,7 +162,12 @@ def test_a_stage_fits_the_shells_to_its_own_fluid(chains):
 
     assert shell_radii("second") == pytest.approx(shell_radii("fresh"), rel=1e-5)
     assert shell_radii("second").mean() > 1.05 * shell_radii("first").mean()
-    assert arrays("second/bodies.h5md")[f"{GROUP}/mass"] == pytest.approx([50.0] * 8)
+    assert arrays("second/bodies.h5md")[f"{GROUP}/mass"] == pytest.approx([50.0] * 2)
+
+    crowded = {"particles.balls.count": 40}
+    run(chains, "dense", changes=sheared | crowded)
+    said = run(chains, "third", "--from", "dense", changes=thicker | crowded, status=2)
+    assert "the spheres' shells are" in said
 
 
 def test_listed_spheres_must_not_overlap(mixture):

@@ -133,12 +133,16 @@ TEST(Bodies, SpheresWithoutAPairStayApart) {
       sphere_text + fmt::format("particles.other = {{kind = 'spheres', type = 'shell', radius = "
                                 "{}, positions = [[7.3, 11.1, 5.2]]}}",
                                 radius),
-      {box_of({24, 16, 16}), "run.kT=0", set("fluid.kinematic_viscosity", viscosity_of(0.1)),
+      {box_of({32, 24, 16}), "run.kT=0", set("fluid.kinematic_viscosity", viscosity_of(0.1)),
        set("particles.ball.force", Double3{force, 0, 0}),
        set("particles.other.force", Double3{-force, 0, 0})});
-  rig->advance(2000);
-  const ParticleFrame balls = rig->body_frame();
-  EXPECT_NEAR(std::sqrt(squared(balls.position[1] - balls.position[0])), 2 * radius, 0.5 * spacing);
+  double closest = INFINITY;
+  for (int sample = 0; sample < 100; ++sample) {
+    rig->advance(15);
+    const ParticleFrame balls = rig->body_frame();
+    closest = std::min(closest, std::sqrt(squared(balls.position[1] - balls.position[0])));
+  }
+  EXPECT_NEAR(closest, 2 * radius, 0.5 * spacing);
 }
 
 TEST(Bodies, TheLightestAndTheFastestSphereLandOnAWall) {
