@@ -1,7 +1,6 @@
 // One message on each route to and from a rank, while the device goes on working.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string_view>
 #include <vector>

@@ -1,7 +1,5 @@
 #include "decomposition/fluid_halo.hpp"
 
-#include <algorithm>
-
 namespace seston {
 namespace {
 

@@ -3,7 +3,6 @@
 // The GPU's copy of a kernel is compiled where kernels/cuda/ lists it.
 #pragma once
 
-#include <algorithm>
 #include <mutex>
 
 #include "kernels/cpu/threads.hpp"

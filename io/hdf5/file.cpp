@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 #include "io/ranks.hpp"
 #include "seston/error.hpp"

@@ -1,7 +1,6 @@
 // One step of the fluid in a region: everything but the loops, which each back end has its own of.
 #pragma once
 
-#include <limits>
 #include <vector>
 
 #include "kernels/alarm.hpp"

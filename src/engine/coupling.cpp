@@ -195,13 +195,11 @@ int Coupling::count_passes(const Step& step) {
   const Crowding crowding = measure_crowding(step);
   const int passes = passes_needed(model_, crowding);
   if (passes <= most_passes) return passes;
-  throw RunError(
-      fmt::format("step {}: the particles are too crowded for their friction: where they are "
-                  "densest, they brake the "
-                  "fluid {:.3g} times as hard as one step can resolve, and {} passes do not solve "
-                  "for that. Use a smaller "
-                  "run.dt, a lower friction or a finer lattice",
-                  step.alarm.step, crowding.condition, most_passes));
+  throw RunError(fmt::format(
+      "step {}: the particles are too crowded for their friction: where they are densest, they "
+      "brake the fluid {:.3g} times as hard as one step can resolve, and {} passes do not solve "
+      "for that. Use a smaller run.dt, a lower friction or a finer lattice",
+      step.alarm.step, crowding.condition, most_passes));
 }
 
 }  // namespace seston

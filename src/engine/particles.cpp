@@ -97,8 +97,7 @@ void Particles::rebuild(const Step& step) {
     if (!has_exchanges || ghost_width_ >= plan_.widest_ghosts) {
       throw RunError(
           fmt::format("step {}: a bond of particle {} is longer than a rank's block is wide "
-                      "({:.4g}). Check the bond's "
-                      "potential and run.dt, or use fewer ranks",
+                      "({:.4g}). Check the bond's potential and run.dt, or use fewer ranks",
                       step.alarm.step, missing, plan_.widest_ghosts * model_.units.length));
     }
     ghost_width_ = std::min(std::max(1.25 * ghost_width_, plan_.skin), plan_.widest_ghosts);

@@ -1,7 +1,6 @@
 // A rank's particles, with their ghosts and lists.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "decomposition/ghosts.hpp"

@@ -1,7 +1,6 @@
 #include "src/geometry/wall_map.hpp"
 
 #include <array>
-#include <bit>
 #include <mutex>
 #include <tuple>
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numbers>
 
 #include "io/case/schema.hpp"
 #include "kernels/fluid/moments.hpp"

@@ -142,8 +142,9 @@ def test_a_stage_can_stop_the_shear_and_change_the_spheres_force(mixture):
 
 
 def test_a_stage_fits_the_shells_to_its_own_fluid(chains):
-    Path(chains).write_text(without_table(CHAINS, "particles.polymer") + SPHERES)
-    sheared = {"shear.rate": 0.3, "output.bodies_every": 10, "particles.balls.count": 2}
+    scattered = without_table(CHAINS, "particles.polymer") + SPHERES
+    Path(chains).write_text(scattered.replace("count = 3", "positions = [[1, 9, 3], [15, 20, 9]]"))
+    sheared = {"shear.rate": 0.3, "output.bodies_every": 10}
     run(chains, "first", changes=sheared)
     thicker = sheared | {"fluid.kinematic_viscosity": 120.0, "particles.balls.mass": 50.0}
     run(chains, "second", "--from", "first", changes=thicker)
@@ -164,9 +165,9 @@ def test_a_stage_fits_the_shells_to_its_own_fluid(chains):
     assert shell_radii("second").mean() > 1.05 * shell_radii("first").mean()
     assert arrays("second/bodies.h5md")[f"{GROUP}/mass"] == pytest.approx([50.0] * 2)
 
-    crowded = {"particles.balls.count": 40}
-    run(chains, "dense", changes=sheared | crowded)
-    said = run(chains, "third", "--from", "dense", changes=thicker | crowded, status=2)
+    Path(chains).write_text(scattered.replace("count = 3", "count = 40"))
+    run(chains, "dense", changes=sheared)
+    said = run(chains, "third", "--from", "dense", changes=thicker, status=2)
     assert "the spheres' shells are" in said
 
 
