@@ -37,8 +37,8 @@ SESTON_HD Double3 momentum_of_spin(const BodyState& body, const Double3& spin) {
 }
 
 /// A free body turns about its angular momentum as a sphere with its middle moment of inertia
-/// would, and the rest of the way about its other two axes: Fasso, J. Comput. Phys. 189, 527
-/// (2003). Each part is exact, so a slender body may spin about its length by any angle in a step.
+/// would, and the rest of the way about its other two axes. Each part is exact, so a slender body
+/// may spin about its length by any angle in a step.
 SESTON_HD void turn_freely(BodyState& body, double time) {
   const Double3 about_momentum = body.angular_momentum * (time / body.inertia.y);
   body.orientation = turned(body.orientation, about_momentum);

@@ -89,8 +89,7 @@ TEST(Classics, AKickedBeadHasALongTimeTail) {
   }
 }
 
-// Ten Cate, Nieuwstad, Derksen and Van den Akker, Phys. Fluids 14, 4012 (2002), on a coarse
-// lattice.
+// Ten Cate's experiment, on a coarse lattice.
 TEST(Classics, ASphereSettlesInOil) {
   const double mass = (1120 - 970) * 4 * pi / 3 * std::pow(0.0075, 3);
   const Rig rig(
