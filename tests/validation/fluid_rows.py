@@ -133,7 +133,8 @@ def sheared_chains(runner):
     """Sheared thermal fluid with chains
 
     80 chains of 8 beads in 32 × 32 × 16 nodes at kT = 3 × 10⁻⁴ and U = 0.02, in four runs. The
-    profile must be linear and the temperatures flat, up to the Lees-Edwards plane.
+    profile must be linear and the temperatures flat, up to the Lees-Edwards plane. The runs are on
+    one rank; the tests show that splits along each axis give the same bits.
     """
     height, kT, speed, start = 32, 3e-4, 0.02, runner.steps(3000, 10)
     case = fluid([32, height, 16], 0.1, start + runner.steps(60_000, 10), kT) | BEADS

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -47,9 +48,7 @@ class Runner:
         )
         if done.returncode:
             raise RuntimeError(f"seston exited with {done.returncode}: {done.stderr.strip()}")
-        if device == "gpu":
-            lines = done.stdout.splitlines()
-            self.gpus |= {line[8:].split(" on ")[0] for line in lines if line[:8] == "rank 0: "}
+        self.gpus.update(re.findall(r"^rank 0: GPU \d+ \(([^,)]+)", done.stdout, re.MULTILINE))
         for checkpoint in folder.glob("checkpoint*.h5"):
             checkpoint.unlink()
         return folder
