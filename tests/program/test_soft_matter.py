@@ -197,3 +197,24 @@ def test_bad_input_names_its_cause(mixture, change, message):
 def test_a_fixed_type_cannot_be_part_of_a_body(molecules):
     said = run(molecules, "out", changes={"types.1.fixed": True}, ranks=2, status=2)
     assert said.count("is part of a rigid body, so its type cannot be fixed") == 1
+
+
+def test_stiff_bonds_and_angles_of_a_file_are_refused_unless_it_is_rigid(tmp_path):
+    counts = "3 atoms\n2 bonds\n1 angles\n1 atom types\n1 bond types\n1 angle types\n"
+    box = "".join(f"0 9 {axis}lo {axis}hi\n" for axis in "xyz")
+    atoms = "Atoms # molecular\n\n1 1 1 1 1 1\n2 1 1 2.2 1 1\n3 1 1 2.2 2.2 1\n"
+    links = "\nBonds\n\n1 1 1 2\n2 1 2 3\n\nAngles\n\n1 1 1 2 3\n"
+    (tmp_path / "bent.data").write_text(f"bent\n\n{counts}{box}\n{atoms}{links}")
+    case = tmp_path / "bent.toml"
+    case.write_text(
+        "run = {dt = 0.01, steps = 20, kT = 1}\n"
+        "types.1.friction = 1\n"
+        'bonds.1 = {potential = "harmonic", k = 100, length = 1}\n'
+        'angles.1 = {potential = "harmonic", k = 5000}\n'
+        'particles.bent = {kind = "lammps", file = "bent.data"}\n'
+    )
+    assert "unstable for [angles.1]" in seston("check", case, status=2)
+
+    run(case, tmp_path / "out", changes={"particles.bent.rigid": True, "bonds.1.k": 1e5})
+    logged = observables(tmp_path / "out")
+    assert logged["bond_energy"][0] == logged["angle_energy"][0] == 0
