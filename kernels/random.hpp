@@ -12,6 +12,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "kernels/portable.hpp"
 
@@ -80,10 +81,16 @@ SESTON_HD float bell(std::uint32_t word) {
   const std::uint32_t pairs = (word & 0x00FF00FF) + (word >> 8 & 0x00FF00FF);
   return static_cast<float>(static_cast<int>((pairs & 0xFFFF) + (pairs >> 16)) - 510);
 }
+SESTON_HD Float3 bell_vector(const RandomBits& bits) {
+  return {bell(bits[0]), bell(bits[1]), bell(bits[2])};
+}
 inline constexpr double bell_variance = 4 * byte_variance;
 
 /// Uniform between 0 and 1, and never either.
 SESTON_HD double uniform(std::uint32_t word) { return (word + 0.5) * 0x1p-32; }
+SESTON_HD Double3 uniform_vector(const RandomBits& bits) {
+  return {uniform(bits[0]), uniform(bits[1]), uniform(bits[2])};
+}
 
 /// Zero mean and unit variance, as a sum of 12 uniform numbers. Unlike a formula with a logarithm,
 /// this gives the same bits everywhere.
@@ -94,15 +101,17 @@ SESTON_HD double gaussian(const RandomBits& bits) {
   return (sum - 6 * 1023.0) / root(1024.0 * 1024.0 - 1);
 }
 
-/// A unit vector, for the host.
-inline Double3 random_direction(std::uint64_t seed, Purpose purpose, std::uint64_t subject,
-                                std::uint64_t draw = 0) {
-  for (std::uint64_t attempt = draw << 16;; ++attempt) {
-    const RandomBits bits = RandomStream(seed, purpose, attempt)(subject);
-    const Double3 point =
-        Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])} * 2 - Double3{1, 1, 1};
-    if (dot(point, point) <= 1) return point / std::sqrt(dot(point, point));
-  }
+/// A unit vector from the first three words, or none if they must be drawn again. For the host.
+inline std::optional<Double3> try_direction(const RandomBits& bits) {
+  const Double3 point = uniform_vector(bits) * 2 - Double3{1, 1, 1};
+  if (dot(point, point) > 1) return std::nullopt;
+  return point / std::sqrt(dot(point, point));
+}
+
+inline Double3 random_direction(std::uint64_t seed, Purpose purpose, std::uint64_t subject) {
+  for (std::uint64_t attempt = 0;; ++attempt)
+    if (const auto found = try_direction(RandomStream(seed, purpose, attempt)(subject)))
+      return *found;
 }
 
 }  // namespace seston

@@ -21,6 +21,9 @@ std::string to_portable_toml(Case settings);
 /// Whether a table makes particles of this type. A data file may have any type that is a number.
 bool may_have_type(const ParticleSource& source, const std::string& type);
 
+/// Whether a table of particles is a data file whose molecules are rigid.
+bool has_rigid_molecules(const ParticleSource& source);
+
 struct InputFile {
   std::string key;  ///< Dotted, such as "solids.vessel.file".
   std::filesystem::path path;

@@ -71,6 +71,11 @@ bool may_have_type(const ParticleSource& source, const std::string& type) {
       source.kind);
 }
 
+bool has_rigid_molecules(const ParticleSource& source) {
+  const auto* file = std::get_if<LammpsSource>(&source.kind);
+  return file != nullptr && file->rigid;
+}
+
 void validate_types(const Case& settings) {
   for (const ParticleType& type : settings.types) TypeChecker{settings, type}.check();
 }

@@ -113,10 +113,7 @@ struct Spread {
   bool takes_inner;
 
   SESTON_HD Span work_of(const Int3& tile) const {
-    const Vec3<Index> offset = (tile - inner.first).as<Index>();
-    const bool is_inner = offset.x < Index(inner.size.x) && offset.y < Index(inner.size.y) &&
-                          offset.z < Index(inner.size.z);
-    if (is_inner != takes_inner) return {};
+    if (inner.contains(tile) != takes_inner) return {};
     const Index number = tiles.number(tile);
     return {lists.first[number], lists.first[number + 1] - lists.first[number]};
   }

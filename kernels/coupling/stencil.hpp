@@ -51,8 +51,8 @@ struct LatticeMap {
   Int3 cells{};
   int fraction_bits = 0;
 
-  /// There is room for positions somewhat outside the box.
   LatticeMap() = default;
+  /// There is room for positions somewhat outside the box.
   explicit LatticeMap(const Int3& box_cells)
       : cells(box_cells),
         fraction_bits(31 - std::bit_width(Index(std::max({cells.x, cells.y, cells.z}) + 64))) {}

@@ -30,8 +30,7 @@ struct Swim {
     const SwimRule rule = rules[particle.type];
     Float3 heading{};
     if (rule.thrust != 0) {
-      const RandomBits bits = random(particle.id);
-      Float3 turn = Float3{bell(bits[0]), bell(bits[1]), bell(bits[2])} * rule.turning;
+      Float3 turn = bell_vector(random(particle.id)) * rule.turning;
       if (fluid.nodes != nullptr) turn += curl(particle.position) * float(motion.half_step);
       heading = particles.attitudes[i].vector = turned(particles.attitudes[i].vector, turn);
     }

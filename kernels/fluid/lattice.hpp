@@ -23,8 +23,8 @@ struct Lattice {
   Index row = 0;  ///< Distances in the arrays.
   Index plane = 0;
   Index start = 0;  ///< The place of the block's first node.
-  int slide =
-      0;  ///< By so many cells, less than a box, the halo beyond the plane of a shear has slid.
+  /// By so many cells, less than a box, the halo beyond the plane of a shear has slid.
+  int slide = 0;
 
   /// Rows begin on whole sectors of GPU memory in every array.
   static constexpr int row_alignment = 8;

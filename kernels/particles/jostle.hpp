@@ -20,8 +20,7 @@ struct Jostle {
 
     InFlight particle = motion.load(i);
     if (own <= limit || motion.types[particle.type].inverse_mass == 0) return;
-    const RandomBits bits = motion.random(particle.id);
-    const Double3 way{uniform(bits[0]) - 0.5, uniform(bits[1]) - 0.5, uniform(bits[2]) - 0.5};
+    const Double3 way = uniform_vector(motion.random(particle.id)) - Double3{0.5, 0.5, 0.5};
     particle.velocity = way * (motion.speed_limit / root(squared(way)));
     motion.store(i, particle);
   }

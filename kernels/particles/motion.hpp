@@ -31,8 +31,8 @@ struct Motion {
   const TypeRule* types;
   RandomStream random;
   double half_step;
-  double kick;  ///< The time step, or half of it where the stored velocities are those of a whole
-                ///< step.
+  /// The time step, or half of it where the stored velocities are those of a whole step.
+  double kick;
   float speed_limit;
   bool clamps_speed;  ///< Otherwise too high a speed is a fault.
   float half_skin_squared;
@@ -84,8 +84,7 @@ struct Motion {
 
   SESTON_HD Float3 noise(ParticleId id, float amplitude) const {
     if (amplitude == 0) return {};
-    const RandomBits bits = random(id);
-    return Float3{bell(bits[0]), bell(bits[1]), bell(bits[2])} * amplitude;
+    return bell_vector(random(id)) * amplitude;
   }
 
   SESTON_HD void receive(InFlight& particle, const Float3& impulse) const {

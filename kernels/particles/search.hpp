@@ -142,8 +142,8 @@ struct FindNeighbours {
   template <class Visit>
   SESTON_HD void search(Index i, const Listing& listing, const Visit& visit) const {
     const float reach = root(field.range_squared) + skin;
-    const std::int32_t body =
-        HasBodies ? particles.attitudes[i].body : 0;  // whose beads do not interact
+    // The beads of one body do not interact.
+    const std::int32_t body = HasBodies ? particles.attitudes[i].body : 0;
     const auto is_near = [&](Index j) {
       if (body != 0 && particles.attitudes[j].body == body) return false;
       return squared(space.separation(listing.anchor, particles.sites[j].at)) < reach * reach;

@@ -64,9 +64,7 @@ std::vector<Double3> random_centers(const Domain& domain, double radius, double 
   std::vector<bool> covered(probes * probes * probes);
   std::vector<Double3> centers;
   for (double left = (1 - porosity) * double(covered.size()); left > 0;) {
-    const RandomBits bits = stream(centers.size());
-    centers.push_back(Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])} * room -
-                      margin);
+    centers.push_back(uniform_vector(stream(centers.size())) * room - margin);
     left -= cover(covered, domain, {centers.back(), radius});
   }
   return centers;

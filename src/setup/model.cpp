@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/case/case_file.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/spheres.hpp"
@@ -77,8 +78,8 @@ void add_types(Model& model, const Case& settings) {
     if (has_drives) {
       model.drives.push_back(
           {type.trap_stiffness.value_or(Double3{}) * (units.length / units.force()),
-           (type.trap_center - model.case_origin) / units.length,
-           type.trap_velocity / units.velocity(), type.oscillating_force / units.force(),
+           model.from_case(type.trap_center), type.trap_velocity / units.velocity(),
+           type.oscillating_force / units.force(),
            units.time / type.oscillation_period.value_or(INFINITY)});
     }
     if (has_swimmers) {
@@ -93,8 +94,7 @@ void add_types(Model& model, const Case& settings) {
 void add_body_sources(Model& model, const Case& settings) {
   for (std::size_t k = 0; k < settings.particles.size(); ++k) {
     const auto* spheres = std::get_if<SphereSource>(&settings.particles[k].kind);
-    const auto* file = std::get_if<LammpsSource>(&settings.particles[k].kind);
-    if (spheres == nullptr && (file == nullptr || !file->rigid)) continue;
+    if (spheres == nullptr && !has_rigid_molecules(settings.particles[k])) continue;
     model.body_sources.resize(settings.particles.size());
     if (spheres != nullptr) model.body_sources[k] = make_body_source(*spheres, model);
   }

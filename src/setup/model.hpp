@@ -98,8 +98,11 @@ struct Model {
   double longest_dipole() const;
   double probe_reach() const;
 
-  /// Between the case's coordinates and the engine's. The boxes that it crosses are added to
-  /// `image`.
+  /// Between the case's coordinates and the engine's lengths from the box's origin.
+  Double3 from_case(const Double3& point) const { return (point - case_origin) / units.length; }
+  Double3 to_case(const Double3& point) const { return case_origin + point * units.length; }
+
+  /// The same for ticks. The boxes that a position crosses are added to `image`.
   Ticks place(const Double3& position, Int3& image) const;
   Double3 position_of(const Ticks& at) const {
     const auto along = [](std::int64_t ticks) {

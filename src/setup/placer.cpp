@@ -59,15 +59,11 @@ Placer::Placer(const Case& settings, const Model& model, const SpherePlaces& sph
       type_(type),
       region_(region) {}
 
-Double3 Placer::from_origin(const Double3& position) const {
-  return (position - model_.case_origin) / model_.units.length;
-}
-
 bool Placer::is_free(const Double3& position) const {
-  if (spheres_.is_inside_one(from_origin(position))) return false;
+  if (spheres_.is_inside_one(model_.from_case(position))) return false;
   if (!model_.solids) return true;
   const double distance = model_.repulsions[type_].distance;
-  return model_.solids->clearance(from_origin(position), distance) >= distance;
+  return model_.solids->clearance(model_.from_case(position), distance) >= distance;
 }
 
 Double3 Placer::anywhere(ParticleId id) const {
@@ -76,8 +72,7 @@ Double3 Placer::anywhere(ParticleId id) const {
       region_.value_or(Corners{model_.case_origin, model_.case_origin + model_.case_box});
   for (int attempt = 0; attempt < attempts; ++attempt) {
     const RandomBits bits = RandomStream(model_.seed, Purpose::start_position, attempt)(id);
-    const Double3 position =
-        low + (high - low) * Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])};
+    const Double3 position = low + (high - low) * uniform_vector(bits);
     if (is_free(position)) return position;
   }
   throw settings_.error(key_,
@@ -89,7 +84,7 @@ bool Placer::may_step(const Double3& from, const Double3& to) const {
   for (int a = 0; region_ && a < 3; ++a)
     if (to[a] < (*region_)[0][a] || to[a] > (*region_)[1][a]) return false;
   return is_free(to) &&
-         !(model_.solids && model_.solids->crosses(from_origin(from), from_origin(to)));
+         !(model_.solids && model_.solids->crosses(model_.from_case(from), model_.from_case(to)));
 }
 
 std::vector<Double3> Placer::walk(ParticleId first, std::int64_t length, const Shape& shape) const {
@@ -106,10 +101,9 @@ std::vector<Double3> Placer::walk(ParticleId first, std::int64_t length, const S
     }
     const RandomBits bits =
         RandomStream(model_.seed, Purpose::chain_walk, attempt)(first + std::ssize(beads));
-    const Double3 point =
-        Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])} * 2 - Double3{1, 1, 1};
-    if (dot(point, point) > 1) continue;
-    Double3 heading = point / std::sqrt(dot(point, point));
+    const std::optional<Double3> drawn = try_direction(bits);
+    if (!drawn) continue;
+    Double3 heading = *drawn;
 
     // In a tight corner any heading will do.
     if (beads.size() > 1 && attempt <= attempts / 2) {

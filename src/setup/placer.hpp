@@ -27,7 +27,6 @@ class Placer {
   std::vector<Double3> walk(ParticleId first, std::int64_t length, const Shape& shape) const;
 
  private:
-  Double3 from_origin(const Double3& position) const;
   bool is_free(const Double3& position) const;
   bool may_step(const Double3& from, const Double3& to) const;
 

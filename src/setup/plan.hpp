@@ -14,8 +14,8 @@ struct Plan {
   Int3 fluid_halo{};
   double skin = 0;  ///< Lists hold until some particle has moved half of this.
   double ghost_width = 0;
-  double slack =
-      0;  ///< Beyond the plane of a shear, a particle may push nodes this much further along x.
+  /// Beyond the plane of a shear, a particle may push nodes this much further along x.
+  double slack = 0;
   double widest_ghosts = 0;  ///< Ghosts come from the next block only.
   double speed_limit = 0;
   double cell_size = 0;

@@ -87,6 +87,13 @@ LennardJonesSettings wca(double epsilon, double sigma) {
   return {epsilon, sigma, std::pow(2, 1.0 / 6) * sigma};
 }
 
+const PairSettings* pair_between(const Case& settings, const std::string& type,
+                                 const std::string& other) {
+  for (const PairSettings& pair : settings.pairs)
+    if (std::minmax(pair.types[0], pair.types[1]) == std::minmax(type, other)) return &pair;
+  return nullptr;
+}
+
 PairExtent extent_of(const PairSettings& pair, double kT, double spacing) {
   return std::visit([=](const auto& given) { return extent(given, kT, spacing); }, pair.potential);
 }
@@ -153,20 +160,17 @@ double bond_length(const Case& settings, const Model& model, const ChainSource& 
 
 double contact_distance(const Case& settings, const Model& model, std::size_t type,
                         std::size_t other) {
-  for (const PairSettings& pair : settings.pairs) {
-    if (std::minmax(pair.types[0], pair.types[1]) ==
-        std::minmax(settings.types[type].name, settings.types[other].name)) {
-      // Particles that repel each other far less than kT come closer than they touch.
-      const PairExtent extent =
-          extent_of(pair, settings.run.kT, mean_spacing(model.case_box, model.particle_count));
-      const double softness = extent.energy < settings.run.kT / 20
-                                  ? 20 * extent.energy / settings.run.kT
-                              : extent.energy > 0 ? 1
-                                                  : 0;
-      return extent.contact * std::pow(softness, 1.0 / 12) / model.units.length;
-    }
-  }
-  return 0;
+  const PairSettings* const pair =
+      pair_between(settings, settings.types[type].name, settings.types[other].name);
+  if (pair == nullptr) return 0;
+  // Particles that repel each other far less than kT come closer than they touch.
+  const PairExtent extent =
+      extent_of(*pair, settings.run.kT, mean_spacing(model.case_box, model.particle_count));
+  const double softness = extent.energy < settings.run.kT / 20
+                              ? 20 * extent.energy / settings.run.kT
+                          : extent.energy > 0 ? 1
+                                              : 0;
+  return extent.contact * std::pow(softness, 1.0 / 12) / model.units.length;
 }
 
 }  // namespace seston

@@ -26,6 +26,10 @@ inline double mean_spacing(const Double3& box, std::int64_t particles) {
 
 LennardJonesSettings wca(double epsilon, double sigma);
 
+/// The pair of two types, in either order, or null if they have none.
+const PairSettings* pair_between(const Case& settings, const std::string& type,
+                                 const std::string& other);
+
 struct BondExtent {
   double reach;     ///< The longest that it gets at the temperature.
   bool is_bounded;  ///< Whether it breaks there.

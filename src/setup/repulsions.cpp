@@ -57,10 +57,7 @@ double holding_energy(const Case& settings, const ParticleType& type, double sig
 
 void add_contact(ResolvedCase& resolved, const SphereSource& one, const SphereSource& other) {
   Case& settings = resolved.settings;
-  const auto is_theirs = [&](const PairSettings& pair) {
-    return std::minmax(pair.types[0], pair.types[1]) == std::minmax(one.type, other.type);
-  };
-  if (std::ranges::any_of(settings.pairs, is_theirs)) return;
+  if (pair_between(settings, one.type, other.type) != nullptr) return;
 
   double sigma = lattice_units(settings).length;
   double epsilon = 0;

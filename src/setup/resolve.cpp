@@ -163,20 +163,18 @@ void calibrate_radii(Case& settings) {
 
 /// A swimmer turns as a sphere of its size would. Without a fluid, its pair tells that size.
 void resolve_turning(Case& settings) {
+  std::optional<double> limit;
   for (ParticleType& type : settings.types) {
     if (type.thrust == 0 || type.rotational_diffusion) continue;
-    const auto is_own = [&](const PairSettings& pair) {
-      return pair.types == std::array{type.name, type.name};
-    };
-    const auto pair = std::ranges::find_if(settings.pairs, is_own);
     type.rotational_diffusion = 0;
     if (settings.run.kT == 0 || *type.friction == 0) continue;
     if (const auto& fluid = settings.fluid) {
-      const double radius = hydrodynamic_radius(*fluid, *type.friction, lattice_radius(settings));
+      if (!limit) limit = lattice_radius(settings);
+      const double radius = hydrodynamic_radius(*fluid, *type.friction, *limit);
       type.rotational_diffusion =
           settings.run.kT / (8 * std::numbers::pi * fluid->density * fluid->kinematic_viscosity *
                              std::pow(radius, 3));
-    } else if (pair != settings.pairs.end()) {
+    } else if (const PairSettings* pair = pair_between(settings, type.name, type.name)) {
       type.rotational_diffusion =
           3 * settings.run.kT /
           (*type.friction * std::pow(extent_of(*pair, settings.run.kT).contact, 2));

@@ -164,7 +164,7 @@ class Builder {
     std::vector<BodyState>& bodies = result.share.bodies;
     const auto [first, end] = part_of(sphere_count(spheres) * *spheres.beads);
     for (std::int64_t k = 0; k < sphere_count(spheres); ++k) {
-      const Double3 centre = model_.case_origin + spheres_.spheres()[bodies.size()].centre * length;
+      const Double3 centre = model_.to_case(spheres_.spheres()[bodies.size()].centre);
       BodyState& body = bodies.emplace_back(BodyState{.orientation = {1},
                                                       .mass = mass,
                                                       .inertia = {inertia, inertia, inertia},

@@ -48,13 +48,12 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
                   .source = source,
                   .is_random = !given->positions};
     for (std::int64_t k = 0; k < sphere_count(*given); ++k) {
-      if (given->positions)
-        sphere.centre = ((*given->positions)[k] - model.case_origin) / model.units.length;
+      if (given->positions) sphere.centre = model.from_case((*given->positions)[k]);
       for (int attempt = 0; sphere.is_random; ++attempt) {
         if (attempt == most_attempts) throw no_room(source);
         const RandomBits bits =
             RandomStream(model.seed, Purpose::sphere_start, attempt)(spheres_.size());
-        sphere.centre = model.box * Double3{uniform(bits[0]), uniform(bits[1]), uniform(bits[2])};
+        sphere.centre = model.box * uniform_vector(bits);
         if (is_clear_of_walls(sphere, sphere.centre)) break;
       }
       spheres_.push_back(sphere);
@@ -63,7 +62,7 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
   if (spheres_.empty()) return;
 
   const double widest = 2.02 * std::ranges::max(spheres_, {}, &Sphere::radius).radius;
-  const double roomy = std::cbrt(volume_of(model.box) / double(spheres_.size()));
+  const double roomy = mean_spacing(model.box, std::ssize(spheres_));
   for (int a = 0; a < 3; ++a)
     cell_counts_[a] = std::max(int(model.box[a] / std::max(widest, roomy)), 1);
   for (int round = 0; sort_into_cells(), push_apart(); ++round)
@@ -74,9 +73,7 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
 }
 
 void SpherePlaces::check_listed(const Case& settings, const Sphere& sphere) const {
-  const auto where = [&](const Sphere& which) {
-    return to_text(model_.case_origin + which.centre * model_.units.length);
-  };
+  const auto where = [&](const Sphere& which) { return to_text(model_.to_case(which.centre)); };
   const auto refuse = [&](const std::string& problem) {
     throw settings.error("particles." + settings.particles[sphere.source].name + ".positions",
                          fmt::format("the sphere at {} {}; move it", where(sphere), problem));

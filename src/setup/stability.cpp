@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "io/case/case_file.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/spheres.hpp"
@@ -141,11 +142,7 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
   // A bond or an angle is known to join beads no heavier than the heaviest type. Lighter ones are
   // left to the checks of the run itself, unless a table of chains names them. So are those of a
   // file with rigid molecules, inside which they do not act.
-  const auto is_rigid = [](const ParticleSource& source) {
-    const auto* file = std::get_if<LammpsSource>(&source.kind);
-    return file != nullptr && file->rigid;
-  };
-  const double known = std::ranges::any_of(settings.particles, is_rigid)
+  const double known = std::ranges::any_of(settings.particles, has_rigid_molecules)
                            ? 0
                            : 1 / std::ranges::max(model.types, {}, &TypeRule::mass).mass;
   const auto inverse_mass_in = [&](const auto& uses) {

@@ -12,10 +12,9 @@ void check_still_defined(const Case& given, std::string_view group, const std::v
                          const std::vector<Named>& before) {
   for (const Named& item : before) {
     if (index_of(now, item.name) < now.size()) continue;
-    throw given.error(group,
-                      fmt::format("the checkpoint has [{}.{}], which a new stage must define "
-                                  "too",
-                                  group, item.name));
+    throw given.error(
+        group, fmt::format("the checkpoint has [{}.{}], which a new stage must define too", group,
+                           item.name));
   }
 }
 
@@ -65,8 +64,7 @@ void keep_masses(Case& settings, const Case& before) {
     auto& mass = settings.types[index_of(settings.types, type.name)].mass;
     mass = mass ? mass : type.mass;
     for (const ParticleSource& source : before.particles) {
-      const auto* file = std::get_if<LammpsSource>(&source.kind);
-      if (file == nullptr || !file->rigid || !may_have_type(source, type.name) || mass == type.mass)
+      if (!has_rigid_molecules(source) || !may_have_type(source, type.name) || mass == type.mass)
         continue;
       throw settings.error(
           "types." + type.name + ".mass",
