@@ -49,6 +49,7 @@ seston_layer(seston_core
   run/take_up.cpp
   run/world.cpp
   setup/collision_choice.cpp
+  setup/fluid_checks.cpp
   setup/fluid_limits.cpp
   setup/lattice_radius.cpp
   setup/model.cpp

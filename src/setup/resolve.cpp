@@ -10,6 +10,7 @@
 #include "io/lammps/data_file.hpp"
 #include "kernels/coupling/stencil.hpp"
 #include "src/setup/collision_choice.hpp"
+#include "src/setup/fluid_checks.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/potentials.hpp"

@@ -1,12 +1,9 @@
-// Refuses parameters with which the scheme would blow up or give wrong results.
+// Refuses particles with which the scheme would blow up or give wrong results.
 #pragma once
 
 #include "src/setup/model.hpp"
 
 namespace seston {
-
-/// Needs the fluid to be resolved. Throws InputError.
-void check_fluid_stability(const Case& settings);
 
 /// Throws InputError.
 void check_particle_stability(const ResolvedCase& resolved);
