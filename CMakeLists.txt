@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Seston VERSION 0.1.0 LANGUAGES C CXX
+project(Seston VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Particles in a fluctuating lattice-Boltzmann fluid")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

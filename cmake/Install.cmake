@@ -18,7 +18,7 @@ install(TARGETS seston_headers ${layers} EXPORT SestonTargets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT SestonTargets NAMESPACE Seston:: DESTINATION ${config_folder})
 configure_file(cmake/SestonConfig.cmake.in SestonConfig.cmake @ONLY)
-write_basic_package_version_file(SestonConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(SestonConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/SestonConfig.cmake
               ${PROJECT_BINARY_DIR}/SestonConfigVersion.cmake DESTINATION ${config_folder})
 
