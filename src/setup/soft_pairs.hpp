@@ -7,7 +7,8 @@
 
 namespace seston {
 
-/// The natural cubic spline through the points, in the engine's units.
+/// A cubic Hermite spline through the points, in the engine's units. Its force is continuous, each
+/// piece depends on the six nearest points only, and it is monotone where the points are.
 std::vector<SplinePiece> fit_spline(const TableSettings& table, const Units& units);
 
 /// Particles touch where the energy has risen above its lowest by kT, or by the well's depth, or

@@ -11,3 +11,4 @@ seston_add_test(soft_matter_tests
                 LIBRARIES seston_test_rig)
 seston_add_test(failure_tests SOURCES failure_test.cpp LIBRARIES seston_test_rig RANKS 1 3)
 seston_add_test(wall_tests SOURCES walls_test.cpp LIBRARIES seston_test_rig)
+seston_add_test(setup_tests SOURCES table_test.cpp LIBRARIES seston_test_rig)
