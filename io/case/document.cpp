@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 #include <sstream>
 #include <utility>
 
@@ -16,12 +17,52 @@ namespace seston::schema {
 namespace {
 
 constexpr std::string_view override_origin = "--set";
+constexpr std::size_t longest_excerpt = 100;
 
 /// Where some TOML text came from.
 struct Source {
   std::string_view name;
   int priority = 0;
 };
+
+/// The end of the TOML string or comment that begins at `start`.
+std::size_t end_of_text(std::string_view text, std::size_t start) {
+  if (text[start] == '#') return std::min(text.find('\n', start), text.size());
+  const char mark = text[start];
+  const std::string triple(3, mark);
+  const std::string_view closing(triple.data(), text.substr(start, 3) == triple ? 3 : 1);
+  std::size_t at = start + closing.size();
+  while (at < text.size() && !text.substr(at).starts_with(closing))
+    at += mark == '"' && text[at] == '\\' ? 2 : 1;
+  // One or two quotation marks may precede the three that close a multi-line string.
+  return std::min(closing.size() == 3 ? text.find_first_not_of(mark, at) : at + 1, text.size());
+}
+
+constexpr int max_nesting = 32;
+const std::string too_deep =
+    fmt::format("keys, tables and arrays nest at most {} deep", max_nesting);
+
+/// Where a dotted key has too many parts or too many brackets are open, if anywhere. toml++ builds
+/// and frees its tables by recursion, so it must not see such text.
+std::optional<std::size_t> find_deep_nesting(std::string_view text) {
+  int key_parts = 1;
+  int brackets = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto is_among = [&](std::string_view letters) {
+      return letters.find(text[at]) != std::string_view::npos;
+    };
+    if (is_among("#\"'")) {
+      at = end_of_text(text, at) - 1;
+      continue;
+    }
+    if (is_among(".")) ++key_parts;
+    if (is_among("=,/\n")) key_parts = 1;
+    if (is_among("[{")) ++brackets;
+    if (is_among("]}")) --brackets;
+    if (std::max(key_parts, brackets) > max_nesting) return at;
+  }
+  return std::nullopt;
+}
 
 Node convert(const toml::node& node, const Source& source);
 
@@ -100,15 +141,18 @@ std::size_t find_equals(std::string_view text) {
 void apply_override(Table& document, std::string_view assignment, int priority) {
   const auto refusal = [&](std::string_view problem) {
     return InputError(fmt::format("{} {}: {}; write KEY=VALUE, as in 'box.size=[64,64,64]'",
-                                  override_origin, assignment, problem));
+                                  override_origin, assignment.substr(0, longest_excerpt), problem));
   };
   const std::size_t equals = find_equals(assignment);
   if (equals == std::string_view::npos) throw refusal("there is no \"=\"");
+  const std::string_view key_part = assignment.substr(0, equals);
+  const std::string_view value_part = trim(assignment.substr(equals + 1));
+  if (find_deep_nesting(key_part) || find_deep_nesting(value_part)) throw refusal(too_deep);
   std::vector<std::string> path;
   Node value;
   try {
-    path = parse_dotted_key(assignment.substr(0, equals));
-    value = parse_value(trim(assignment.substr(equals + 1)), {override_origin, priority});
+    path = parse_dotted_key(key_part);
+    value = parse_value(value_part, {override_origin, priority});
   } catch (const toml::parse_error& error) {
     throw refusal(error.description());
   }
@@ -131,7 +175,7 @@ void apply_override(Table& document, std::string_view assignment, int priority) 
 /// The start of a line of `text`, counted from 1.
 std::string_view line_of(std::string_view text, std::size_t line) {
   for (; line > 1; --line) text.remove_prefix(text.find('\n') + 1);
-  return trim(text.substr(0, std::min<std::size_t>(text.find_first_of("\r\n"), 100)));
+  return trim(text.substr(0, std::min(text.find_first_of("\r\n"), longest_excerpt)));
 }
 
 }  // namespace
@@ -140,6 +184,10 @@ Table parse_document(std::string_view text, const std::string& file,
                      const std::vector<std::string>& overrides) {
   if (text.find('\0') != std::string_view::npos) {
     throw InputError(fmt::format("{}: is binary or UTF-16; a case file is UTF-8 text", file));
+  }
+  if (const auto at = find_deep_nesting(text)) {
+    const std::size_t line = 1 + std::ranges::count(text.substr(0, *at), '\n');
+    throw InputError(fmt::format("{}:{}: {}\n    {}", file, line, too_deep, line_of(text, line)));
   }
   Table document;
   try {

@@ -226,5 +226,39 @@ TEST(Suggest, OffersOnlyNearWords) {
   EXPECT_EQ(did_you_mean("colloid", words), "");
 }
 
+std::string repeated(std::string_view text, int count) {
+  std::string result;
+  for (int k = 0; k < count; ++k) result += text;
+  return result;
+}
+
+TEST(CaseRead, RefusesDeepNestingOfAnyKind) {
+  constexpr int depth = 50'000;
+  const std::string key = repeated("a.", depth) + "a";
+  const std::string tables = repeated("{a=", depth) + "1" + repeated("}", depth);
+  for (const std::string& line :
+       {key + "=1", repeated(R"('a#' . "\"" . )", depth) + "a=1", "a={" + key + "=1}",
+        "a=" + repeated("[", depth) + repeated("]", depth), "a=" + tables,
+        "a=['''b'''', " + tables + "]"}) {
+    EXPECT_THAT([&] { parse_case("# it's deep\n" + line); },
+                is_refused_with("case.toml:2: keys, tables and arrays nest at most 32 deep"));
+    EXPECT_THAT([&] { parse_case(melt, "case.toml", {line}); }, is_refused_with("nest at most"));
+  }
+  for (const std::string& heading : {"[" + key + "]", "[[" + key + "]]"})
+    EXPECT_THAT([&] { parse_case(heading); }, is_refused_with("nest at most"));
+}
+
+TEST(CaseRead, DotsAndBracketsInValuesAndCommentsAreNoNesting) {
+  const std::string name = repeated("[{.", 100);
+  const std::string path = repeated("../", 100) + "a.data";
+  const Case settings =
+      parse_case("# " + name + "\nrun = {dt = 1, steps = 0}\ntypes.'" + name +
+                     "'.friction = 1\nparticles.p = {kind = 'list', type = '''\n" + name +
+                     "''', positions = [" + repeated("[0.5, 0.5, 0.5],", 100) + "]}",
+                 "case.toml", {"particles.q.kind=lammps", "particles.q.file=" + path});
+  EXPECT_EQ(settings.types.at(0).name, name);
+  EXPECT_EQ(std::get<LammpsSource>(settings.particles.at(1).kind).file, path);
+}
+
 }  // namespace
 }  // namespace seston
