@@ -36,6 +36,6 @@ seston_layer(seston_io
   results/trajectory_file.cpp
   version.cpp)
 target_link_libraries(seston_io PUBLIC MPI::MPI_CXX HDF5::HDF5 fmt::fmt
-                                PRIVATE tomlplusplus::tomlplusplus)
+                                PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS SESTON_VERSION="${PROJECT_VERSION}")

@@ -90,7 +90,9 @@ bool is_hint(std::string_view comment) {
 
 /// Whether LAMMPS would accept the current row in this style.
 bool fits(const Layout& layout, const Lines& row, const Header& header) {
-  return (row.size() == layout.count || row.size() == layout.count + 3) &&
+  const auto is_flag = [&](std::size_t axis) { return to_integer(row.word(layout.count + axis)); };
+  const bool has_flags = row.size() == layout.count + 3 && is_flag(0) && is_flag(1) && is_flag(2);
+  return (row.size() == layout.count || has_flags) &&
          header.atom_types.find(row.word(layout.type)) &&
          (!layout.molecule || to_integer(row.word(*layout.molecule))) &&
          !(layout.charge && !layout.molecule && header.bond_count + header.angle_count > 0);
@@ -111,9 +113,11 @@ const Layout& infer(const Lines& heading, const Header& header, Candidates candi
     const auto misfits = [&](const Layout* layout) { return !fits(*layout, row, header); };
     if (std::ranges::all_of(candidates, misfits)) {
       throw row.error(fmt::format(
-          "\"{}\" fits no atom style that this version reads, given the header's {} atom types "
-          "and {} bonds and the rows above; it should fit one of{}",
-          row.phrase(), header.atom_types.count, header.bond_count, list_of(candidates)));
+          "\"{}\" fits no atom style that this version reads, given its {} columns, the header's "
+          "{} atom types and {} bonds, and the rows above. Convert the file to one of these, whose "
+          "columns 3 integer image flags may follow:{}",
+          row.phrase(), row.size(), header.atom_types.count, header.bond_count,
+          list_of(candidates)));
     }
     std::erase_if(candidates, misfits);
     for (const Layout* layout : candidates) {

@@ -17,6 +17,7 @@ namespace seston::lammps {
 namespace {
 
 const std::vector<std::string> bounds{"xlo xhi", "ylo yhi", "zlo zhi"};
+const std::vector<std::string> edge_vectors{"avec", "bvec", "cvec"};
 
 /// The keywords that only reserve room, and so change nothing.
 const std::vector<std::string> ignored{"dihedral types",          "improper types",
@@ -48,26 +49,44 @@ struct HeaderLine {
     expect(1);
     return lines.integer(0, "the number of " + keyword, 0, most);
   }
+
+  Double3 vector(std::string_view name) const {
+    expect(3);
+    return lines.vector(0, name);
+  }
 };
+
+void check_edge(const HeaderLine& line, double size) {
+  if (size > 0 && std::isfinite(size)) return;
+  throw line.lines.error(
+      fmt::format("\"{}\" gives a box edge of {}; it must be above 0", line.lines.phrase(), size));
+}
 
 void read_bounds(const HeaderLine& line, double& origin, double& size) {
   line.expect(2);
   origin = line.lines.real(0, "a bound of the box");
   size = line.lines.real(1, "a bound of the box") - origin;
-  if (size <= 0 || !std::isfinite(size)) {
-    throw line.lines.error(fmt::format("\"{}\" gives a box edge of {}; it must be above 0",
-                                       line.lines.phrase(), size));
+  check_edge(line, size);
+}
+
+/// An edge in the general triclinic form, which must lie along its axis but for rounding.
+double read_edge(const HeaderLine& line, int axis) {
+  const Double3 edge = line.vector("a component of a box edge");
+  if (std::hypot(edge[(axis + 1) % 3], edge[(axis + 2) % 3]) > 1e-12 * std::abs(edge[axis])) {
+    throw line.lines.error(
+        fmt::format("\"{}\" does not lie along {}, and a tilted or rotated box is not supported; "
+                    "write the system again in an orthogonal box with its edges along x, y and z",
+                    line.lines.phrase(), "xyz"[axis]));
   }
+  check_edge(line, edge[axis]);
+  return edge[axis];
 }
 
 void check_no_tilt(const HeaderLine& line) {
-  line.expect(3);
-  for (std::size_t column = 0; column < 3; ++column) {
-    if (line.lines.real(column, "a tilt factor") == 0) continue;
-    throw line.lines.error(
-        "a tilted box is not supported; straighten it in LAMMPS with \"change_box all xy final 0 "
-        "xz final 0 yz final 0 remap\", relax it, and write it again");
-  }
+  if (line.vector("a tilt factor") == Double3{}) return;
+  throw line.lines.error(
+      "a tilted box is not supported; straighten it in LAMMPS with \"change_box all xy final 0 "
+      "xz final 0 yz final 0 remap\", relax it, and write it again");
 }
 
 /// False if the keyword is unknown.
@@ -91,10 +110,12 @@ bool read_line(const HeaderLine& line, Header& header) {
     read_bounds(line, header.origin[axis], header.size[axis]);
   } else if (keyword == "xy xz yz") {
     check_no_tilt(line);
-  } else if (keyword == "avec" || keyword == "bvec" || keyword == "cvec" ||
-             keyword == "abc origin") {
-    throw line.lines.error(
-        "a general triclinic box is not supported; give xlo xhi, ylo yhi and zlo zhi");
+  } else if (const auto edge = std::ranges::find(edge_vectors, keyword);
+             edge != edge_vectors.end()) {
+    const auto axis = static_cast<int>(edge - edge_vectors.begin());
+    header.size[axis] = read_edge(line, axis);
+  } else if (keyword == "abc origin") {
+    header.origin = line.vector("a component of the origin");
   } else if (is_unsupported(keyword)) {
     if (line.count() > 0) throw line.lines.error(unsupported_problem(keyword));
   } else {
@@ -151,7 +172,15 @@ Header read_header(Lines& lines) {
       throw lines.error(fmt::format("the header gives \"{}\" twice", line.keyword));
     }
   }
-  for (const std::string& keyword : {std::string("atoms"), bounds[0], bounds[1], bounds[2]}) {
+  const auto is_seen = [&](const std::string& keyword) { return seen.contains(keyword); };
+  const bool has_vectors = std::ranges::any_of(edge_vectors, is_seen) || is_seen("abc origin");
+  if (has_vectors && std::ranges::any_of(bounds, is_seen)) {
+    throw lines.error(
+        "the header gives the box in two forms; keep either xlo xhi, ylo yhi and zlo zhi, or avec, "
+        "bvec, cvec and abc origin");
+  }
+  const std::vector<std::string>& box = has_vectors ? edge_vectors : bounds;
+  for (const std::string& keyword : {std::string("atoms"), box[0], box[1], box[2]}) {
     if (seen.contains(keyword)) continue;
     throw lines.error(
         fmt::format("the header ends here without its \"{}\" line (the file's first line is a "

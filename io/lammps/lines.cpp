@@ -2,6 +2,7 @@
 #include "io/lammps/lines.hpp"
 
 #include <fmt/ranges.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -45,13 +46,14 @@ std::optional<double> to_real(std::string_view word) {
 }
 
 Lines::Lines(std::filesystem::path file, std::int64_t offset, std::int64_t line_number)
-    : file_(std::move(file)), offset_(offset), number_(line_number) {
+    : file_(std::move(file)), stream_(nullptr, gzclose), offset_(offset), number_(line_number) {
   // Checked before opening, which would wait for ever on a pipe without a writer.
   if (std::error_code ignored; exists(file_, ignored) && !is_regular_file(file_, ignored)) {
     throw InputError(fmt::format("{}: a data file must be a regular file", file_.string()));
   }
-  stream_.open(file_, std::ios::binary);
-  if (stream_) stream_.seekg(offset);
+  stream_.reset(gzopen(file_.c_str(), "rb"));  // zlib passes plain text through
+  if (!stream_ || gzseek(stream_.get(), offset, SEEK_SET) < 0)
+    throw unreadable(std::strerror(errno));
   if (offset == 0) {
     read_line();  // The title.
     number_ = line_number;
@@ -59,27 +61,33 @@ Lines::Lines(std::filesystem::path file, std::int64_t offset, std::int64_t line_
   advance();
 }
 
+InputError Lines::unreadable(std::string_view cause) const {
+  return InputError{fmt::format("{}: cannot read the data file: {}", file_.string(), cause)};
+}
+
 void Lines::refill() {
   buffer_.erase(0, next_);
   offset_ += static_cast<std::int64_t>(std::exchange(next_, 0));
   const std::size_t kept = buffer_.size();
   buffer_.resize(buffer_bytes);
-  stream_.read(&buffer_[kept], static_cast<std::streamsize>(buffer_bytes - kept));
-  buffer_.resize(kept + stream_.gcount());
-  if (!stream_ && !stream_.eof()) {
-    throw InputError(
-        fmt::format("{}: cannot read the data file: {}", file_.string(), std::strerror(errno)));
+  const int count = gzread(stream_.get(), &buffer_[kept], buffer_bytes - kept);
+  int status = Z_OK;
+  gzerror(stream_.get(), &status);
+  if (status != Z_OK) {
+    throw unreadable(status == Z_ERRNO ? std::strerror(errno)
+                                       : "its gzip data are damaged or cut short; copy it again");
   }
+  buffer_.resize(kept + count);
   if (buffer_.find('\0', kept) != std::string::npos) {
     throw InputError(fmt::format(
-        "{}: is not plain text; unpack it, save it as UTF-8, or turn a restart file into a data "
-        "file with LAMMPS's write_data",
+        "{}: is not plain text, nor gzipped text; unpack it, save it as UTF-8, or turn a restart "
+        "file into a data file with LAMMPS's write_data",
         file_.string()));
   }
 }
 
 bool Lines::read_line() {
-  if (buffer_.size() - next_ < longest_line + 2 && !stream_.eof()) refill();
+  if (buffer_.size() - next_ < longest_line + 2 && gzeof(stream_.get()) == 0) refill();
   words_.clear();
   const std::string_view rest = std::string_view(buffer_).substr(next_);
   if (rest.empty()) return false;

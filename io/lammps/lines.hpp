@@ -1,15 +1,18 @@
-// Streams a data file as lines of words, without blank lines and comments.
+// Streams a data file, plain or gzipped, as lines of words, without blank lines and comments.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "seston/error.hpp"
+#include "seston/vec3.hpp"
+
+struct gzFile_s;
 
 namespace seston::lammps {
 
@@ -47,18 +50,24 @@ class Lines {
   std::int64_t integer(std::size_t column, std::string_view name, std::int64_t low,
                        std::int64_t high) const;
 
+  /// The three numbers from `column` on.
+  Double3 vector(std::size_t column, std::string_view name) const {
+    return {real(column, name), real(column + 1, name), real(column + 2, name)};
+  }
+
   InputError error(std::string_view problem) const { return error_at(file_, number_, problem); }
 
  private:
   Lines(std::filesystem::path file, std::int64_t offset, std::int64_t line_number);
 
+  InputError unreadable(std::string_view cause) const;
   void refill();
   bool read_line();
 
   std::filesystem::path file_;
-  std::ifstream stream_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_;
   std::string buffer_;
-  std::int64_t offset_;   ///< Of the buffer in the file.
+  std::int64_t offset_;   ///< Of the buffer in the uncompressed text.
   std::size_t next_ = 0;  ///< Of the next line in the buffer.
   std::int64_t number_;
   std::vector<std::string_view> words_;

@@ -114,11 +114,6 @@ class SectionReader {
     return lines_.integer(column, "an atom's id", 1, max_particle_id);
   }
 
-  Double3 vector_in(std::size_t column, std::string_view name) const {
-    return {lines_.real(column, name), lines_.real(column + 1, name),
-            lines_.real(column + 2, name)};
-  }
-
   /// Says how the row was read, since a wrong style is the likeliest cause of an error in it.
   void read_atom(const Layout& layout) {
     Atom atom;
@@ -140,7 +135,7 @@ class SectionReader {
       throw lines_.error("all atoms or none must have image flags");
 
     Atom atom{id_in(0), header_.atom_types.read(lines_, layout.type),
-              vector_in(layout.position, "a position")};
+              lines_.vector(layout.position, "a position")};
     if (layout.molecule) {
       atom.molecule =
           lines_.integer(*layout.molecule, "a molecule's id", -max_particle_id, max_particle_id);
@@ -167,7 +162,7 @@ class SectionReader {
   void read_velocity() const {
     expect_columns(4, "id vx vy vz");
     const ParticleId id = id_in(0);
-    handlers_.velocity(id, vector_in(1, "a velocity"), lines_.number());
+    handlers_.velocity(id, lines_.vector(1, "a velocity"), lines_.number());
   }
 
   void read_bond() const {

@@ -13,6 +13,7 @@ dependencies:
   - libboost-devel
   - fmt
   - tomlplusplus
+  - zlib
   # for the tests
   - gtest
   - gmock

@@ -1,5 +1,6 @@
 // Data files give the atoms that they state, or an error that names the cause.
 #include <gmock/gmock.h>
+#include <zlib.h>
 
 #include <regex>
 
@@ -176,7 +177,9 @@ TEST(LammpsRead, NamesTheLineAndCauseOfAFault) {
     EXPECT_THAT(error_of(replaced(pattern, replacement)), HasSubstr(message));
   }
   EXPECT_THAT(error_of(one_atom("7 1 2 -1 3 4 5", "full")), HasSubstr("atom 7 has charge -1"));
-  EXPECT_THAT(error_of(std::string("\x1f\x8b\0", 3)), HasSubstr("is not plain text"));
+  EXPECT_THAT(error_of(std::string("\3757zXZ\0", 6)), HasSubstr("is not plain text"));
+  EXPECT_THAT(error_of(one_atom("1 1 1.0 0 0.0 0.5 1.5 2.5")),
+              HasSubstr("fits no atom style that this version reads, given its 8 columns"));
   EXPECT_THAT(error_of(std::string(3'000'000, 'x')), HasSubstr("a line is at most"));
   EXPECT_THAT([] { summarize({"absent.data"}); },
               is_refused_with("absent.data: cannot read the data file: No such"));
@@ -231,6 +234,34 @@ TEST(LammpsRead, ReadsPublicFiles) {
   check("deletedatoms.data", 10, 9, {11.8998565674, 48.4455718994, 19.0971984863});
   check("mini.data", 1, 0, {11.8998565674, 48.4455718994, 19.0971984863});
   EXPECT_THROW(summarize({folder / "lb_two_colloids.data"}), InputError);
+}
+
+TEST(LammpsRead, ReadsAnOrthogonalBoxGivenAsVectors) {
+  const std::string text =
+      replaced("-5 5 xlo[^M]*", "10 0 0 avec\n0 20 1e-15 bvec\n0 0 30 cvec\n-5 0 1 abc origin\n");
+  const Summary summary = summarize(DataFile(text).source);
+  EXPECT_EQ(summary.origin, (Double3{-5, 0, 1}));
+  EXPECT_EQ(summary.size, (Double3{10, 20, 30}));
+  EXPECT_EQ(rows_of(DataFile(text).read()), rows_of(DataFile(dimer).read()));
+  EXPECT_THAT(error_of(replaced("0 20 1e-15", "1 20 0", text)), HasSubstr("does not lie along y"));
+  EXPECT_THAT(error_of(replaced("10 0 0", "-10 0 0", text)), HasSubstr("must be above 0"));
+  EXPECT_THAT(error_of(replaced("0 0 30 cvec", "", text)), HasSubstr("without its \"cvec\""));
+  EXPECT_THAT(error_of(replaced("0 0 30 cvec", "1 31 zlo zhi", text)), HasSubstr("in two forms"));
+}
+
+TEST(LammpsRead, ReadsGzippedFilesAndRefusesDamagedOnes) {
+  // The atom style is inferred by a second reader, which starts beyond the first buffer.
+  const std::string padding = "\n#" + std::string(60'000, 'x') + "\n";
+  std::string text = replaced(" # bond", "");
+  for (int line = 0; line < 20; ++line) text.insert(text.find("Atoms"), padding);
+  const DataFile file("");
+  gzFile packed = gzopen(file.source.file.c_str(), "wb");
+  gzputs(packed, text.c_str());
+  gzclose(packed);
+  EXPECT_EQ(rows_of(file.read()), rows_of(DataFile(dimer).read()));
+
+  std::filesystem::resize_file(file.source.file, file_size(file.source.file) - 4);
+  EXPECT_THAT([&] { file.read(); }, is_refused_with("gzip data are damaged or cut short"));
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ class Seston(CMakePackage, CudaPackage):
     depends_on("hdf5@1.10: +mpi")
     depends_on("mpi")
     depends_on("tomlplusplus@3.3:")
+    depends_on("zlib-api")
     depends_on("cuda@12:", when="+cuda")
     with when("+plot"):
         depends_on("python@3.11:", type="run")
