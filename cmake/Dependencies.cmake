@@ -5,7 +5,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 set(HDF5_PREFER_PARALLEL ON)
 unset(HDF5_IS_PARALLEL CACHE) # the last answer would confuse FindHDF5
-find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 if(NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} has no MPI support. Install a parallel "
                       "build (Debian: libhdf5-openmpi-dev), or point HDF5_ROOT at one.")

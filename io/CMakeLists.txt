@@ -13,6 +13,7 @@ seston_layer(seston_io
   checkpoint/state_arrays.cpp
   checksum.cpp
   collective.cpp
+  file_path.cpp
   geometry/mapped_file.cpp
   geometry/stl_file.cpp
   geometry/triangle_mesh.cpp
@@ -29,11 +30,14 @@ seston_layer(seston_io
   lammps/sections.cpp
   lammps/whole_molecule.cpp
   plain_file.cpp
+  results/csv.cpp
   results/fields_file.cpp
   results/journal.cpp
   results/series_file.cpp
   results/table_file.cpp
+  results/table_reader.cpp
   results/trajectory_file.cpp
+  shared_files.cpp
   version.cpp)
 target_link_libraries(seston_io PUBLIC MPI::MPI_CXX HDF5::HDF5 fmt::fmt
                                 PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB)

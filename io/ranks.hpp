@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <type_traits>
 
 #include "io/collective.hpp"
@@ -35,13 +36,20 @@ inline std::uint64_t sum_before(MPI_Comm ranks, std::uint64_t value) {
   return sum - value;
 }
 
-/// Runs `work` on rank 0 alone. Every rank gets its result, which is plain data, or its error.
+/// Runs `work` on rank 0 alone. Every rank gets its result, which is a string or plain
+/// data, or its error.
 template <class Work, class Result = std::invoke_result_t<Work>>
 Result on_first_rank(MPI_Comm ranks, const Work& work) {
   if constexpr (std::is_void_v<Result>) {
     collectively(ranks, [&] {
       if (rank_in(ranks) == 0) work();
     });
+  } else if constexpr (std::is_same_v<Result, std::string>) {
+    std::string text;
+    const std::size_t size = on_first_rank(ranks, [&] { return (text = work()).size(); });
+    text.resize(size);
+    MPI_Bcast(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, ranks);
+    return text;
   } else {
     static_assert(std::is_trivially_copyable_v<Result>);
     Result result{};

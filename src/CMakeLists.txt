@@ -36,9 +36,11 @@ seston_layer(seston_core
   measure/pressure.cpp
   measure/profile.cpp
   run/average_files.cpp
+  run/case_copy.cpp
   run/checkpoint.cpp
   run/cut_back.cpp
   run/field_grid.cpp
+  run/folder_lock.cpp
   run/log.cpp
   run/outputs.cpp
   run/pacer.cpp

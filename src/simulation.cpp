@@ -3,8 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "io/plain_file.hpp"
-#include "io/ranks.hpp"
+#include "io/shared_files.hpp"
 #include "src/run/system.hpp"
 #include "src/run/world.hpp"
 
@@ -17,6 +16,8 @@ Simulation::Simulation(const Case& settings, const Placement& placement)
 
 Simulation Simulation::resume(const std::filesystem::path& checkpoint, const Placement& placement) {
   const Checkpoint stored(checkpoint, world(placement.device));
+  require_same_files(stored.record.given, stored,
+                     "Put that file back, or use Simulation::new_stage to go on with this one.");
   return Simulation(System::resume(stored.record.given, stored, placement));
 }
 
@@ -57,8 +58,8 @@ FluidFrame Simulation::fluid() {
 }
 
 void Simulation::save(const std::filesystem::path& checkpoint) {
-  system_->write_checkpoint(draft_of(checkpoint));
-  on_first_rank(system_->ranks(), [&] { rename_file(draft_of(checkpoint), checkpoint); });
+  replace_together(checkpoint, system_->ranks(),
+                   [&](const FilePath& draft) { system_->write_checkpoint(draft); });
 }
 
 }  // namespace seston

@@ -27,11 +27,12 @@ struct RunOptions {
 
 struct RunResult {
   std::int64_t step = 0;  ///< That of the checkpoint which the run leaves.
-  bool finished = false;  ///< Else a time limit or a signal stopped it, and the same call goes on.
+  bool finished = false;  ///< Else it was stopped early, and the same call goes on.
 };
 
-/// Starts or resumes the run in `options.output`. While it lasts, SIGUSR1, SIGTERM and SIGINT make
-/// it stop with a checkpoint. Collective on MPI_COMM_WORLD; throws InputError and RunError.
+/// Starts or resumes the run in `options.output`. While it lasts, `seston stop`, SIGUSR1, SIGTERM
+/// and SIGINT make it stop with a checkpoint. Collective on MPI_COMM_WORLD; throws InputError and
+/// RunError.
 RunResult run(const Case& settings, const RunOptions& options = {});
 
 }  // namespace seston

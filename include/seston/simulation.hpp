@@ -27,7 +27,8 @@ class Simulation {
   /// Sets up a case at step 0.
   explicit Simulation(const Case& settings, const Placement& placement = {});
 
-  /// Goes on from a checkpoint, with the same bits as if the run had not stopped.
+  /// Goes on from a checkpoint, with the same bits as if the run had not stopped. Throws
+  /// InputError if a data or geometry file has changed.
   static Simulation resume(const std::filesystem::path& checkpoint,
                            const Placement& placement = {});
 

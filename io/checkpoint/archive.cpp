@@ -9,6 +9,7 @@
 
 #include "io/checksum.hpp"
 #include "io/ranks.hpp"
+#include "io/shared_files.hpp"
 #include "seston/version.hpp"
 
 namespace seston {
@@ -52,13 +53,13 @@ std::string line(std::string_view kind, std::uint64_t sum, std::string_view name
   return fmt::format("{} {:016x} {}\n", kind, sum, name);
 }
 
-DamagedCheckpoint damage(const std::filesystem::path& path, const RunError& error) {
+DamagedCheckpoint damage(const FilePath& path, const RunError& error) {
   return DamagedCheckpoint{fmt::format("{} is damaged: {}", path.string(), error.what())};
 }
 
 /// Runs a part of reading, in which any failure means that the file is damaged.
 template <class Work>
-auto reading(const std::filesystem::path& path, const Work& work) {
+auto reading(const FilePath& path, const Work& work) {
   try {
     return work();
   } catch (const RunError& error) {
@@ -68,7 +69,7 @@ auto reading(const std::filesystem::path& path, const Work& work) {
 
 }  // namespace
 
-ArchiveWriter::ArchiveWriter(const std::filesystem::path& path, MPI_Comm ranks)
+ArchiveWriter::ArchiveWriter(const FilePath& path, MPI_Comm ranks)
     : file_(path, hdf5::File::Mode::create, ranks) {
   add_integer("format_version", checkpoint_format_version);
   file_.set_string("/", "seston_version", version());
@@ -116,15 +117,16 @@ void ArchiveWriter::finish() {
   file_.close();
 }
 
-ArchiveReader::ArchiveReader(const std::filesystem::path& path, MPI_Comm ranks) try
+ArchiveReader::ArchiveReader(const FilePath& path, MPI_Comm ranks) try
     : ArchiveReader(path, probe(path, ranks), {}) {
 } catch (const RunError& error) {
   throw damage(path, error);
 }
 
-MPI_Comm ArchiveReader::probe(const std::filesystem::path& path, MPI_Comm ranks) {
+MPI_Comm ArchiveReader::probe(const FilePath& path, MPI_Comm ranks) {
   on_first_rank(ranks, [&] {
     try {
+      refresh_names(path.folder().actual());
       std::byte first{};
       PlainFile(path, PlainFile::Mode::read).read(0, {&first, 1});
     } catch (const RunError& error) {
@@ -137,10 +139,15 @@ MPI_Comm ArchiveReader::probe(const std::filesystem::path& path, MPI_Comm ranks)
       if (entry.kind == "text" || entry.kind == "array") alone.file_.open(name);
     }
   });
+  try {
+    require_shared(path, ranks);
+  } catch (const RunError& error) {
+    throw InputError(error.what());  // The file is not damaged.
+  }
   return ranks;
 }
 
-ArchiveReader::ArchiveReader(const std::filesystem::path& path, MPI_Comm ranks, Unchecked)
+ArchiveReader::ArchiveReader(const FilePath& path, MPI_Comm ranks, Unchecked)
     : path_(path), file_(path, hdf5::File::Mode::read, ranks) {
   const auto format = file_.number<std::int64_t>("format_version");
   if (format > checkpoint_format_version) {

@@ -7,7 +7,6 @@
 #include <mpi.h>
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -36,7 +35,7 @@ struct ArchiveArray {
 /// All calls are collective, and throw RunError.
 class ArchiveWriter {
  public:
-  ArchiveWriter(const std::filesystem::path& path, MPI_Comm ranks);
+  ArchiveWriter(const FilePath& path, MPI_Comm ranks);
 
   MPI_Comm ranks() const { return file_.ranks(); }
 
@@ -65,10 +64,10 @@ class ArchiveWriter {
 class ArchiveReader {
  public:
   /// Throws a plain InputError for a file that is missing, forbidden or of a later format.
-  ArchiveReader(const std::filesystem::path& path, MPI_Comm ranks);
+  ArchiveReader(const FilePath& path, MPI_Comm ranks);
 
   MPI_Comm ranks() const { return file_.ranks(); }
-  const std::filesystem::path& path() const { return path_; }
+  const FilePath& path() const { return path_; }
 
   /// The checksum over everything, which tells one archive from another.
   std::uint64_t fingerprint() const { return fingerprint_; }
@@ -98,12 +97,12 @@ class ArchiveReader {
   };
   struct Unchecked {};
 
-  ArchiveReader(const std::filesystem::path& path, MPI_Comm ranks, Unchecked);
-  static MPI_Comm probe(const std::filesystem::path& path, MPI_Comm ranks);
+  ArchiveReader(const FilePath& path, MPI_Comm ranks, Unchecked);
+  static MPI_Comm probe(const FilePath& path, MPI_Comm ranks);
   void expect(const std::string& name, std::uint64_t checksum) const;
   void verify_entry(const std::string& name, const Entry& entry) const;
 
-  std::filesystem::path path_;
+  FilePath path_;
   hdf5::File file_;
   std::uint64_t fingerprint_ = 0;
   std::map<std::string, Entry> contents_;

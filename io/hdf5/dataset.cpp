@@ -40,7 +40,7 @@ std::size_t Dataset::item_bytes(std::size_t axes) const {
 
 void Dataset::transfer(const Slab& slab, const Transfer& call) const {
   const Handle mode(H5Pcreate(H5P_DATASET_XFER));
-  check(H5Pset_dxpl_mpio(mode, H5FD_MPIO_COLLECTIVE));
+  if (size_of(ranks_) > 1) check(H5Pset_dxpl_mpio(mode, H5FD_MPIO_COLLECTIVE));
   const std::size_t axes = slab.size.size();
   std::size_t offset = 0;
   const auto transfer_piece = [&](const Slab& piece) {

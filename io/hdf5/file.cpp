@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "io/ranks.hpp"
+#include "io/shared_files.hpp"
 #include "seston/error.hpp"
 #include "seston/version.hpp"
 
@@ -28,32 +30,39 @@ void forgo_shared_file_pointers() {
   setenv("OMPI_MCA_sharedfp_sm_priority", "-1", 0);
 }
 
-Handle open_file(const std::filesystem::path& path, File::Mode mode, MPI_Comm ranks) {
-  require_short_path(path);
+/// ROMIO takes all up to a colon for the name of a file system, and a long path overruns a buffer
+/// in Open MPI 4 and 5.
+bool mpi_can_open(const FilePath& path) {
+  const std::string text = path.actual().string();
+  return text.size() <= 238 && text.find(':') == std::string::npos;
+}
+
+/// Lustre takes the site's striping hints only for a file that MPI creates.
+void create_through_mpi(const FilePath& path) {
+  MPI_File file = MPI_FILE_NULL;
+  if (mpi_can_open(path) &&
+      MPI_File_open(MPI_COMM_SELF, path.actual().c_str(), MPI_MODE_CREATE | MPI_MODE_RDWR,
+                    MPI_INFO_NULL, &file) == MPI_SUCCESS) {
+    MPI_File_close(&file);
+  }
+}
+
+/// The system names the cause of a failure, where MPI would not.
+std::unique_ptr<PlainFile> open_plain(const FilePath& path, File::Mode mode, MPI_Comm ranks) {
   forgo_shared_file_pointers();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  // The system names the cause of a failure, where MPI would not.
-  on_first_rank(ranks, [&] {
-    PlainFile probe(path,
-                    mode == File::Mode::read ? PlainFile::Mode::read : PlainFile::Mode::update);
-    if (mode == File::Mode::create) probe.reserve(0, metadata_allowance);
+  if (mode == File::Mode::create) {
+    on_first_rank(ranks, [&] {
+      create_through_mpi(path);
+      PlainFile(path, PlainFile::Mode::update).reserve(0, metadata_allowance);
+    });
+  }
+  require_shared(path, ranks);
+  std::unique_ptr<PlainFile> plain;
+  collectively(ranks, [&] {
+    plain = std::make_unique<PlainFile>(
+        path, mode == File::Mode::read ? PlainFile::Mode::read : PlainFile::Mode::update);
   });
-
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  check(H5Pset_fapl_mpio(access, ranks, MPI_INFO_NULL));
-  // The 1.8 format has checksums on its metadata, and no mark that a killed writer leaves set.
-  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
-  check(H5Pset_all_coll_metadata_ops(access, mode == File::Mode::read));
-  check(H5Pset_coll_metadata_write(access, true));
-  const Handle creation(H5Pcreate(H5P_FILE_CREATE));
-  check(H5Pset_obj_track_times(creation, false));
-
-  const unsigned flags = mode == File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR;
-  const hid_t file = mode == File::Mode::create
-                         ? H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access)
-                         : H5Fopen(path.c_str(), flags, access);
-  if (file < 0) fail("HDF5 cannot open " + (mode == File::Mode::read ? "it" : path.string()));
-  return Handle(file);
+  return plain;
 }
 
 Handle space_of(const Shape& shape) {
@@ -62,10 +71,11 @@ Handle space_of(const Shape& shape) {
 
 hsize_t divide_up(hsize_t a, hsize_t b) { return (a + b - 1) / b; }
 
-Shape chunk_for(const Shape& frame, hsize_t element_bytes) {
-  Shape chunk = stacked(std::clamp<hsize_t>(shared_chunk_bytes / (volume(frame) * element_bytes), 1,
-                                            shared_chunk_frames),
-                        frame);
+Shape chunk_for(const Shape& frame, hsize_t element_bytes, hsize_t planned_frames) {
+  const hsize_t most_frames = std::min(std::bit_ceil(planned_frames), shared_chunk_frames);
+  Shape chunk = stacked(
+      std::clamp<hsize_t>(shared_chunk_bytes / (volume(frame) * element_bytes), 1, most_frames),
+      frame);
   for (std::size_t axis = 1; axis < chunk.size(); ++axis) {
     const hsize_t layer_bytes = volume(chunk, axis + 1) * element_bytes;
     const hsize_t most = std::max<hsize_t>(largest_chunk_bytes / layer_bytes, 1);
@@ -76,15 +86,44 @@ Shape chunk_for(const Shape& frame, hsize_t element_bytes) {
 
 }  // namespace
 
-File::File(const std::filesystem::path& path, Mode mode, MPI_Comm ranks)
+File::File(const FilePath& path, Mode mode, MPI_Comm ranks)
     : path_(path),
       ranks_(ranks),
-      handle_(open_file(path, mode, ranks)),
+      plain_(open_plain(path, mode, ranks)),
+      handle_(open_with_hdf5(mode)),
       make_groups_(H5Pcreate(H5P_LINK_CREATE)) {
   check(H5Pset_create_intermediate_group(make_groups_, 1));
-  if (mode == Mode::read) return;
-  collectively(ranks, [&] { plain_.emplace(path, PlainFile::Mode::update); });
   if (mode == Mode::create) reserve(0);
+}
+
+std::filesystem::path File::mpi_path() const {
+  return mpi_can_open(path_) && plain_->is_at(path_) ? path_.actual() : plain_->link();
+}
+
+Handle File::open_with_hdf5(Mode mode) const {
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  if (size_of(ranks_) == 1 && needs_single_writer(path_.folder())) {
+    // On NFS, MPI locks the file for each write, and so waits for every reader that has it open.
+    check(H5Pset_fapl_sec2(access));
+    check(H5Pset_file_locking(access, false, true));
+    check(H5Pset_cache(access, 0, 0, 0, 0));  // or each flush would rewrite whole chunks
+  } else {
+    check(H5Pset_fapl_mpio(access, ranks_, MPI_INFO_NULL));
+    check(H5Pset_all_coll_metadata_ops(access, mode == Mode::read));
+    check(H5Pset_coll_metadata_write(access, true));
+  }
+  // The 1.8 format has checksums on its metadata, and no mark that a killed writer leaves set.
+  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+  const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+  check(H5Pset_obj_track_times(creation, false));
+
+  const unsigned flags = mode == Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR;
+  const hid_t file = mode == Mode::create
+                         ? H5Fcreate(mpi_path().c_str(), H5F_ACC_TRUNC, creation, access)
+                         : H5Fopen(mpi_path().c_str(), flags, access);
+  if (file < 0) fail("HDF5 cannot open " + (mode == Mode::read ? "it" : path_.string()));
+  return Handle(file);
 }
 
 bool File::has(const std::string& name) const {
@@ -106,14 +145,34 @@ Dataset File::create_array(const std::string& name, hid_t type, const Shape& sha
   return create(name, type, space_of(shape), Handle(H5Pcreate(H5P_DATASET_CREATE)));
 }
 
-void File::create_series(const std::string& name, hid_t type, const Shape& frame) {
+void File::create_series(const std::string& name, hid_t type, const Shape& frame,
+                         hsize_t planned_frames) {
   reserve(0);
   const Shape shape = stacked(0, frame);
   const Shape limit = stacked(H5S_UNLIMITED, frame);
   const int axes = static_cast<int>(shape.size());
   const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-  check(H5Pset_chunk(creation, axes, chunk_for(frame, H5Tget_size(type)).data()));
+  check(H5Pset_chunk(creation, axes, chunk_for(frame, H5Tget_size(type), planned_frames).data()));
   create(name, type, Handle(H5Screate_simple(axes, shape.data(), limit.data())), creation);
+}
+
+Dataset File::enlarge_chunks(const std::string& name, hsize_t planned_frames) {
+  Dataset old = open(name);
+  const hsize_t frames = old.shape()[0];
+  const Shape frame(old.shape().begin() + 1, old.shape().end());
+  const Shape chunk = chunk_for(frame, H5Tget_size(old.type()), planned_frames);
+  if (old.chunk_shape()[0] >= chunk[0]) return old;
+
+  const Slab on_one_rank = rows(0, rank_in(ranks_) == 0 ? frames : 0);
+  std::vector<std::byte> values(on_one_rank.size[0] * old.item_bytes(1));
+  old.read(on_one_rank, values.data());
+  unlink(name);
+  create_series(name, old.type(), frame, planned_frames);
+  reserve((frames + chunk[0]) * old.item_bytes(1));
+  Dataset enlarged = open(name);
+  enlarged.resize(frames);
+  enlarged.write(on_one_rank, values.data());
+  return old;
 }
 
 Dataset File::open(const std::string& name) const {
@@ -124,6 +183,8 @@ Dataset File::open(const std::string& name) const {
 void File::link(const std::string& target, const std::string& name) {
   check(H5Lcreate_hard(handle_, target.c_str(), handle_, name.c_str(), make_groups_, H5P_DEFAULT));
 }
+
+void File::unlink(const std::string& name) { check(H5Ldelete(handle_, name.c_str(), H5P_DEFAULT)); }
 
 void File::write_text(const std::string& name, std::string_view text) {
   create_array(name, string_type(text.size(), H5T_CSET_UTF8), {})
@@ -188,15 +249,6 @@ void File::sync_after(herr_t flushed) {
 void File::sync() { sync_after(H5Fflush(handle_, H5F_SCOPE_LOCAL)); }
 
 void File::close() { sync_after(H5Fclose(handle_.release())); }
-
-void require_short_path(const std::filesystem::path& path) {
-  constexpr std::size_t longest = 238;
-  if (path.string().size() <= longest) return;
-  throw InputError(
-      fmt::format("the path {} has more than the {} bytes that MPI can open. "
-                  "Give a relative path, or one through a symbolic link.",
-                  path.string(), longest));
-}
 
 void record_origin(File& file, std::string_view case_text) {
   file.set_string("/", "seston_version", version());

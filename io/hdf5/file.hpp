@@ -3,8 +3,7 @@
 
 #include <mpi.h>
 
-#include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,21 +22,32 @@ class File {
  public:
   enum class Mode { read, update, create };
 
-  File(const std::filesystem::path& path, Mode mode, MPI_Comm ranks);
+  File(const FilePath& path, Mode mode, MPI_Comm ranks);
 
   MPI_Comm ranks() const { return ranks_; }
   hid_t id() const { return handle_; }
+  const PlainFile& plain() const { return *plain_; }
+
+  /// The path to give MPI for this file.
+  std::filesystem::path mpi_path() const;
+
   bool has(const std::string& name) const;
 
   /// A contiguous array, to be filled by the caller.
   Dataset create_array(const std::string& name, hid_t type, const Shape& shape);
 
   /// An array of no frames yet, whose first axis grows. A chunk is whole frames, or whole rows
-  /// of one frame.
-  void create_series(const std::string& name, hid_t type, const Shape& frame);
+  /// of one frame. It has room for no more frames than twice those that are planned.
+  void create_series(const std::string& name, hid_t type, const Shape& frame,
+                     hsize_t planned_frames);
+
+  /// Stores a series anew if its chunks are too small for the frames that are now planned. The old
+  /// data stays in the file while the dataset that is returned is open.
+  Dataset enlarge_chunks(const std::string& name, hsize_t planned_frames);
 
   Dataset open(const std::string& name) const;
   void link(const std::string& target, const std::string& name);
+  void unlink(const std::string& name);
 
   void write_text(const std::string& name, std::string_view text);
   void write_texts(const std::string& name, const std::vector<std::string>& texts);
@@ -77,19 +87,17 @@ class File {
   void close();
 
  private:
+  Handle open_with_hdf5(Mode mode) const;
   void read_scalar(const std::string& name, hid_t type, void* value) const;
   void sync_after(herr_t flushed);
   Dataset create(const std::string& name, hid_t type, hid_t space, hid_t creation);
 
-  std::filesystem::path path_;
+  FilePath path_;
   MPI_Comm ranks_;
+  std::unique_ptr<PlainFile> plain_;  ///< The same file.
   Handle handle_;
   Handle make_groups_;
-  std::optional<PlainFile> plain_;  ///< The same file, if it is being written.
 };
-
-/// Throws InputError for a path that would overrun a buffer in Open MPI 4 and 5.
-void require_short_path(const std::filesystem::path& path);
 
 /// Records the version of Seston and the case that made a file.
 void record_origin(File& file, std::string_view case_text);

@@ -57,4 +57,30 @@ void for_each_piece(MPI_Comm ranks, const Slab& whole, hsize_t limit,
   for (const Slab& piece : pieces) use(piece);
 }
 
+void gather_pieces(MPI_Comm ranks, const Slab& slab, std::size_t item_bytes, const void* data,
+                   const std::function<void(const Slab&, const void*)>& use) {
+  constexpr hsize_t piece_bytes = 1 << 24;
+  const int own = rank_in(ranks);
+  const auto* next = static_cast<const std::byte*>(data);
+  std::vector<std::byte> received;
+  for_each_piece(ranks, slab, piece_bytes / item_bytes, [&](const Slab& own_piece) {
+    for (int sender = 0; sender < size_of(ranks); ++sender) {
+      Slab piece = own_piece;
+      for (Shape* shape : {&piece.first, &piece.size}) {
+        MPI_Bcast(shape->data(), static_cast<int>(shape->size() * sizeof(hsize_t)), MPI_BYTE,
+                  sender, ranks);
+      }
+      const auto bytes = static_cast<int>(volume(piece.size) * item_bytes);
+      if (bytes == 0) continue;
+      if (sender != 0 && own == sender) MPI_Send(next, bytes, MPI_BYTE, 0, 0, ranks);
+      if (sender != 0 && own == 0) {
+        received.resize(bytes);
+        MPI_Recv(received.data(), bytes, MPI_BYTE, sender, 0, ranks, MPI_STATUS_IGNORE);
+      }
+      on_first_rank(ranks, [&] { use(piece, sender == 0 ? next : received.data()); });
+      if (own == sender) next += bytes;
+    }
+  });
+}
+
 }  // namespace seston::hdf5

@@ -41,4 +41,9 @@ std::vector<Slab> split(const Slab& whole, hsize_t limit);
 void for_each_piece(MPI_Comm ranks, const Slab& whole, hsize_t limit,
                     const std::function<void(const Slab&)>& use);
 
+/// Sends every rank's slab of `data` to rank 0, which calls `use` on one piece of bounded size
+/// after the other. Collective; `use` may throw RunError.
+void gather_pieces(MPI_Comm ranks, const Slab& slab, std::size_t item_bytes, const void* data,
+                   const std::function<void(const Slab&, const void*)>& use);
+
 }  // namespace seston::hdf5

@@ -22,11 +22,11 @@ class FieldsFile : public SeriesFile {
  public:
   static const SeriesLayout& layout();
 
-  FieldsFile(const std::filesystem::path& path, const FieldGrid& grid, std::string_view case_text,
-             MPI_Comm ranks);
+  FieldsFile(const FilePath& path, const FieldGrid& grid, std::string_view case_text,
+             hsize_t planned_frames, MPI_Comm ranks);
 
   /// Whether a file that exists holds this same grid. Collective.
-  static bool holds(const std::filesystem::path& path, const FieldGrid& grid, MPI_Comm ranks);
+  static bool holds(const FilePath& path, const FieldGrid& grid, MPI_Comm ranks);
 
   /// Writes the nodes in this rank's `block`, asking `fetch` for parts of bounded size.
   void append(std::int64_t step, double time, const Region& block,
@@ -34,6 +34,8 @@ class FieldsFile : public SeriesFile {
 
  private:
   FieldGrid grid_;
+  /// How often the file holds each node, along each axis. Once, if Seston 0.1 began it.
+  Int3 copies_;
 };
 
 struct ImagePoints {
@@ -44,8 +46,8 @@ struct ImagePoints {
 
 /// Writes one image, with the array "solid" alone, atomically. `fetch` is asked for parts of this
 /// rank's `block`. Collective.
-void write_solid_image(const std::filesystem::path& path, const ImagePoints& points,
-                       std::string_view case_text, const Region& block,
+void write_solid_image(const FilePath& path, const ImagePoints& points, std::string_view case_text,
+                       const Region& block,
                        const std::function<std::vector<std::int32_t>(const Region&)>& fetch,
                        MPI_Comm ranks);
 

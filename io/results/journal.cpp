@@ -52,39 +52,35 @@ std::uint64_t read_records(const PlainFile& journal, const Use& use) {
 
 }  // namespace
 
-std::filesystem::path journal_of(const std::filesystem::path& file) {
-  return file.string() + ".journal";
-}
+FilePath journal_of(const FilePath& file) { return file.folder() / (file.name() + ".journal"); }
 
-void write_journal(const std::filesystem::path& file, std::vector<Extent> data, bool shrinking) {
+void write_journal(const FilePath& file, std::vector<Extent> data, bool shrinking) {
   const PlainFile source(file, PlainFile::Mode::read);
   Header header{source.size(), data.front(), checksum(read_extent(source, data.front()))};
   std::ranges::sort(data, {}, &Extent::offset);
   if (!shrinking) header.least_size = data.back().offset + data.back().size;
   data.push_back({header.file_size, 0});
 
-  PlainFile draft(draft_of(journal_of(file)), PlainFile::Mode::update);
-  draft.resize(0);
-  std::uint64_t written = sizeof header;
-  std::uint64_t done = 0;
-  for (const Extent& skipped : data) {
-    while (done < skipped.offset) {
-      Extent extent{done, std::min(skipped.offset - done, record_bytes)};
-      const std::string bytes = read_extent(source, extent);
-      draft.write(written, bytes_of(extent));
-      draft.write(written + sizeof extent, std::as_bytes(std::span(bytes)));
-      header.records_checksum += checksum(bytes) + extent.offset;
-      written += sizeof extent + extent.size;
-      done += extent.size;
+  replace_file(journal_of(file), [&](PlainFile& draft) {
+    std::uint64_t written = sizeof header;
+    std::uint64_t done = 0;
+    for (const Extent& skipped : data) {
+      while (done < skipped.offset) {
+        Extent extent{done, std::min(skipped.offset - done, record_bytes)};
+        const std::string bytes = read_extent(source, extent);
+        draft.write(written, bytes_of(extent));
+        draft.write(written + sizeof extent, std::as_bytes(std::span(bytes)));
+        header.records_checksum += checksum(bytes) + extent.offset;
+        written += sizeof extent + extent.size;
+        done += extent.size;
+      }
+      done = std::max(done, skipped.offset + skipped.size);
     }
-    done = std::max(done, skipped.offset + skipped.size);
-  }
-  draft.write(0, bytes_of(header));
-  draft.sync();
-  rename_file(draft_of(journal_of(file)), journal_of(file));
+    draft.write(0, bytes_of(header));
+  });
 }
 
-void roll_back(const std::filesystem::path& file) {
+void roll_back(const FilePath& file) {
   if (is_present(journal_of(file)) && is_present(file)) {
     const PlainFile journal(journal_of(file), PlainFile::Mode::read);
     Header header;
@@ -92,7 +88,7 @@ void roll_back(const std::filesystem::path& file) {
         read_records(journal, [](std::uint64_t, const std::string&) {}) !=
             header.records_checksum) {
       throw RunError(fmt::format("{} is damaged. Remove it to try {} as it is.",
-                                 journal_of(file).string(), file.filename().string()));
+                                 journal_of(file).string(), file.name()));
     }
     PlainFile target(file, PlainFile::Mode::update);
     if (checksum(read_extent(target, header.witness)) == header.witness_checksum) {

@@ -6,8 +6,9 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <vector>
+
+#include "io/file_path.hpp"
 
 namespace seston {
 
@@ -17,14 +18,14 @@ struct Extent {
   std::uint64_t size = 0;
 };
 
-std::filesystem::path journal_of(const std::filesystem::path& file);
+FilePath journal_of(const FilePath& file);
 
 /// Atomically records all of `file` that lies outside `data`. The first extent of `data` must never
 /// change: the journal knows its file by it. `shrinking` says that the writer will cut data off.
-void write_journal(const std::filesystem::path& file, std::vector<Extent> data, bool shrinking);
+void write_journal(const FilePath& file, std::vector<Extent> data, bool shrinking);
 
 /// Puts `file` back as its journal has it, and removes the journal. Does nothing without one, and
 /// leaves alone a file that has been replaced since. It can be interrupted and repeated.
-void roll_back(const std::filesystem::path& file);
+void roll_back(const FilePath& file);
 
 }  // namespace seston

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
 
 namespace seston {
 
@@ -21,6 +23,9 @@ class ResultFile {
 
   /// The same, and leaves a finished file.
   virtual void close() = 0;
+
+  /// Is told on rank 0 when the file had to be restored, after another program replaced it.
+  std::function<void(const std::string&)> warn = [](const std::string& /*text*/) {};
 };
 
 }  // namespace seston

@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "io/ranks.hpp"
+#include "io/shared_files.hpp"
 #include "seston/error.hpp"
 
 namespace seston {
@@ -14,6 +16,9 @@ namespace {
 
 using hdf5::File;
 using hdf5::Shape;
+
+/// Steps and times have many names, so their chunks stay as they are made.
+constexpr hsize_t steps_in_chunk = 512;
 
 std::vector<std::int64_t> read_steps(const File& file, const SeriesLayout& layout) {
   const hdf5::Dataset dataset = file.open(layout.steps);
@@ -53,25 +58,49 @@ std::vector<Extent> fixed_data(const File& file) {
   return extents;
 }
 
-std::filesystem::path create_if_missing(const std::filesystem::path& path,
-                                        const SeriesLayout& layout, std::string_view case_text,
-                                        MPI_Comm ranks, const std::function<void(File&)>& build) {
+FilePath create_if_missing(const FilePath& path, const SeriesLayout& layout,
+                           std::string_view case_text, MPI_Comm ranks,
+                           const std::function<void(File&)>& build) {
   if (on_first_rank(ranks, [&] { return is_present(path); })) return path;
-  File file(draft_of(path), File::Mode::create, ranks);
-  hdf5::record_origin(file, case_text);
-  file.create_series(layout.steps, hdf5::type_of<std::int64_t>(), {});
-  file.create_series(layout.times, hdf5::type_of<double>(), {});
-  build(file);
-  layout.record_count(file, 0);
-  file.close();
-  on_first_rank(ranks, [&] {
-    remove_file(journal_of(path));
-    rename_file(draft_of(path), path);
+  on_first_rank(ranks, [&] { remove_file(journal_of(path)); });
+  replace_together(path, ranks, [&](const FilePath& draft) {
+    File file(draft, File::Mode::create, ranks);
+    hdf5::record_origin(file, case_text);
+    file.create_series(layout.steps, hdf5::type_of<std::int64_t>(), {}, steps_in_chunk);
+    file.create_series(layout.times, hdf5::type_of<double>(), {}, steps_in_chunk);
+    build(file);
+    layout.record_count(file, 0);
+    file.close();
   });
   return path;
 }
 
-void require_mpi(int code, const std::filesystem::path& path) {
+/// Repairs a file, and calls `read` on it. On one rank.
+template <class Read>
+auto read_repaired(const FilePath& path, const Read& read) {
+  roll_back(path);
+  try {
+    return read(File(path, File::Mode::read, MPI_COMM_SELF));
+  } catch (const RunError& error) {
+    throw RunError(fmt::format("{} cannot be continued ({}). Move it away to go on in a new file.",
+                               path.string(), error.what()));
+  }
+}
+
+void fill_with_nan(hdf5::Dataset& series, File& file, hsize_t frames) {
+  file.reserve((frames + series.chunk_shape()[0]) * series.item_bytes(1));
+  series.resize(frames);
+  const hsize_t own_frames = rank_in(file.ranks()) == 0 ? frames : 0;
+  constexpr hsize_t piece_values = 1 << 20;
+  const hsize_t values = hdf5::volume(series.shape(), 1);
+  hdf5::for_each_piece(
+      file.ranks(), hdf5::rows(0, own_frames), piece_values / values, [&](const hdf5::Slab& piece) {
+        const std::vector nans(piece.size[0] * values, std::numeric_limits<double>::quiet_NaN());
+        series.write(piece, nans.data());
+      });
+}
+
+void require_mpi(int code, const FilePath& path) {
   if (code == MPI_SUCCESS) return;
   std::string cause(MPI_MAX_ERROR_STRING, '\0');
   int length = 0;
@@ -104,52 +133,88 @@ std::vector<Shape> SeriesFile::Series::corners(hsize_t frames) const {
   return found;
 }
 
-std::int64_t SeriesFile::cut_back(const std::filesystem::path& path, const SeriesLayout& layout,
+std::string SeriesFile::case_of(const FilePath& path, MPI_Comm ranks) {
+  return on_first_rank(ranks, [&] {
+    return read_repaired(path, [](const File& file) { return file.read_text("case"); });
+  });
+}
+
+std::int64_t SeriesFile::cut_back(const FilePath& path, const SeriesLayout& layout,
                                   std::int64_t step, MPI_Comm ranks) {
   return on_first_rank(ranks, [&]() -> std::int64_t {
-    roll_back(path);
-    if (!is_present(path)) return -1;
-    std::vector<std::int64_t> steps;
-    try {
-      steps = read_steps(File(path, File::Mode::read, MPI_COMM_SELF), layout);
-    } catch (const RunError& error) {
-      throw RunError(
-          fmt::format("{} cannot be continued ({}). Move it away to go on in a new file.",
-                      path.string(), error.what()));
-    }
+    const std::vector<std::int64_t> steps =
+        read_repaired(path, [&](const File& file) { return read_steps(file, layout); });
     const std::size_t kept = frames_until(steps, step);
     if (kept == 0) {
       remove_file(path);
       return -1;
     }
-    if (kept < steps.size()) {
-      SeriesFile file(path, layout, MPI_COMM_SELF, true);
-      file.resize(kept);
-      file.close();
-    }
+    SeriesFile file(path, layout, MPI_COMM_SELF, true);
+    file.resize(kept);
+    file.close();
     return steps[kept - 1];
   });
 }
 
-SeriesFile::SeriesFile(const std::filesystem::path& path, const SeriesLayout& layout,
-                       std::string_view case_text, MPI_Comm ranks, const Builder& build)
-    : SeriesFile(create_if_missing(path, layout, case_text, ranks, build), layout, ranks, false) {}
+SeriesFile::SeriesFile(const FilePath& path, const SeriesLayout& layout, const Contents& contents,
+                       MPI_Comm ranks)
+    : SeriesFile(create_if_missing(path, layout, contents.case_text, ranks, contents.build), layout,
+                 ranks, false) {
+  if (last_step_ >= 0) on_writers([&] { upgrade(contents); });
+}
 
-SeriesFile::SeriesFile(const std::filesystem::path& path, SeriesLayout layout, MPI_Comm ranks,
-                       bool shrinking)
-    : path_(path), layout_(std::move(layout)), file_(path, File::Mode::update, ranks) {
-  std::vector<std::string> names = layout_.values;
-  names.insert(names.end(), {layout_.steps, layout_.times});
-  for (const std::string& name : names) {
-    hdf5::Dataset dataset = file_.open(name);
-    const Shape chunk = dataset.chunk_shape();
-    if (chunk.empty()) throw RunError(fmt::format("{} in {} cannot grow", name, path.string()));
-    series_.emplace(name, Series{std::move(dataset), chunk});
-  }
-  const std::vector<std::int64_t> steps = read_steps(file_, layout_);
+SeriesFile::SeriesFile(FilePath path, SeriesLayout layout, MPI_Comm ranks, bool shrinking)
+    : path_(std::move(path)),
+      layout_(std::move(layout)),
+      ranks_(ranks),
+      has_single_writer_(
+          on_first_rank(ranks, [&] { return needs_single_writer(path_.folder()); })) {
+  on_writers([&] { open(shrinking); });
+  last_step_ = on_first_rank(ranks, [&] { return last_step_; });
+}
+
+void SeriesFile::on_writers(const std::function<void()>& work) const {
+  if (has_single_writer_) return on_first_rank(ranks_, work);
+  work();
+}
+
+std::size_t SeriesFile::item_bytes(const std::string& name, std::size_t axes) const {
+  return on_first_rank(ranks_, [&] { return series_.at(name).dataset.item_bytes(axes); });
+}
+
+void SeriesFile::open(bool shrinking) {
+  file_.emplace(path_, File::Mode::update, has_single_writer_ ? MPI_COMM_SELF : ranks_);
+  open_series();
+  const std::vector<std::int64_t> steps = read_steps(*file_, layout_);
   frames_ = steps.size();
   if (frames_ > 0) last_step_ = steps.back();
   keep_journal(shrinking);
+}
+
+void SeriesFile::open_series() {
+  series_.clear();
+  std::vector<std::string> names = layout_.values;
+  names.insert(names.end(), {layout_.steps, layout_.times});
+  for (const std::string& name : names) {
+    if (!file_->has(name)) continue;  // The file is of an earlier version.
+    hdf5::Dataset dataset = file_->open(name);
+    const Shape chunk = dataset.chunk_shape();
+    if (chunk.empty()) throw RunError(fmt::format("{} in {} cannot grow", name, path_.string()));
+    series_.emplace(name, Series{std::move(dataset), chunk});
+  }
+}
+
+void SeriesFile::upgrade(const Contents& contents) {
+  contents.upgrade(*file_);
+  std::vector<hdf5::Dataset> replaced;  // The journal relies on their data until it is renewed.
+  for (const std::string& name : layout_.values) {
+    hdf5::Dataset series = file_->open(name);
+    if (series.shape()[0] < frames_) fill_with_nan(series, *file_, frames_);
+    replaced.push_back(file_->enlarge_chunks(name, contents.planned_frames));
+  }
+  open_series();
+  file_->sync();
+  keep_journal(false);
 }
 
 void SeriesFile::wait_for_rows() {
@@ -161,58 +226,67 @@ SeriesFile::~SeriesFile() {
 }
 
 void SeriesFile::keep_journal(bool shrinking) {
-  std::vector<Extent> data = fixed_data(file_);
+  std::vector<Extent> data = fixed_data(*file_);
   for (auto& [name, series] : series_) {
     for (const Shape& corner : series.corners(frames_)) {
       data.push_back({series.address(corner), series.chunk_bytes()});
     }
   }
-  on_first_rank(file_.ranks(), [&] { write_journal(path_, std::move(data), shrinking); });
+  on_first_rank(file_->ranks(), [&] { write_journal(path_, std::move(data), shrinking); });
 }
 
 void SeriesFile::resize(hsize_t frames) {
   for (auto& [name, series] : series_) series.dataset.resize(frames);
-  layout_.record_count(file_, static_cast<std::int64_t>(frames));
   frames_ = frames;
   published_ = false;
 }
 
 void SeriesFile::add_frame(std::int64_t step, double time) {
   finish_rows();
-  std::uint64_t new_bytes = 0;
-  for (const auto& [name, series] : series_) {
-    if (frames_ % series.chunk[0] == 0)
-      new_bytes += series.corners(1).size() * series.chunk_bytes();
-  }
-  if (new_bytes > 0) {
-    file_.reserve(new_bytes);
-    send_to_disk();
-  }
-  resize(frames_ + 1);
+  on_writers([&] {
+    std::uint64_t new_bytes = 0;
+    for (const auto& [name, series] : series_) {
+      if (frames_ % series.chunk[0] == 0)
+        new_bytes += series.corners(1).size() * series.chunk_bytes();
+    }
+    if (new_bytes > 0) {
+      file_->reserve(new_bytes);
+      send_to_disk();
+    }
+    resize(frames_ + 1);
+  });
   last_step_ = step;
-  const hdf5::Slab on_one_rank = hdf5::rows(0, rank_in(file_.ranks()) == 0 ? 1 : 0);
+  const hdf5::Slab on_one_rank = hdf5::rows(0, rank_in(ranks_) == 0 ? 1 : 0);
   write(layout_.steps, on_one_rank, &step);
   write(layout_.times, on_one_rank, &time);
 }
 
-void SeriesFile::write(const std::string& name, hdf5::Slab slab, const void* data) {
-  slab.first[0] = frames_ - 1;
+void SeriesFile::write(const std::string& name, const hdf5::Slab& slab, const void* data) {
+  const auto write_slab = [&](hdf5::Slab part, const void* values) {
+    part.first[0] = frames_ - 1;
+    series_.at(name).dataset.write(part, values);
+  };
   const bool failed_before = std::exchange(failed_, true);
-  series_.at(name).dataset.write(slab, data);
+  if (has_single_writer_) {
+    hdf5::gather_pieces(ranks_, slab, item_bytes(name, slab.size.size()), data, write_slab);
+  } else {
+    write_slab(slab, data);
+  }
   failed_ = failed_before;
 }
 
 void SeriesFile::start_rows(const std::string& name, hsize_t first, hsize_t count,
                             const void* data) {
+  if (has_single_writer_) return write(name, {{0, first}, {1, count}}, data);
   // HDF5 has no writes that return early, so these go to the chunks' addresses through MPI.
   Series& series = series_.at(name);
   const std::uint64_t row_bytes = series.dataset.item_bytes(2);
   const hsize_t frame_in_chunk = (frames_ - 1) % series.chunk[0];
   const bool failed_before = std::exchange(failed_, true);
-  collectively(file_.ranks(), [&] {
+  collectively(ranks_, [&] {
     if (rows_file_ != MPI_FILE_NULL) return;
     require_mpi(
-        MPI_File_open(file_.ranks(), path_.c_str(), MPI_MODE_RDWR, MPI_INFO_NULL, &rows_file_),
+        MPI_File_open(ranks_, file_->mpi_path().c_str(), MPI_MODE_RDWR, MPI_INFO_NULL, &rows_file_),
         path_);
   });
   for (Shape corner : series.corners(1)) {
@@ -223,10 +297,11 @@ void SeriesFile::start_rows(const std::string& name, hsize_t first, hsize_t coun
     const auto offset = static_cast<MPI_Offset>(series.address(corner) + row * row_bytes);
     const auto* rows = static_cast<const std::byte*>(data) + (begin - first) * row_bytes;
     const int bytes = request_bytes_.emplace_back(static_cast<int>((end - begin) * row_bytes));
-    collectively(file_.ranks(), [&] {
+    collectively(ranks_, [&] {
       MPI_Request& request = requests_.emplace_back(MPI_REQUEST_NULL);
-      require_mpi(MPI_File_iwrite_at_all(rows_file_, offset, rows, bytes, MPI_BYTE, &request),
-                  path_);
+      if (bytes == 0) return;
+      // The ROMIO of Open MPI 4, its choice on Lustre, lacks the collective form of this call.
+      require_mpi(MPI_File_iwrite_at(rows_file_, offset, rows, bytes, MPI_BYTE, &request), path_);
     });
   }
   failed_ = failed_before;
@@ -236,7 +311,7 @@ void SeriesFile::finish_rows() {
   if (failed_) throw RunError(fmt::format("the last frame of {} is incomplete", path_.string()));
   if (requests_.empty()) return;
   failed_ = true;
-  collectively(file_.ranks(), [&] {
+  collectively(ranks_, [&] {
     std::vector<MPI_Status> statuses(requests_.size());
     require_mpi(MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), statuses.data()),
                 path_);
@@ -255,25 +330,53 @@ void SeriesFile::finish_rows() {
 void SeriesFile::send_to_disk() {
   using namespace std::chrono_literals;
   if (sending_.valid() && sending_.wait_for(0s) != std::future_status::ready) return;
-  sending_ = std::async(std::launch::async, [this] { file_.start_sync(); });
+  sending_ = std::async(std::launch::async, [this] { file_->start_sync(); });
+}
+
+void SeriesFile::flush() {
+  if (std::exchange(published_, true)) return;
+  layout_.record_count(*file_, static_cast<std::int64_t>(frames_));
+  file_->sync();
+}
+
+void SeriesFile::release() {
+  if (sending_.valid()) sending_.wait();
+  if (rows_file_ != MPI_FILE_NULL) MPI_File_close(&rows_file_);
+  series_.clear();
+  file_->close();
+}
+
+void SeriesFile::restore_if_replaced() {
+  MPI_Comm writers = file_->ranks();
+  const bool is_in_place = on_first_rank(writers, [&] {
+    refresh_names(path_.folder().actual());
+    return file_->plain().is_at(path_);
+  });
+  if (is_in_place) return;
+  release();
+  on_first_rank(writers, [&] { warn(restore_file(path_, file_->plain())); });
+  open(false);
 }
 
 void SeriesFile::publish() {
   finish_rows();
-  if (!std::exchange(published_, true)) file_.sync();
+  failed_ = true;
+  on_writers([&] {
+    flush();
+    restore_if_replaced();
+  });
+  failed_ = false;
 }
 
 void SeriesFile::commit() {
   publish();
-  keep_journal(false);
+  on_writers([&] { keep_journal(false); });
 }
 
 void SeriesFile::close() {
-  finish_rows();
-  if (rows_file_ != MPI_FILE_NULL) MPI_File_close(&rows_file_);
-  series_.clear();
-  file_.close();
-  on_first_rank(file_.ranks(), [&] { remove_file(journal_of(path_)); });
+  publish();
+  on_writers([&] { release(); });
+  on_first_rank(ranks_, [&] { remove_file(journal_of(path_)); });
 }
 
 }  // namespace seston

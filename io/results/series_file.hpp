@@ -4,10 +4,10 @@
 #include <mpi.h>
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <future>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,12 +26,17 @@ struct SeriesLayout {
   std::function<void(hdf5::File&, std::int64_t frames)> record_count = [](auto&, auto) {};
 };
 
+/// On NFS, rank 0 does all the writing after the file is made, without locks. If another program
+/// replaces or removes the file, it is restored when it is next published.
 class SeriesFile : public ResultFile {
  public:
-  /// Repairs the file, if it exists, and drops its frames after `step`. If none is left, it is
+  /// Repairs a file, and returns the text of the case that began it.
+  static std::string case_of(const FilePath& path, MPI_Comm ranks);
+
+  /// Repairs a file, and drops its frames after `step`. If none is left, it is
   /// removed. Returns the last step that is left, or -1. This can be interrupted and repeated.
-  static std::int64_t cut_back(const std::filesystem::path& path, const SeriesLayout& layout,
-                               std::int64_t step, MPI_Comm ranks);
+  static std::int64_t cut_back(const FilePath& path, const SeriesLayout& layout, std::int64_t step,
+                               MPI_Comm ranks);
 
   SeriesFile(const SeriesFile&) = delete;
   SeriesFile& operator=(const SeriesFile&) = delete;
@@ -45,16 +50,24 @@ class SeriesFile : public ResultFile {
  protected:
   using Builder = std::function<void(hdf5::File&)>;
 
-  /// Opens the file to append to it. If it is missing it is made, atomically, and `build` creates
-  /// all but the steps and times.
-  SeriesFile(const std::filesystem::path& path, const SeriesLayout& layout,
-             std::string_view case_text, MPI_Comm ranks, const Builder& build);
+  struct Contents {
+    std::string_view case_text;
+    hsize_t planned_frames;  ///< By the end of the run. They decide the size of the chunks.
+    Builder build;           ///< Creates all of a new file but the steps and times.
+    /// Creates what a file of an earlier version lacks. A series of doubles that it leaves empty
+    /// gets NaN for the frames so far.
+    Builder upgrade = [](hdf5::File& /*file*/) {};
+  };
+
+  /// Opens the file to append to it. If it is missing it is made, atomically.
+  SeriesFile(const FilePath& path, const SeriesLayout& layout, const Contents& contents,
+             MPI_Comm ranks);
 
   /// Adds a frame, whose values the caller then writes.
   void add_frame(std::int64_t step, double time);
 
   /// Writes a slab of the last frame. Its first axis is the frame's, from 0 with length 1 or 0.
-  void write(const std::string& name, hdf5::Slab slab, const void* data);
+  void write(const std::string& name, const hdf5::Slab& slab, const void* data);
 
   /// Starts writing rows of the last frame, and returns. `data` is in use until the next frame
   /// is added or this one is published.
@@ -66,7 +79,8 @@ class SeriesFile : public ResultFile {
   /// For a destructor: waits for the rows that were started, whatever becomes of them.
   void wait_for_rows();
 
-  MPI_Comm ranks() const { return file_.ranks(); }
+  std::size_t frame_bytes(const std::string& name) const { return item_bytes(name, 1); }
+  MPI_Comm ranks() const { return ranks_; }
 
  private:
   struct Series {
@@ -79,16 +93,29 @@ class SeriesFile : public ResultFile {
     std::vector<hdf5::Shape> corners(hsize_t frames) const;
   };
 
-  SeriesFile(const std::filesystem::path& path, SeriesLayout layout, MPI_Comm ranks,
-             bool shrinking);
-  void resize(hsize_t frames);
+  SeriesFile(FilePath path, SeriesLayout layout, MPI_Comm ranks, bool shrinking);
 
+  std::size_t item_bytes(const std::string& name, std::size_t axes) const;
+
+  /// Runs `work` on the ranks that have the file open.
+  void on_writers(const std::function<void()>& work) const;
+
+  // These are for the ranks that have the file open.
+  void open(bool shrinking);
+  void open_series();
+  void upgrade(const Contents& contents);
+  void resize(hsize_t frames);
   void send_to_disk();
   void keep_journal(bool shrinking);
+  void flush();
+  void release();
+  void restore_if_replaced();
 
-  std::filesystem::path path_;
+  FilePath path_;
   SeriesLayout layout_;
-  hdf5::File file_;
+  MPI_Comm ranks_;
+  bool has_single_writer_;
+  std::optional<hdf5::File> file_;
   std::map<std::string, Series> series_;
   hsize_t frames_ = 0;
   std::int64_t last_step_ = -1;

@@ -1,108 +1,185 @@
-// Appending to a CSV file, and finding where to take it up again.
+// Appending to a CSV file, and taking it up again.
 #include "io/results/table_file.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 #include <fstream>
-#include <limits>
+#include <sstream>
 
 #include "io/ranks.hpp"
-#include "seston/error.hpp"
+#include "io/results/table_reader.hpp"
 
 namespace seston {
 namespace {
 
-/// The complete lines of a table, up to some step.
-struct Prefix {
-  std::string header;
-  std::uint64_t size = 0;
-  std::int64_t last_step = -1;
+/// A table that is open for reading.
+struct StoredTable {
+  explicit StoredTable(const FilePath& path)
+      : file(path, PlainFile::Mode::read),
+        stream(file.link(), std::ios::binary),
+        reader(stream, path.string()) {}
+
+  PlainFile file;
+  std::ifstream stream;
+  TableReader reader;
 };
 
-Prefix scan(const std::filesystem::path& path, std::int64_t until) {
-  std::ifstream stream(path, std::ios::binary);
-  Prefix prefix;
-  std::uint64_t size = 0;
-  for (std::string line; std::getline(stream, line) && !stream.eof();) {
-    if (size == 0) {
-      prefix.header = line.substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-      if (prefix.header.ends_with('\r')) prefix.header.pop_back();
-      prefix.size = line.size() + 1;
-    }
-    size += line.size() + 1;
-    std::int64_t step = 0;
-    if (std::from_chars(line.data(), line.data() + line.size(), step).ec != std::errc{}) continue;
-    if (step > until) break;
-    prefix.size = size;
-    prefix.last_step = step;
-  }
-  if (!stream.is_open() || stream.bad()) throw RunError("cannot read " + path.string());
-  return prefix;
+std::vector<std::string> with_step(std::vector<std::string> columns) {
+  columns.insert(columns.begin(), "step");
+  return columns;
 }
 
-std::string as_field(const std::string& name) {
-  if (name.find_first_of(",\"\r\n") == std::string::npos) return name;
-  std::string text = "\"";
-  for (const char letter : name) text.append(letter == '"' ? 2 : 1, letter);
-  return text + '"';
+/// Where each of `columns` is in a table, which must have no others.
+std::vector<std::optional<std::size_t>> match_columns(const TableReader& table,
+                                                      const std::vector<std::string>& columns) {
+  const CsvRecord& header = table.header();
+  auto places = table.find(columns);
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
+    if (std::ranges::count(places, i) > 0) continue;
+    throw table.error(header.line,
+                      fmt::format("column {}, \"{}\", is not one of this run's columns, {}", i + 1,
+                                  header.cells[i], csv_header(columns)));
+  }
+  return places;
+}
+
+void require_all_columns(const TableReader& table, const std::vector<std::string>& columns) {
+  const auto places = table.find(columns);
+  const auto missing = std::ranges::find(places, std::optional<std::size_t>{});
+  if (table.header().cells.empty() || missing == places.end()) return;
+  throw table.error(table.header().line,
+                    fmt::format("it lacks \"{}\" among this run's columns, {}",
+                                columns[missing - places.begin()], csv_header(columns)));
+}
+
+/// A spreadsheet may have rounded the values to three digits. Another run's differ by far more.
+void require_same_values(const TableReader& table, const TableRow& row,
+                         const std::vector<std::string>& columns, const TableRow& known) {
+  const auto places = table.find(columns);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (places[i] &&
+        std::abs(row.values[*places[i]] - known.values[i]) > 0.01 * std::abs(known.values[i])) {
+      throw table.error(
+          row.line, fmt::format("{} is {} at step {}, where the checkpoint's run wrote {}. This is "
+                                "another run's table, or it has lost digits",
+                                columns[i], row.cells[*places[i]], row.step, known.cells[i]));
+    }
+  }
+}
+
+std::span<const std::byte> bytes_of(const std::string& text) {
+  return std::as_bytes(std::span(text));
 }
 
 }  // namespace
 
-std::string csv_header(const std::vector<std::string>& columns) {
-  std::vector<std::string> fields(columns.size());
-  std::ranges::transform(columns, fields.begin(), as_field);
-  return fmt::format("{}", fmt::join(fields, ","));
-}
+void TableFile::check(const FilePath& path, const TableExpectation& expected, MPI_Comm ranks) {
+  on_first_rank(ranks, [&] {
+    StoredTable stored(path);
+    TableReader& table = stored.reader;
+    if (!expected.columns.empty()) match_columns(table, with_step(expected.columns));
+    if (!expected.may_lack_columns) require_all_columns(table, with_step(expected.columns));
 
-std::int64_t TableFile::cut_back(const std::filesystem::path& path, std::int64_t step,
-                                 MPI_Comm ranks) {
-  return on_first_rank(ranks, [&]() -> std::int64_t {
-    if (!is_present(path)) return -1;
-    const Prefix kept = scan(path, step);
-    PlainFile(path, PlainFile::Mode::update).resize(kept.size);
-    return kept.last_step;
-  });
-}
-
-TableFile::TableFile(const std::filesystem::path& path, const std::vector<std::string>& columns,
-                     MPI_Comm ranks)
-    : ranks_(ranks) {
-  const std::string header = "step," + csv_header(columns);
-  last_step_ = on_first_rank(ranks, [&] {
-    size_ = file_.emplace(path, PlainFile::Mode::update).size();
-    if (size_ == 0) append_line(header);
-    const Prefix prefix = scan(path, std::numeric_limits<std::int64_t>::max());
-    if (prefix.header != header) {
-      throw InputError(
-          fmt::format("{} has the columns\n  {}\nand this run writes\n  {}\n"
-                      "Move it away to go on in a new file.",
-                      path.string(), prefix.header, header));
+    std::istringstream known_text(expected.known_row);
+    TableReader known_table(known_text, "the checkpoint's row");
+    const std::optional<TableRow> known = known_table.next();
+    while (const std::optional<TableRow> row = table.next()) {
+      if (!row->has_line_end) {
+        if (row->step >= expected.first_new_step) continue;
+        throw table.error(row->line,
+                          "the last number may be incomplete, as no line break follows it");
+      }
+      if (known && known->step == row->step) {
+        require_same_values(table, *row, known_table.header().cells, *known);
+      }
     }
-    return prefix.last_step;
   });
 }
 
-void TableFile::append_line(const std::string& line) {
-  const std::string text = line + '\n';
-  try {
-    file_->write(size_, std::as_bytes(std::span(text)));
-  } catch (const RunError&) {
-    file_->resize(size_);  // Half a number would pass for a whole one.
-    throw;
+std::int64_t TableFile::cut_back(const FilePath& path, std::int64_t step, MPI_Comm ranks) {
+  return on_first_rank(ranks, [&] {
+    StoredTable stored(path);
+    TableRow last{{.end = stored.reader.header().end}, -1};
+    while (std::optional<TableRow> row = stored.reader.next()) {
+      if (row->step <= step && row->has_line_end) last = std::move(*row);
+    }
+    PlainFile(path, PlainFile::Mode::update).resize(last.end);
+    return last.step;
+  });
+}
+
+TableFile::TableFile(FilePath path, const std::vector<std::string>& columns, MPI_Comm ranks)
+    : path_(std::move(path)), ranks_(ranks), header_(csv_header(with_step(columns)) + '\n') {
+  on_first_rank(ranks, [&] { open(with_step(columns)); });
+  last_step_ = on_first_rank(ranks, [&] { return last_step_; });
+}
+
+void TableFile::open(const std::vector<std::string>& columns) {
+  const FilePath copy_path = draft_of(path_);
+  copy_.emplace(copy_path, PlainFile::Mode::update);
+  remove_file(copy_path);
+  copy_->write(0, bytes_of(header_));
+  size_ = header_.size();
+  if (is_present(path_)) copy_rows(columns);
+
+  file_.emplace(path_, PlainFile::Mode::update);
+  if (file_->size() == size_ && file_->starts_with(*copy_)) return;
+  replace_with_copy(path_, *copy_);
+  file_.emplace(path_, PlainFile::Mode::update);
+}
+
+void TableFile::copy_rows(const std::vector<std::string>& columns) {
+  StoredTable stored(path_);
+  const auto places = match_columns(stored.reader, columns);
+  while (const std::optional<TableRow> row = stored.reader.next()) {
+    last_line_.clear();
+    for (const auto& place : places) last_line_.append(place ? row->cells[*place] : "nan") += ',';
+    last_line_.back() = '\n';
+    last_step_ = row->step;
+    copy_->write(size_, bytes_of(last_line_));
+    size_ += last_line_.size();
   }
-  size_ += text.size();
+}
+
+void TableFile::restore_if_changed() {
+  if (file_->is_at(path_) && file_->size() == size_) return;
+  warn(restore_file(path_, *copy_));
+  file_.emplace(path_, PlainFile::Mode::update);
 }
 
 void TableFile::append(std::int64_t step, const std::vector<double>& values) {
-  on_first_rank(ranks_, [&] { append_line(fmt::format("{},{}", step, fmt::join(values, ","))); });
+  on_first_rank(ranks_, [&] {
+    restore_if_changed();
+    const std::string line = fmt::format("{},{}\n", step, fmt::join(values, ","));
+    try {
+      for (auto* file : {&copy_, &file_}) (*file)->write(size_, bytes_of(line));
+    } catch (const RunError&) {
+      // Half a number would pass for a whole one.
+      for (auto* file : {&copy_, &file_}) (*file)->resize(size_);
+      throw;
+    }
+    size_ += line.size();
+    last_line_ = line;
+  });
   last_step_ = step;
 }
 
+std::string TableFile::last_row() const {
+  return on_first_rank(ranks_, [&] { return last_line_.empty() ? "" : header_ + last_line_; });
+}
+
+void TableFile::publish() {
+  on_first_rank(ranks_, [&] {
+    refresh_names(path_.folder().actual());
+    restore_if_changed();
+  });
+}
+
 void TableFile::commit() {
+  publish();
   on_first_rank(ranks_, [&] { file_->sync(); });
 }
 

@@ -81,18 +81,24 @@ void write_bonds(File& file, const TrajectoryHeader& header, const ParticleShare
   file.set_attribute("/connectivity/bonds", "particles_group", H5T_STD_REF_OBJ, {}, &group);
 }
 
-void build(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
-  const hsize_t count = reduce_over(file.ranks(), MPI_SUM, share.particles.size());
+/// Creates those series for `count` rows that the file lacks.
+void add_series(File& file, const TrajectoryHeader& header, hsize_t count) {
   const SeriesLayout layout = TrajectoryFile::layout(header.rows);
   for (const std::string& name : layout.values) {
+    if (file.has(name)) continue;
     file.create_series(
         name, name == image ? type_of<std::int32_t>() : type_of<double>(),
-        name == edges ? hdf5::Shape{3} : hdf5::Shape{count, name == orientation ? 4U : 3U});
+        name == edges ? hdf5::Shape{3} : hdf5::Shape{count, name == orientation ? 4U : 3U},
+        header.planned_frames);
     if (name == position) continue;
     const std::string element = name.substr(0, name.rfind('/'));
     file.link(layout.steps, element + "/step");
     file.link(layout.times, element + "/time");
   }
+}
+
+void build(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
+  add_series(file, header, reduce_over(file.ranks(), MPI_SUM, share.particles.size()));
   write_metadata(file, header);
   write_identities(file, header, share);
   write_bonds(file, header, share);
@@ -115,10 +121,13 @@ SeriesLayout TrajectoryFile::layout(Rows rows) {
   return layout;
 }
 
-TrajectoryFile::TrajectoryFile(const std::filesystem::path& path, const TrajectoryHeader& header,
+TrajectoryFile::TrajectoryFile(const FilePath& path, const TrajectoryHeader& header,
                                const std::function<ParticleShare()>& particles, MPI_Comm ranks)
-    : SeriesFile(path, layout(header.rows), header.case_text, ranks,
-                 [&](File& file) { build(file, header, particles()); }),
+    : SeriesFile(path, layout(header.rows),
+                 {header.case_text, header.planned_frames,
+                  [&](File& file) { build(file, header, particles()); },
+                  [&](File& file) { add_series(file, header, file.open(position).shape()[1]); }},
+                 ranks),
       box_size_(*header.box.size),
       rows_(header.rows) {}
 

@@ -24,6 +24,7 @@ struct TrajectoryHeader {
   std::vector<std::string> bond_names;
   Rows rows = Rows::beads;
   std::vector<double> masses;  ///< Of this rank's rows, where they do not go by type.
+  hsize_t planned_frames = 1;
 };
 
 class TrajectoryFile : public SeriesFile {
@@ -31,7 +32,7 @@ class TrajectoryFile : public SeriesFile {
   static SeriesLayout layout(Rows rows = Rows::beads);
 
   /// For a new file, `particles` is asked for this rank's share, in id order across the ranks.
-  TrajectoryFile(const std::filesystem::path& path, const TrajectoryHeader& header,
+  TrajectoryFile(const FilePath& path, const TrajectoryHeader& header,
                  const std::function<ParticleShare()>& particles, MPI_Comm ranks);
   ~TrajectoryFile() override;
 

@@ -19,7 +19,8 @@ add_executable(seston
   example_command.cpp
   inspect_command.cpp
   main.cpp
-  run_command.cpp)
+  run_command.cpp
+  stop_command.cpp)
 target_include_directories(seston PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(seston PRIVATE seston_core seston_io Boost::program_options
                                      tomlplusplus::tomlplusplus)

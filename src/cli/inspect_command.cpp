@@ -43,7 +43,7 @@ std::string describe(const Checkpoint& checkpoint) {
 }
 
 ExitStatus execute(const std::vector<std::string>& operands, const po::variables_map& values) {
-  const Checkpoint checkpoint(operands[0], world());
+  const Checkpoint checkpoint(std::filesystem::path(operands[0]), world());
   if (values.contains("case")) {
     print(world(), to_toml(checkpoint.record.given));
   } else {

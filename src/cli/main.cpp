@@ -12,12 +12,13 @@
 
 namespace seston::cli {
 
-extern const Command run_command, check_command, example_command, inspect_command, bench_command;
+extern const Command run_command, stop_command, check_command, example_command, inspect_command,
+    bench_command;
 
 namespace {
 
-constexpr std::array commands{&run_command, &check_command, &example_command, &inspect_command,
-                              &bench_command};
+constexpr std::array commands{&run_command,     &stop_command,    &check_command,
+                              &example_command, &inspect_command, &bench_command};
 
 void print_overview() {
   std::cout << "Seston simulates particles in a fluctuating lattice-Boltzmann fluid.\n\n"
@@ -90,8 +91,11 @@ ExitStatus dispatch(const std::vector<std::string>& arguments) {
                                did_you_mean(word, names)));
 }
 
-ExitStatus report(const std::exception& error, ExitStatus status) {
-  if (rank_in(world()) == 0) std::cerr << fmt::format("seston: error: {}\n", error.what());
+/// Of several ranks, only the first one speaks. A command that `is_alone` does not start MPI for
+/// that.
+ExitStatus report(const std::exception& error, ExitStatus status, bool is_alone) {
+  if (is_alone || rank_in(world()) == 0)
+    std::cerr << fmt::format("seston: error: {}\n", error.what());
   return status;
 }
 
@@ -120,12 +124,13 @@ int main(int argc, char** argv) {
   using namespace seston;
   std::set_terminate(cli::abort_all_ranks);
   cli::ExitStatus status = cli::failure;
+  const bool is_alone = argc > 1 && argv[1] == cli::stop_command.name;
   try {
     status = cli::dispatch({argv + 1, argv + argc});
   } catch (const InputError& error) {
-    status = cli::report(error, cli::bad_input);
+    status = cli::report(error, cli::bad_input, is_alone);
   } catch (const RunError& error) {
-    status = cli::report(error, cli::failure);
+    status = cli::report(error, cli::failure, is_alone);
   }
   end_world();
   return status;

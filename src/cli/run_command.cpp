@@ -70,7 +70,7 @@ extern const Command run_command{
     "CASE",
     "Runs the case file CASE, on several ranks if started by mpirun or srun. If DIR holds a\n"
     "checkpoint of the same physics, the run goes on from there. A time limit, the end of a SLURM\n"
-    "job, SIGUSR1, SIGTERM and SIGINT stop it with a checkpoint.\n\n"
+    "job, `seston stop DIR`, SIGUSR1, SIGTERM and SIGINT stop it with a checkpoint.\n\n"
     "Exit status: 0 finished; 75 stopped early with a checkpoint; 2 bad input; "
     "1 any other failure.",
     add_options,

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "io/ranks.hpp"
-#include "io/results/table_file.hpp"
+#include "io/results/csv.hpp"
 #include "src/run/columns.hpp"
 #include "src/run/file_names.hpp"
 
@@ -12,8 +12,7 @@ namespace seston {
 namespace {
 
 template <class Entry>
-void write_table(const std::filesystem::path& path, const std::vector<Entry>& entries,
-                 const Case& settings) {
+void write_table(const FilePath& path, const std::vector<Entry>& entries, const Case& settings) {
   if (entries.empty()) return;
   std::string text = csv_header(row_of(entries.front(), settings).names) + '\n';
   for (const Entry& entry : entries)

@@ -17,7 +17,7 @@ std::string file_checksum_name(std::size_t file) { return fmt::format("file_chec
 
 Case stored_case(const ArchiveReader& archive, const std::string& name) {
   // With a folder in its name, the data file's path would be taken as relative to that.
-  return parse_case(archive.text(name), archive.path().filename().string() + ':' + name);
+  return parse_case(archive.text(name), archive.path().name() + ':' + name);
 }
 
 void write_slide(ArchiveWriter& archive, const std::string& name, const Slide& slide) {
@@ -38,8 +38,11 @@ std::vector<double> sums_if_any(const ArchiveReader& archive, const std::string&
 
 }  // namespace
 
-std::filesystem::path checkpoint_at(const std::filesystem::path& path, MPI_Comm ranks) {
-  const bool is_folder = on_first_rank(ranks, [&] { return is_present(path / "."); });
+FilePath checkpoint_at(const FilePath& path, MPI_Comm ranks) {
+  const bool is_folder = on_first_rank(ranks, [&] {
+    refresh_names(path.actual());
+    return is_present(path / ".");
+  });
   return is_folder ? path / file_names::checkpoint : path;
 }
 
@@ -73,7 +76,7 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   archive.add_text("resolved_case", to_toml(record.resolved.settings));
 }
 
-Checkpoint::Checkpoint(const std::filesystem::path& path, MPI_Comm ranks)
+Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
     : archive(checkpoint_at(path, ranks), ranks) {
   clock.step = archive.integer("step");
   clock.noise_offset = archive.integer("noise_offset");
@@ -90,6 +93,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, MPI_Comm ranks)
     if (archive.has(file_checksum_name(i)))
       record.file_checksums[files[i].key] = archive.integer(file_checksum_name(i));
   }
+  if (archive.has("last_row")) last_row = archive.text("last_row");
   clock.wall_loads = sums_if_any(archive, "walls/loads");
   clock.rigid_virial = sums_if_any(archive, "bodies/virial");
   if (!record.given.shear) return;
@@ -104,6 +108,17 @@ std::map<std::string, std::uint64_t> file_checksums(const Case& settings, MPI_Co
     checksums[file.key] = on_first_rank(ranks, [&] { return checksum_of_file(file.path); });
   }
   return checksums;
+}
+
+void require_same_files(const Case& given, const Checkpoint& checkpoint, std::string_view remedy) {
+  const auto& stored = checkpoint.record.file_checksums;
+  if (stored.empty()) return;
+  for (const auto& [key, sum] : file_checksums(given, checkpoint.archive.ranks())) {
+    if (stored.contains(key) && stored.at(key) != sum) {
+      throw given.error(key, fmt::format("is not the file that {} began with. {}",
+                                         checkpoint.archive.path().string(), remedy));
+    }
+  }
 }
 
 }  // namespace seston

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <string>
 
@@ -26,21 +25,26 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
                   const Slide& slide, const Units& units);
 
 /// `path` itself or, if that is a run's folder, the checkpoint in it. Collective.
-std::filesystem::path checkpoint_at(const std::filesystem::path& path, MPI_Comm ranks);
+FilePath checkpoint_at(const FilePath& path, MPI_Comm ranks);
 
 /// A checkpoint that is open, and whose header is verified.
 struct Checkpoint {
   /// `path` may also be a run's folder. Collective; throws InputError, such as DamagedCheckpoint.
-  Checkpoint(const std::filesystem::path& path, MPI_Comm ranks);
+  Checkpoint(const FilePath& path, MPI_Comm ranks);
 
   ArchiveReader archive;
   RunRecord record;
   Engine::Clock clock;
   Slide slide;
   Units units;
+  std::string last_row;  ///< Of observables.csv, with its header, if there was one.
 };
 
 /// The checksums of those of a case's data and geometry files that exist. Collective.
 std::map<std::string, std::uint64_t> file_checksums(const Case& settings, MPI_Comm ranks);
+
+/// Throws InputError if a file that `given` names exists, and is not the one that the checkpoint's
+/// run began with. The message ends with `remedy`. Collective.
+void require_same_files(const Case& given, const Checkpoint& checkpoint, std::string_view remedy);
 
 }  // namespace seston

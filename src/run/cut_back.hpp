@@ -1,19 +1,18 @@
 // Brings the files that a run appends to in line with the checkpoint that it resumes from.
 #pragma once
 
-#include <mpi.h>
-
-#include <cstdint>
-
-#include "seston/case.hpp"
 #include "src/run/log.hpp"
 #include "src/run/run_folder.hpp"
+#include "src/run/system.hpp"
 
 namespace seston {
 
-/// Drops the records after `step`, and warns of each file that ends earlier than the checkpoint's
-/// `settings` say. That is no error, as the interval may have changed just before it. Collective.
-void cut_back_results(const RunFolder& folder, std::int64_t step, const Case& settings,
-                      MPI_Comm ranks, Log& log);
+/// Throws InputError unless all result files belong to the checkpoint's run, and `system` can
+/// continue them. It changes nothing, but for repairing the files of a killed run. Collective.
+void require_own_results(const RunFolder& folder, const Checkpoint& checkpoint, System& system);
+
+/// Drops the records after the checkpoint, and warns of each file that ends earlier than its case
+/// says. That is no error, as the interval may have changed just before it. Collective.
+void cut_back_results(const RunFolder& folder, const Checkpoint& checkpoint, Log& log);
 
 }  // namespace seston

@@ -13,10 +13,8 @@ inline constexpr std::string_view correlations = "correlations.csv";
 inline constexpr std::string_view profile = "profile.csv";
 inline constexpr std::string_view checkpoint = "checkpoint.h5";
 inline constexpr std::string_view previous_checkpoint = "checkpoint.previous.h5";
-inline constexpr std::string_view damaged_prefix = "checkpoint.damaged-";
-inline constexpr std::string_view case_copy = "case.toml";
-inline constexpr std::string_view other_case_copy = "case.seston.toml";
 inline constexpr std::string_view lock = ".seston-lock";
+inline constexpr std::string_view stop = ".seston-stop";
 inline constexpr std::string_view starting = ".seston-starting";
 
 }  // namespace seston::file_names

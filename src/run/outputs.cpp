@@ -6,11 +6,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "io/case/case_file.hpp"
 #include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
-#include "io/results/table_file.hpp"
 #include "io/results/trajectory_file.hpp"
+#include "src/run/case_copy.hpp"
 #include "src/run/columns.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/run/file_names.hpp"
@@ -19,7 +18,7 @@ namespace seston {
 
 Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) {
   const OutputSettings& wanted = system.settings().output;
-  const std::string case_text = to_toml(system.record().given);
+  const std::string case_text = seston::case_text(system.record());
   if (wanted.fields_every > 0) {
     if (system.settings().fluid)
       open_fields(folder, case_text);
@@ -43,7 +42,16 @@ Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) 
   if (wanted.chain_sizes && system.record().resolved.bond_count == 0)
     log.say("Note: there are no bonds, so output.chain_sizes writes nothing.");
   if (wanted.log_every > 0) open_observables(folder);
-  folder.record_case(to_portable_toml(system.record().given));
+  for (const Output& output : outputs_) {
+    output.file->warn = [&log](const std::string& text) { log.say(text); };
+  }
+  on_first_rank(system.ranks(), [&] { write_case_copy(folder.path(), system.record()); });
+}
+
+std::string Outputs::last_row() const { return table_ != nullptr ? table_->last_row() : ""; }
+
+hsize_t Outputs::planned_frames(std::int64_t every) const {
+  return system_.settings().run.steps / every + 1;
 }
 
 double Outputs::time() const {
@@ -54,6 +62,7 @@ void Outputs::open_observables(const RunFolder& folder) {
   Measurements& measured = system_.measurements();
   auto file = std::make_unique<TableFile>(folder.path() / file_names::observables,
                                           row_of(measured.observe()).names, system_.ranks());
+  table_ = file.get();
   const auto write = [&measured, &table = *file] {
     const Observables observed = measured.observe();
     table.append(observed.step, row_of(observed).values);
@@ -63,8 +72,10 @@ void Outputs::open_observables(const RunFolder& folder) {
 
 void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_text) {
   const Case& settings = system_.settings();
-  TrajectoryHeader header{
-      .case_text = case_text, .box = settings.box, .rows = particle_rows(settings)};
+  TrajectoryHeader header{.case_text = case_text,
+                          .box = settings.box,
+                          .rows = particle_rows(settings),
+                          .planned_frames = planned_frames(settings.output.trajectory_every)};
   for (const ParticleType& type : settings.types) {
     header.type_names.push_back(type.name);
     header.type_masses.push_back(*type.mass);
@@ -85,7 +96,10 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
 void Outputs::open_bodies(const RunFolder& folder, const std::string& case_text) {
   const Case& settings = system_.settings();
   Engine& engine = system_.engine();
-  TrajectoryHeader header{.case_text = case_text, .box = settings.box, .rows = Rows::bodies};
+  TrajectoryHeader header{.case_text = case_text,
+                          .box = settings.box,
+                          .rows = Rows::bodies,
+                          .planned_frames = planned_frames(settings.output.bodies_every)};
   for (const ParticleSource& source : settings.particles) header.type_names.push_back(source.name);
   ParticleShare rows;
   for (const BodyState& body :
@@ -103,21 +117,15 @@ void Outputs::open_bodies(const RunFolder& folder, const std::string& case_text)
 }
 
 void Outputs::open_fields(const RunFolder& folder, const std::string& case_text) {
-  const auto path = folder.path() / file_names::fields;
-  const FieldGrid grid = *field_grid(system_.settings());
-  if (folder.has(file_names::fields) && !FieldsFile::holds(path, grid, system_.ranks())) {
-    throw system_.settings().error(
-        "output.fields_stride",
-        fmt::format("{} holds other nodes than this stride and these slices select. Set them as "
-                    "they were, or move that file away to go on in a new one.",
-                    path.string()));
-  }
-  auto file = std::make_unique<FieldsFile>(path, grid, case_text, system_.ranks());
+  const std::int64_t every = system_.settings().output.fields_every;
+  auto file = std::make_unique<FieldsFile>(folder.path() / file_names::fields,
+                                           *field_grid(system_.settings()), case_text,
+                                           planned_frames(every), system_.ranks());
   const auto write = [this, &engine = system_.engine(), &fields = *file] {
     fields.append(engine.step(), time(), engine.fluid_region(),
                   [&](const Region& part) { return engine.fluid_frame(part); });
   };
-  outputs_.push_back({system_.settings().output.fields_every, std::move(file), write});
+  outputs_.push_back({every, std::move(file), write});
 }
 
 void Outputs::write_due() {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "io/results/result_file.hpp"
+#include "io/results/table_file.hpp"
 #include "src/run/run_folder.hpp"
 #include "src/run/system.hpp"
 
@@ -27,6 +27,9 @@ class Outputs {
   /// Calls ResultFile's publish, commit or close on each file.
   void each(void (ResultFile::*action)());
 
+  /// As TableFile::last_row, for observables.csv.
+  std::string last_row() const;
+
   /// After a failure: closes the files that can still be closed.
   void salvage();
 
@@ -42,9 +45,11 @@ class Outputs {
   void open_bodies(const RunFolder& folder, const std::string& case_text);
   void open_fields(const RunFolder& folder, const std::string& case_text);
   double time() const;
+  hsize_t planned_frames(std::int64_t every) const;
 
   System& system_;
   std::vector<Output> outputs_;
+  const TableFile* table_ = nullptr;
 };
 
 }  // namespace seston

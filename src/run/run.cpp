@@ -8,9 +8,11 @@
 #include <ctime>
 
 #include "io/ranks.hpp"
+#include "io/shared_files.hpp"
 #include "seston/version.hpp"
 #include "src/geometry/lost_bodies.hpp"
 #include "src/run/average_files.hpp"
+#include "src/run/file_names.hpp"
 #include "src/run/outputs.hpp"
 #include "src/run/pacer.hpp"
 #include "src/run/stop_signals.hpp"
@@ -25,6 +27,9 @@ namespace {
 /// How long frames may stay hidden from programs that read the files during the run.
 constexpr double publish_seconds = 30;
 
+/// How often the folder is asked for a request to stop. It may be on a busy server.
+constexpr double poll_seconds = 0.5;
+
 double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
@@ -36,10 +41,6 @@ std::optional<double> deadline_of(const RunOptions& options) {
   if (left <= 0) return options.time_limit;  // A job that outlives its end time was extended.
   const double end = seconds_since(options.started) + left;
   return std::min(end, options.time_limit.value_or(end));
-}
-
-std::string signal_name(int signal) {
-  return signal == SIGUSR1 ? "SIGUSR1" : signal == SIGTERM ? "SIGTERM" : "SIGINT";
 }
 
 /// What this call of run has done, with the seconds of the slowest rank.
@@ -72,6 +73,7 @@ class Loop {
       step_until_stop();
     } catch (const RunError&) {
       outputs_.salvage();
+      folder_.require_present();
       throw;
     }
     outputs_.each(&ResultFile::close);
@@ -91,12 +93,20 @@ class Loop {
           (checkpoint_every > 0 && step % checkpoint_every == 0)) {
         save();
       }
-      if (step == last_step || signal_ != 0 || pacer_.must_stop(now_)) return save();
+      if (step == last_step || is_asked_to_stop() || pacer_.must_stop(now_)) return save();
       log_.progress(step, last_step, now_);
       const std::int64_t next_event =
           std::min({last_step, outputs_.next_step(), next_multiple(step, checkpoint_every)});
       advance(std::min(next_event - step, pacer_.steps_at_once()));
     }
+  }
+
+  bool is_asked_to_stop() {
+    if (now_ > polled_ + poll_seconds) {
+      polled_ = now_;
+      is_asked_ = folder_.stop_is_requested();
+    }
+    return is_asked_ = is_asked_ || signal_ != 0;
   }
 
   /// The ranks agree on the time and on any signal, and so on all that follows from them.
@@ -136,9 +146,12 @@ class Loop {
   /// A checkpoint gets its name only when all output up to its step is safe.
   void save() {
     if (saved_step_ == engine_.step()) return;
-    system_.write_checkpoint(folder_.checkpoint_draft());
-    outputs_.each(&ResultFile::commit);
-    folder_.adopt_draft();
+    with_draft(folder_.path() / file_names::checkpoint, system_.ranks(),
+               [&](const FilePath& draft) {
+                 system_.write_checkpoint(draft, outputs_.last_row());
+                 outputs_.each(&ResultFile::commit);
+                 folder_.adopt_checkpoint(draft);
+               });
     write_averages(system_, folder_);
     saved_step_ = engine_.step();
     const double seconds = lap();
@@ -161,12 +174,12 @@ class Loop {
     }
     if (finished) {
       return log_.say(fmt::format("Finished at step {}. The results are in {}.", engine_.step(),
-                                  folder_.path().string()));
+                                  folder_.describe()));
     }
     log_.say(fmt::format(
         "Stopped by {} at step {} of {}, with a checkpoint in {}. The same command{} resumes.",
-        signal_ != 0 ? signal_name(signal_) : "the time limit", engine_.step(), settings.run.steps,
-        folder_.path().string(), options_.overwrite ? " without --overwrite" : ""));
+        is_asked_ ? stop_cause(signal_) : "the time limit", engine_.step(), settings.run.steps,
+        folder_.describe(), options_.overwrite ? " without --overwrite" : ""));
   }
 
   System& system_;
@@ -179,7 +192,9 @@ class Loop {
   std::int64_t saved_step_;
   double now_ = 0;
   double published_ = 0;
+  double polled_ = 0;
   int signal_ = 0;
+  bool is_asked_ = false;  ///< To stop, by a signal or by `seston stop`.
   Pacer pacer_;
   Effort effort_;
 };
@@ -192,7 +207,7 @@ RunResult run(const Case& settings, const RunOptions& options) {
   Log log(rank_in(ranks) == 0 ? options.log : nullptr, options.progress_bar);
   log.say(fmt::format("Seston {}", version()));
   RunFolder folder(options.output, ranks, log);
-  const Beginning beginning = take_up(settings, options, folder, ranks, log);
+  const Beginning beginning = take_up(settings, options, folder, signals, ranks, log);
 
   System& system = *beginning.system;
   log.say(summarize(system.record().resolved, size_of(ranks), options.placement));

@@ -1,84 +1,55 @@
 // Every change to the folder is ordered so that a kill at any moment leaves it usable.
 #include "src/run/run_folder.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <fstream>
-#include <thread>
+#include <algorithm>
+#include <regex>
 
-#include "io/hdf5/file.hpp"
 #include "io/ranks.hpp"
 #include "io/results/journal.hpp"
 #include "seston/error.hpp"
-#include "seston/version.hpp"
 #include "src/run/file_names.hpp"
 
 namespace seston {
 namespace {
 
 namespace names = file_names;
-using std::filesystem::path;
 
 /// In the order of removal: while a checkpoint exists, the output that leads up to it does.
 constexpr std::array result_names{names::previous_checkpoint, names::checkpoint, names::observables,
                                   names::trajectory,          names::bodies,     names::fields,
                                   names::correlations,        names::profile};
 
-enum class Locking { done, refused, unsupported };
-
-Locking set_lock(const PlainFile& file, short type) {
-  struct flock whole {};
-  whole.l_type = type;
-  if (fcntl(file.descriptor(), F_SETLK, &whole) == 0) return Locking::done;
-  return errno == EAGAIN || errno == EACCES ? Locking::refused : Locking::unsupported;
+bool is_damaged_name(const std::string& name) {
+  return std::regex_match(name, std::regex(R"(checkpoint\.damaged-[0-9]+\.h5)"));
 }
 
-/// The ranks of a run that was just killed get a moment to end.
-Locking wait_for_sole_lock(const PlainFile& file) {
-  for (int attempt = 0; attempt < 30 && set_lock(file, F_WRLCK) == Locking::refused; ++attempt) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  }
-  return set_lock(file, F_WRLCK);
-}
-
-std::string damaged_name(int number) {
-  return fmt::format("{}{}.h5", names::damaged_prefix, number);
-}
-
-std::vector<path> files_named(const path& folder, std::string_view prefix) {
-  std::vector<path> found;
+std::vector<FilePath> files_in(const FilePath& folder, bool (*has_name)(const std::string&)) {
+  std::vector<FilePath> found;
   std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().filename().string().starts_with(prefix)) found.push_back(entry);
+  for (const auto& entry : std::filesystem::directory_iterator(folder.actual(), error)) {
+    const std::string name = entry.path().filename().string();
+    if (has_name(name)) found.push_back(folder / name);
   }
   return found;
 }
 
-/// Our drafts, and the files that Open MPI makes beside each one that it opens.
-void remove_leftovers(const path& folder) {
-  for (const std::string_view name : result_names) {
-    for (const path& file : files_named(folder, name)) {
-      const path ending = file.extension();
-      if (ending == ".tmp" || ending == ".lock" || file.stem().extension() == ".locktest") {
-        remove_file(file);
-      }
-    }
-  }
+void remove_drafts(const FilePath& folder) {
+  for (const FilePath& file : files_in(folder, is_draft_name)) remove_file(file);
 }
 
 }  // namespace
 
-RunFolder::RunFolder(std::filesystem::path path, MPI_Comm ranks, Log& log)
-    : path_(std::move(path)), ranks_(ranks), log_(log) {
+RunFolder::RunFolder(const std::filesystem::path& path, MPI_Comm ranks, Log& log)
+    : path_(path), ranks_(ranks), log_(log) {
   on_first_rank(ranks, [&] {
+    refresh_names(path);
     std::error_code error;
-    if (path_.empty() || (is_present(path_) && !is_directory(path_, error))) {
-      throw InputError(fmt::format("--output: \"{}\" is not a folder", path_.string()));
+    if (path.empty() || (is_present(path) && !is_directory(path, error))) {
+      throw InputError(fmt::format("--output: \"{}\" is not a folder", path.string()));
     }
   });
-  hdf5::require_short_path(path_ / names::previous_checkpoint);
   if (has(names::lock)) lock();
 }
 
@@ -86,21 +57,30 @@ bool RunFolder::has(std::string_view name) const {
   return on_first_rank(ranks_, [&] { return is_present(path_ / name); });
 }
 
-std::vector<path> RunFolder::checkpoints() const {
-  std::vector<std::filesystem::path> found;
+std::vector<FilePath> RunFolder::checkpoints() const {
+  std::vector<FilePath> found;
   for (const std::string_view name : {names::checkpoint, names::previous_checkpoint}) {
     if (has(name)) found.push_back(path_ / name);
   }
   return found;
 }
 
-std::vector<path> RunFolder::results() const {
-  std::vector<std::filesystem::path> found;
+std::vector<FilePath> RunFolder::results() const {
+  std::vector<FilePath> found;
   for (const std::string_view name : result_names) {
     if (is_present(path_ / name)) found.push_back(path_ / name);
   }
-  for (const auto& file : files_named(path_, names::damaged_prefix)) found.push_back(file);
+  for (const FilePath& file : files_in(path_, is_damaged_name)) found.push_back(file);
   return found;
+}
+
+bool RunFolder::is_result(const FilePath& file) const {
+  return on_first_rank(ranks_, [&] {
+    return std::ranges::any_of(results(), [&](const FilePath& result) {
+      std::error_code absent;
+      return equivalent(result.actual(), file.actual(), absent);
+    });
+  });
 }
 
 bool RunFolder::holds_results() const {
@@ -109,33 +89,19 @@ bool RunFolder::holds_results() const {
 }
 
 void RunFolder::lock() {
-  // The system drops a lock when its process ends. Every rank holds a share of it, so the folder
-  // stays locked for as long as any of them could write.
-  const Locking locking = on_first_rank(ranks_, [&] {
-    const Locking sole =
-        wait_for_sole_lock(lock_.emplace(path_ / names::lock, PlainFile::Mode::update));
-    return sole == Locking::done ? set_lock(*lock_, F_RDLCK) : sole;
-  });
-  if (locking == Locking::refused) {
-    throw RunError(fmt::format(
-        "{} is in use by another run. Wait for that to end, or choose another --output.",
-        path_.string()));
-  }
-  if (locking == Locking::unsupported) {
-    log_.say(fmt::format(
-        "Warning: the file system of {} has no locks, so nothing keeps a second run out of it.",
-        path_.string()));
-  }
-  collectively(ranks_, [&] {
-    if (!lock_) set_lock(lock_.emplace(path_ / names::lock, PlainFile::Mode::update), F_RDLCK);
-  });
+  lock_ = std::make_unique<FolderLock>(path_, ranks_);
+  path_ = lock_->folder();
+  if (lock_->is_effective()) return;
+  log_.say(fmt::format(
+      "Warning: the file system of {} has no locks, so nothing keeps a second run out of it.",
+      path_.string()));
 }
 
 void RunFolder::claim() {
   if (lock_) return;
   on_first_rank(ranks_, [&] {
     std::error_code error;
-    create_directories(path_, error);
+    create_directories(path_.actual(), error);
     if (error) throw RunError(fmt::format("cannot make {}: {}", path_.string(), error.message()));
   });
   if (has(names::lock)) {
@@ -152,38 +118,18 @@ void RunFolder::start_over() {
       remove_file(file);
       remove_file(journal_of(file));
     }
-    remove_leftovers(path_);
+    remove_drafts(path_);
   });
 }
 
 void RunFolder::tidy() {
   on_first_rank(ranks_, [&] {
     remove_file(path_ / names::starting);
-    remove_leftovers(path_);
+    remove_drafts(path_);
   });
 }
 
-std::string RunFolder::set_aside(const std::filesystem::path& checkpoint) {
-  int number = 1;
-  while (has(damaged_name(number))) ++number;
-  on_first_rank(ranks_, [&] { rename_file(checkpoint, path_ / damaged_name(number)); });
-  return damaged_name(number);
-}
-
-void RunFolder::record_case(std::string_view text) {
-  on_first_rank(ranks_, [&] {
-    const std::string mark = "# The case of this run, as written by Seston ";
-    std::string first_line;
-    std::getline(std::ifstream(path_ / names::case_copy), first_line);
-    const bool is_ours = !is_present(path_ / names::case_copy) || first_line.starts_with(mark);
-    replace_text(path_ / (is_ours ? names::case_copy : names::other_case_copy),
-                 fmt::format("{}{}\n\n{}", mark, version(), text));
-  });
-}
-
-path RunFolder::checkpoint_draft() const { return draft_of(path_ / names::checkpoint); }
-
-void RunFolder::adopt_draft() {
+void RunFolder::adopt_checkpoint(const FilePath& draft) {
   on_first_rank(ranks_, [&] {
     const auto current = path_ / names::checkpoint;
     const auto previous = path_ / names::previous_checkpoint;
@@ -191,12 +137,35 @@ void RunFolder::adopt_draft() {
       // With a second name in place of a new one, there is a checkpoint.h5 at every moment.
       remove_file(previous);
       std::error_code no_links;
-      create_hard_link(current, previous, no_links);
+      create_hard_link(current.actual(), previous.actual(), no_links);
       if (no_links) rename_file(current, previous);
     }
-    rename_file(checkpoint_draft(), current);
+    rename_file(draft, current);
     remove_file(path_ / names::starting);
   });
+}
+
+bool RunFolder::stop_is_requested() {
+  if (!lock_) return false;
+  if (on_first_rank(ranks_, [&] { return lock_->stop_is_requested(); })) {
+    on_first_rank(ranks_, [&] { remove_file(path_ / names::stop); });
+    return true;
+  }
+  if (!on_first_rank(ranks_, [&] { return lock_->is_in_place(); })) lock();
+  return false;
+}
+
+void RunFolder::require_present() const {
+  on_first_rank(ranks_, [&] {
+    std::error_code error;
+    if (hard_link_count(path_.actual(), error) > 0 && !error) return;
+    throw RunError(fmt::format("{} was removed while the run was writing to it.", path_.string()));
+  });
+}
+
+std::string RunFolder::describe() const {
+  const bool has_moved = on_first_rank(ranks_, [&] { return path_.has_moved(); });
+  return (has_moved ? "the folder that was moved from " : "") + path_.string();
 }
 
 }  // namespace seston

@@ -4,11 +4,11 @@
 #include <mpi.h>
 
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "io/plain_file.hpp"
+#include "src/run/folder_lock.hpp"
 #include "src/run/log.hpp"
 
 namespace seston {
@@ -17,17 +17,21 @@ namespace seston {
 class RunFolder {
  public:
   /// Takes the lock of a folder that a run has used before. Throws RunError if another run has it.
-  RunFolder(std::filesystem::path path, MPI_Comm ranks, Log& log);
+  RunFolder(const std::filesystem::path& path, MPI_Comm ranks, Log& log);
 
-  const std::filesystem::path& path() const { return path_; }
+  /// Once it is locked, this leads to the same folder even if that is renamed.
+  const FilePath& path() const { return path_; }
   bool has(std::string_view name) const;
 
   /// The checkpoints that exist, newest first.
-  std::vector<std::filesystem::path> checkpoints() const;
+  std::vector<FilePath> checkpoints() const;
 
   /// Whether a new start would lose anything. What a run left before its first checkpoint does not
   /// count.
   bool holds_results() const;
+
+  /// Whether `file` is one of those that start_over() removes.
+  bool is_result(const FilePath& file) const;
 
   /// Makes the folder if need be, and locks it for as long as this object and the process live.
   void claim();
@@ -38,26 +42,27 @@ class RunFolder {
   /// Removes what a killed run may have left, for a run that resumes.
   void tidy();
 
-  /// Renames a damaged checkpoint, and returns its new name.
-  std::string set_aside(const std::filesystem::path& checkpoint);
+  /// Makes a draft the checkpoint, and the checkpoint the previous one.
+  void adopt_checkpoint(const FilePath& draft);
 
-  /// Writes the case where the user finds it, but never over a file of the user's.
-  void record_case(std::string_view text);
+  /// Whether `seston stop` has asked the run to stop. Also locks the folder again if the lock's
+  /// file has been removed, as a purge of old files would.
+  bool stop_is_requested();
 
-  /// Where the next checkpoint is written.
-  std::filesystem::path checkpoint_draft() const;
+  /// Throws RunError if the folder has been removed.
+  void require_present() const;
 
-  /// Makes the draft the checkpoint, and the checkpoint the previous one.
-  void adopt_draft();
+  /// The folder's path or, if it has been moved, words that say so.
+  std::string describe() const;
 
  private:
   void lock();
-  std::vector<std::filesystem::path> results() const;  ///< Not collective.
+  std::vector<FilePath> results() const;  ///< Not collective.
 
-  std::filesystem::path path_;
+  FilePath path_;
   MPI_Comm ranks_;
   Log& log_;
-  std::optional<PlainFile> lock_;
+  std::unique_ptr<FolderLock> lock_;
 };
 
 }  // namespace seston

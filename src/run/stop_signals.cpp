@@ -30,4 +30,9 @@ StopSignals::~StopSignals() {
 
 int StopSignals::received() const { return last_signal; }
 
+std::string_view stop_cause(int signal) {
+  if (signal == 0) return "`seston stop`";
+  return signal == SIGUSR1 ? "SIGUSR1" : signal == SIGTERM ? "SIGTERM" : "SIGINT";
+}
+
 }  // namespace seston

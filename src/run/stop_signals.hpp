@@ -3,6 +3,7 @@
 
 #include <array>
 #include <csignal>
+#include <string_view>
 
 namespace seston {
 
@@ -21,5 +22,8 @@ class StopSignals {
  private:
   std::array<struct sigaction, 4> earlier_{};
 };
+
+/// The name of a signal that stops a run or, for 0, of the command that does.
+std::string_view stop_cause(int signal);
 
 }  // namespace seston

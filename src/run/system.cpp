@@ -94,26 +94,21 @@ void System::load(const Checkpoint& checkpoint, const Engine::Clock& clock) {
   engine_.start(std::move(share), clock);
 }
 
-void System::write_checkpoint(const std::filesystem::path& path) {
-  try {
-    ArchiveWriter archive(path, ranks_);
-    write_header(archive, record_, engine_.clock(), engine_.slide(), engine_.units());
-    if (settings().fluid) {
-      write_fluid(archive, fluid_layout(settings(), engine_),
-                  [&](const Region& part, FluidSlab& slab) { engine_.save_fluid(part, slab); });
-    }
-    constexpr std::size_t particles_at_once = 1 << 21;
-    ParticleWriter particles(archive, engine_.count_particles());
-    engine_.save_particles(particles_at_once,
-                           [&](const ParticleShare& share) { particles.append(share); });
-    particles.finish();
-    measurements_->write(archive);
-    archive.finish();
-  } catch (const RunError&) {
-    std::error_code ignored;
-    if (rank_in(ranks_) == 0) std::filesystem::remove(path, ignored);
-    throw;
+void System::write_checkpoint(const FilePath& path, std::string_view last_row) {
+  ArchiveWriter archive(path, ranks_);
+  write_header(archive, record_, engine_.clock(), engine_.slide(), engine_.units());
+  if (settings().fluid) {
+    write_fluid(archive, fluid_layout(settings(), engine_),
+                [&](const Region& part, FluidSlab& slab) { engine_.save_fluid(part, slab); });
   }
+  constexpr std::size_t particles_at_once = 1 << 21;
+  ParticleWriter particles(archive, engine_.count_particles());
+  engine_.save_particles(particles_at_once,
+                         [&](const ParticleShare& share) { particles.append(share); });
+  particles.finish();
+  measurements_->write(archive);
+  if (!last_row.empty()) archive.add_text("last_row", last_row);
+  archive.finish();
 }
 
 }  // namespace seston

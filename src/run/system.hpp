@@ -1,7 +1,6 @@
 // An engine with the record of its run: the three ways to start one, and saving it.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
 #include "src/engine.hpp"
@@ -33,8 +32,8 @@ class System {
   const RunRecord& record() const { return record_; }
   const Case& settings() const { return record_.resolved.settings; }
 
-  /// Returns once the file is on the disk. After a failure there is no file.
-  void write_checkpoint(const std::filesystem::path& path);
+  /// Returns once the file is on the disk. `last_row` is that of the run's table.
+  void write_checkpoint(const FilePath& path, std::string_view last_row = {});
 
  private:
   System(RunRecord record, const Placement& placement, MPI_Comm ranks);

@@ -21,19 +21,13 @@ void require_same_physics(const Case& given, const Checkpoint& checkpoint) {
     throw given.error(difference->key, fmt::format("is {}, but was {} in {}. {}", difference->given,
                                                    difference->stored, file, remedy));
   }
-  const auto& stored = checkpoint.record.file_checksums;
-  if (stored.empty()) return;
-  for (const auto& [key, sum] : file_checksums(given, checkpoint.archive.ranks())) {
-    if (stored.contains(key) && stored.at(key) != sum) {
-      throw given.error(key, fmt::format("is not the file that {} began with. {}", file, remedy));
-    }
-  }
+  require_same_files(given, checkpoint, remedy);
 }
 
 void require_same_parent(const std::filesystem::path& from, const Checkpoint& checkpoint) {
   MPI_Comm ranks = checkpoint.archive.ranks();
   const std::uint64_t parent = checkpoint.record.parent;
-  const std::filesystem::path file = checkpoint_at(from, ranks);
+  const FilePath file = checkpoint_at(from, ranks);
   const bool is_there = on_first_rank(ranks, [&] { return is_present(file); });
   try {
     if (is_there ? Checkpoint(file, ranks).archive.fingerprint() == parent : parent != 0) return;
@@ -43,7 +37,7 @@ void require_same_parent(const std::filesystem::path& from, const Checkpoint& ch
   throw InputError(fmt::format(
       "--from: the run in {} did not begin with {} as it is now. Drop --from to go on with that "
       "run, choose another --output, or replace its results with --overwrite.",
-      checkpoint.archive.path().parent_path().string(), from.string()));
+      checkpoint.archive.path().folder().string(), from.string()));
 }
 
 std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& given,
@@ -64,20 +58,22 @@ std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& gi
 Beginning resume(const Case& given, const RunOptions& options, RunFolder& folder, MPI_Comm ranks,
                  Log& log) {
   std::string damage;
-  std::optional<std::filesystem::path> damaged;
-  for (const std::filesystem::path& path : folder.checkpoints()) {
+  std::optional<FilePath> damaged;
+  for (const FilePath& path : folder.checkpoints()) {
     try {
       const Checkpoint checkpoint(path, ranks);
       auto system = resume_from(checkpoint, given, options, folder);
       folder.claim();
+      require_own_results(folder, checkpoint, *system);
       if (damaged) {
-        log.say(
-            fmt::format("Warning: {}It is set aside as {}.", damage, folder.set_aside(*damaged)));
+        const std::string name =
+            on_first_rank(ranks, [&] { return set_aside(*damaged, "damaged"); });
+        log.say(fmt::format("Warning: {}It is set aside as {}.", damage, name));
       }
       folder.tidy();
       log.say(fmt::format("Resuming from {} at step {}.", path.string(), checkpoint.clock.step));
-      cut_back_results(folder, checkpoint.clock.step, checkpoint.record.given, ranks, log);
-      return {std::move(system), path.filename() == file_names::checkpoint};
+      cut_back_results(folder, checkpoint, log);
+      return {std::move(system), path.name() == file_names::checkpoint};
     } catch (const DamagedCheckpoint& error) {
       damage += fmt::format("{}.\n", error.what());
       damaged = path;
@@ -89,34 +85,53 @@ Beginning resume(const Case& given, const RunOptions& options, RunFolder& folder
       damage, folder.path().string(), file_names::checkpoint));
 }
 
-std::unique_ptr<System> start_stage(const Case& given, const RunOptions& options, MPI_Comm ranks,
-                                    Log& log) {
+std::unique_ptr<System> start_stage(const Case& given, const RunOptions& options,
+                                    const RunFolder& folder, MPI_Comm ranks, Log& log) {
   const Checkpoint checkpoint(*options.from, ranks);
-  const std::filesystem::path& path = checkpoint.archive.path();
-  on_first_rank(ranks, [&] {
-    std::error_code absent;
-    for (const auto name : {file_names::checkpoint, file_names::previous_checkpoint}) {
-      if (!equivalent(path, options.output / name, absent)) continue;
-      throw InputError(fmt::format(
-          "--from: the new stage would remove {}, which it starts from. Choose another --output.",
-          path.string()));
-    }
-  });
+  const FilePath& path = checkpoint.archive.path();
+  if (folder.is_result(path)) {
+    throw InputError(fmt::format(
+        "--from: the new stage would remove {}, which it starts from. Choose another --output.",
+        path.string()));
+  }
   auto system = System::new_stage(given, checkpoint, options.placement);
   log.say(fmt::format("Starting a new stage from step {} of {}.", checkpoint.clock.step,
                       path.string()));
   return system;
 }
 
+void require_inputs_kept(const Case& given, const RunFolder& folder) {
+  for (const InputFile& file : input_files(given)) {
+    if (!folder.is_result(file.path)) continue;
+    throw given.error(file.key,
+                      fmt::format("{} has the name of a result, which the run would replace. "
+                                  "Rename it, or choose another --output.",
+                                  file.path.string()));
+  }
+}
+
+/// Whoever stops a run during its set-up may have seen that --overwrite was a mistake.
+void require_no_stop(const StopSignals& signals, RunFolder& folder, MPI_Comm ranks) {
+  const bool is_requested = folder.stop_is_requested();
+  const auto signal = static_cast<int>(reduce_over(ranks, MPI_MAX, signals.received()));
+  if (signal == 0 && !is_requested) return;
+  throw RunError(fmt::format(
+      "stopped by {} during the set-up. --overwrite was cancelled, so {} keeps its results.",
+      stop_cause(signal), folder.path().string()));
+}
+
 }  // namespace
 
-Beginning take_up(const Case& given, const RunOptions& options, RunFolder& folder, MPI_Comm ranks,
-                  Log& log) {
+Beginning take_up(const Case& given, const RunOptions& options, RunFolder& folder,
+                  const StopSignals& signals, MPI_Comm ranks, Log& log) {
   validate(given);
-  if (!options.overwrite && folder.holds_results())
-    return resume(given, options, folder, ranks, log);
-  auto system = options.from ? start_stage(given, options, ranks, log)
+  require_inputs_kept(given, folder);
+  const bool has_results = folder.holds_results();
+  if (has_results && !options.overwrite) return resume(given, options, folder, ranks, log);
+  if (has_results) folder.claim();  // so that `seston stop` finds this run
+  auto system = options.from ? start_stage(given, options, folder, ranks, log)
                              : System::fresh(given, options.placement, ranks);
+  if (has_results) require_no_stop(signals, folder, ranks);
   folder.claim();
   folder.start_over();
   return {std::move(system)};

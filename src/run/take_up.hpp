@@ -6,6 +6,7 @@
 #include "seston/run.hpp"
 #include "src/run/log.hpp"
 #include "src/run/run_folder.hpp"
+#include "src/run/stop_signals.hpp"
 #include "src/run/system.hpp"
 
 namespace seston {
@@ -16,8 +17,9 @@ struct Beginning {
 };
 
 /// Resumes the run in `folder`, or starts one, and claims the folder once that has succeeded.
-/// Collective; throws InputError if it would replace results without --overwrite.
-Beginning take_up(const Case& given, const RunOptions& options, RunFolder& folder, MPI_Comm ranks,
-                  Log& log);
+/// Collective; throws InputError if it would replace results without --overwrite, and RunError
+/// if it is asked to stop before it replaces them.
+Beginning take_up(const Case& given, const RunOptions& options, RunFolder& folder,
+                  const StopSignals& signals, MPI_Comm ranks, Log& log);
 
 }  // namespace seston

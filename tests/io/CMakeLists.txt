@@ -4,7 +4,7 @@ seston_add_test(input_tests
   LIBRARIES seston_io ZLIB::ZLIB)
 
 seston_add_test(output_tests
-  SOURCES checkpoint_test.cpp checksum_test.cpp results_test.cpp
+  SOURCES checkpoint_test.cpp checksum_test.cpp results_test.cpp table_test.cpp
   LIBRARIES seston_io
   RANKS 1 3)
 

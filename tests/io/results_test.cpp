@@ -5,7 +5,6 @@
 #include <random>
 
 #include "io/results/fields_file.hpp"
-#include "io/results/table_file.hpp"
 #include "io/results/trajectory_file.hpp"
 #include "sample_state.hpp"
 #include "scratch_folder.hpp"
@@ -104,7 +103,7 @@ TEST_F(Trajectory, SurvivesAnyPartOfAMetadataUpdate) {
   auto file = open();
   append(*file, 0, 62);
   file->commit();
-  const std::string journal = contents_of(journal_of(path));
+  const std::string journal = contents_of(journal_of(path).actual());
   const std::string before = contents_of(path);
   append(*file, 62, 67);
   file->close();
@@ -119,7 +118,7 @@ TEST_F(Trajectory, SurvivesAnyPartOfAMetadataUpdate) {
       torn.write(at, std::as_bytes(std::span(&before[at], 512)));
     }
   });
-  put_contents(journal_of(path), journal);
+  put_contents(journal_of(path).actual(), journal);
   EXPECT_LT(journal.size(), 200'000U);
   cut_back(60);
   file = open();
@@ -132,10 +131,10 @@ TEST_F(Trajectory, AnInterruptedCutIsRepeated) {
   auto file = open();
   append(*file, 0, 6);
   file->commit();
-  const std::string journal = contents_of(journal_of(path));
+  const std::string journal = contents_of(journal_of(path).actual());
   file->close();
   cut_back(2);
-  put_contents(journal_of(path), journal);
+  put_contents(journal_of(path).actual(), journal);
   cut_back(2);
   expect_frames(3);
 }
@@ -166,14 +165,19 @@ TEST(Fields, HoldTheSampledNodesOfAnyDecomposition) {
                                 FieldGrid{{0, 3, 0}, {4, 1, 3}, 2}, FieldGrid{{}, {1, 1, 1}, 9}}) {
     for (int axis = 0; axis < 3; ++axis) {
       const auto path = folder / std::to_string(++number);
-      FieldsFile file(path, grid, "[run]\n", MPI_COMM_WORLD);
+      FieldsFile file(path, grid, "[run]\n", 1, MPI_COMM_WORLD);
       file.append(0, 0.0, block_of(cells, axis, MPI_COMM_WORLD), fetch);
       file.close();
       const auto velocity = read_all<Double3>(path, "VTKHDF/PointData/velocity");
       const auto density = read_all<double>(path, "VTKHDF/PointData/density");
-      ASSERT_EQ(std::ssize(velocity), product(grid.count));
+      const Region stored{{},
+                          {std::max(grid.count.x, 2),
+                           grid.count.z > 1 ? std::max(grid.count.y, 2) : 1, grid.count.z}};
+      ASSERT_EQ(std::ssize(velocity), stored.volume());
       for (std::uint32_t n = 0; n < velocity.size(); ++n) {
-        const auto node = (grid.first + Region{{}, grid.count}.node(n) * grid.stride).as<double>();
+        Int3 point = stored.node(n);
+        for (int a = 0; a < 2; ++a) point[a] %= grid.count[a];  // a single layer is there twice
+        const auto node = (grid.first + point * grid.stride).as<double>();
         EXPECT_EQ(velocity[n], node);
         EXPECT_EQ(density[n], dot(node, {1, 10, 100}));
       }
@@ -181,38 +185,6 @@ TEST(Fields, HoldTheSampledNodesOfAnyDecomposition) {
       EXPECT_FALSE(FieldsFile::holds(path, {{1, 0, 0}, grid.count, grid.stride}, MPI_COMM_WORLD));
     }
   }
-}
-
-TEST(Table, GoesOnAfterACutAtAnyByte) {
-  const ScratchFolder folder;
-  const auto path = folder / "table.csv";
-  const auto finish = [&] {
-    TableFile table(path, {"time", "a,\"b\""}, MPI_COMM_WORLD);
-    for (const int step : {0, 10, 20}) {
-      if (step > table.last_step()) table.append(step, {step / 3.0, 1e-300});
-    }
-  };
-  finish();
-  const std::string whole = contents_of(path);
-  EXPECT_EQ(whole,
-            "step,time,\"a,\"\"b\"\"\"\n0,0,1e-300\n10,3.3333333333333335,1e-300\n"
-            "20,6.666666666666667,1e-300\n");
-  for (std::size_t size = 0; size <= whole.size(); ++size) {
-    put_contents(path, whole.substr(0, size));
-    TableFile::cut_back(path, 15, MPI_COMM_WORLD);
-    finish();
-    EXPECT_EQ(contents_of(path), whole) << size;
-  }
-}
-
-TEST(Table, TakesUpAResavedFileButNotOtherColumns) {
-  const ScratchFolder folder;
-  const auto path = folder / "table.csv";
-  put_contents(path, "\xEF\xBB\xBFstep,time\r\n0,0\r\n\r\n5,1\r\n10,2\r\n");
-  TableFile::cut_back(path, 5, MPI_COMM_WORLD);
-  EXPECT_EQ(TableFile(path, {"time"}, MPI_COMM_WORLD).last_step(), 5);
-  EXPECT_THAT([&] { TableFile(path, {"mass"}, MPI_COMM_WORLD); },
-              ThrowsMessage<InputError>(HasSubstr("step,mass")));
 }
 
 }  // namespace

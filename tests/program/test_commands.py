@@ -69,7 +69,7 @@ def test_inspect(chains):
         ("run chains.toml --over", "unknown option --over"),
         ("run chains.toml --output", "--output"),
         ("run chains.toml --output chains.toml", "not a folder"),
-        (f"run chains.toml --output {'a' * 220}", "238 bytes"),
+        ("stop missing", "not a folder"),
         ("run missing.toml", "missing.toml"),
         ("run chains.toml --device tpu", "auto, cpu, gpu"),
         ("run chains.toml --grid 2x2", "4x2x1"),

@@ -1,10 +1,13 @@
 """Standard tools open the output, and find in it the values that the checkpoint holds."""
 
+import shutil
+from pathlib import Path
+
 import h5py
 import MDAnalysis
 import numpy as np
 import pytest
-from harness import CHAINS, arrays, observables, run, seston
+from harness import CHAINS, arrays, assert_same_results, observables, run, seston
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOHDF import vtkHDFReader
 
@@ -37,7 +40,13 @@ def read_fields(path, frame):
         for name in ["density", "velocity", "solid"]
     )
     assert not solid.any()
-    return reader, image, density.reshape(shape), velocity.reshape(*shape, 3)
+    density, velocity = density.reshape(shape), velocity.reshape(*shape, 3)
+    for axis, spacing in enumerate(image.GetSpacing()[::-1]):
+        if spacing < 1e-3:  # a slice that is stored twice
+            assert np.array_equal(*np.split(velocity, 2, axis))
+            assert np.array_equal(*np.split(density, 2, axis))
+            density, velocity = density.take([0], axis), velocity.take([0], axis)
+    return reader, image, density, velocity
 
 
 def test_observables(out):
@@ -117,6 +126,9 @@ def test_vtk_reads_the_fields(out):
         ({"fields_stride": 4}, np.s_[0::4, 0::4, 0::4]),
         ({"fields_slice_z": 13.45}, np.s_[10:11, 0:, 0:]),
         ({"fields_slice_y": 5.0, "fields_stride": 2}, np.s_[0::2, 2:3, 0::2]),
+        ({"fields_slice_x": 20.0}, np.s_[0:, 0:, 19:20]),
+        ({"fields_slice_y": 5.0, "fields_slice_z": 0.25}, np.s_[0:1, 2:3, 0:]),
+        ({"fields_slice_x": 20.0, "fields_slice_y": 5.0}, np.s_[0:, 2:3, 19:20]),
         ({"fields_slice_x": 20.0, "fields_slice_z": 0.25}, np.s_[0:1, 0:, 19:20]),
     ],
 )
@@ -129,7 +141,39 @@ def test_strides_and_slices(chains, out, changes, nodes):
     assert np.array_equal(velocity, whole_velocity[nodes])
     first = np.array([part.start for part in nodes[::-1]])
     assert image.GetOrigin() == pytest.approx(ORIGIN + SPACING * (first + 0.5))
-    assert image.GetSpacing()[0] == pytest.approx(SPACING * changes.get("output.fields_stride", 1))
+    assert max(image.GetSpacing()) == pytest.approx(
+        SPACING * changes.get("output.fields_stride", 1)
+    )
+
+
+def test_vtk_reads_a_single_frame(chains, out):
+    """The file has one frame at first, and again after it is cut back to the first checkpoint."""
+    _, _, *expected = read_fields(out / "fields.vtkhdf", 0)
+    for _ in range(2):
+        run(chains, "short", changes={"run.steps": 7}, ranks=2)
+        shutil.copy("short/checkpoint.h5", ".")
+        assert len(arrays("short/fields.vtkhdf")["VTKHDF/PointData/density"]) == 1
+        for listed in range(2):
+            reader, _, *got = read_fields("short/fields.vtkhdf", listed)
+            assert reader.GetTimeValue() == 0
+            assert all(map(np.array_equal, got, expected))
+        run(chains, "short")
+        assert_same_results("short", out)
+        shutil.copy("checkpoint.h5", "short")
+
+
+def test_the_size_of_a_file_follows_the_run(chains):
+    changes = {"particles.polymer.count": 1, "particles.polymer.length": 18}
+    changes |= {"output.trajectory_every": 1, "output.fields_every": 0}
+    run(chains, "grown", changes=changes | {"run.steps": 7})
+    assert Path("grown/trajectory.h5md").stat().st_size < 60_000
+
+    changes["run.steps"] = 100
+    run(chains, "grown", changes=changes, ranks=2)
+    run(chains, "whole", changes=changes)
+    assert_same_results("grown", "whole")
+    with h5py.File("grown/trajectory.h5md") as file:
+        assert file["particles/trajectory/position/value"].chunks == (128, 18, 3)
 
 
 def test_every_file_records_the_version_and_the_case(out, tmp_path):

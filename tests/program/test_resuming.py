@@ -193,7 +193,7 @@ def test_random_damage_gives_the_right_state_or_an_error(chains):
 @pytest.mark.parametrize(
     ("name", "changes", "limit"),
     [
-        ("checkpoint.h5.tmp", {"output.trajectory_every": 0, "output.fields_every": 0}, 100_000),
+        ("checkpoint.h5", {"output.trajectory_every": 0, "output.fields_every": 0}, 100_000),
         ("fields.vtkhdf", {"output.trajectory_every": 0, "output.fields_every": 1}, 8_000_000),
     ],
 )

@@ -65,11 +65,14 @@ def test_two_runs_cannot_share_a_folder_and_a_killed_one_leaves_no_lock(chains):
     assert_same_results("out", "whole")
 
 
+def has_draft():
+    return any(Path("out").glob("checkpoint.h5.*.tmp"))
+
+
 def test_killed_at_seeded_moments(chains):
     """The run spends most of its time writing, and some kills wait for a write to begin."""
     intervals = {"log_every": 1, "trajectory_every": 1, "fields_every": 2, "checkpoint_every": 3}
     changes = {f"output.{key}": value for key, value in intervals.items()}
-    draft = Path("out/checkpoint.h5.tmp")
     chance = random.Random(11)
     ranks = kills = inside_checkpoints = 0
     while kills < 32 or inside_checkpoints < 5:
@@ -82,12 +85,12 @@ def test_killed_at_seeded_moments(chains):
                 victims = [chance.choice(victims)]
             time.sleep(chance.uniform(0, 0.01 if kills % 5 == 0 else 0.15))  # 0.01: in the repair
             if kills % 3 == 1:
-                running.wait_until(draft.exists)
+                running.wait_until(has_draft)
             running.signal(signal.SIGKILL, victims)
             assert running.process.wait(60) not in (0, 1, 2), running.log.read_text()
         assert "damaged" not in running.log.read_text()
         kills += 1
-        inside_checkpoints += draft.exists()
+        inside_checkpoints += has_draft()
     assert checkpoint_step("out") > 0
     assert_resumes_like_a_whole_run(chains, changes)
     assert {path.name for path in Path("out").iterdir()} == {

@@ -70,6 +70,49 @@ TEST(Simulation, RunDoesWhatSteppingDoes) {
   expect_same_state(resumed, stepped);
 }
 
+TEST(Simulation, DoesNotResumeWithAChangedGeometryFile) {
+  const ScratchFolder folder;
+  std::string voxels(16 * 7 * 6, '\0');
+  voxels[100] = 1;
+  put_contents(folder / "rock.raw", voxels);
+  Simulation(parse_case(R"(
+    run = { dt = 0.01, steps = 20 }
+    box.size = [19.2, 8.4, 7.2]
+    fluid = { spacing = 1.2, density = 0.85, kinematic_viscosity = 3.0 }
+    solids.rock = { shape = "voxels", file = "rock.raw", dimensions = [16, 7, 6] }
+  )",
+                        folder / "rock.toml"))
+      .save(folder / "at 12:30.h5");
+  EXPECT_EQ(Simulation::resume(folder / "at 12:30.h5").step(), 0);
+
+  voxels[101] = 1;
+  put_contents(folder / "rock.raw", voxels);
+  EXPECT_THAT([&] { Simulation::resume(folder / "at 12:30.h5"); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("solids.rock.file")));
+}
+
+/// A log that asks the run to stop, as `seston stop` does, whenever it gets a line.
+struct StoppingLog : std::stringbuf {
+  std::filesystem::path folder;
+  int sync() override { return std::ofstream(folder / ".seston-stop") ? 0 : -1; }
+};
+
+TEST(Simulation, AStopDuringTheSetUpCancelsOverwrite) {
+  const ScratchFolder folder;
+  run(beads(), {.output = folder / "out", .log = nullptr});
+  const std::string table = contents_of(folder / "out/observables.csv");
+  Simulation(beads()).save(folder / "start.h5");
+
+  StoppingLog buffer;
+  buffer.folder = folder / "out";
+  std::ostream log(&buffer);
+  const RunOptions options{
+      .output = folder / "out", .from = folder / "start.h5", .overwrite = true, .log = &log};
+  EXPECT_THAT([&] { run(beads(), options); },
+              testing::ThrowsMessage<RunError>(testing::HasSubstr("--overwrite was cancelled")));
+  EXPECT_EQ(contents_of(folder / "out/observables.csv"), table);
+}
+
 TEST(Simulation, ChecksACaseThatWasBuiltInCode) {
   Case settings = beads();
   settings.run.dt = -1;
