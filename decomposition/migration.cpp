@@ -12,7 +12,7 @@ Migration::Migration(const Neighbourhood& around)
       exchange_(around, Channel::migrants, "migrants in flight"),
       leaving_(around.device) {}
 
-void Migration::run(ParticleStore& store) {
+Index Migration::run(ParticleStore& store) {
   Device& device = store.device();
   const Index most_bonds = store.most_bonds();
   leaving_.sort(store.own_count(), map_.count(),
@@ -31,6 +31,7 @@ void Migration::run(ParticleStore& store) {
   for_each(device, arriving,
            UnpackMigrants{store.arrays(), first_particle, first_bond_end, exchange_.inbox(),
                           most_bonds});
+  return arriving;
 }
 
 ParticleShare send_to_owners(ParticleShare share, const Ranks& ranks, const RankGrid& grid) {

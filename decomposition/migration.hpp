@@ -10,8 +10,9 @@ class Migration {
  public:
   explicit Migration(const Neighbourhood& around);
 
-  /// No particle may have gone further than the next block. The store must be sorted afterwards.
-  void run(ParticleStore& store);
+  /// Passes each particle that is outside the block on to the next one, and returns how many came
+  /// here. Once all are in their own blocks, the store must be sorted.
+  Index run(ParticleStore& store);
 
  private:
   Bounds block_;

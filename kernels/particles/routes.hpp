@@ -32,6 +32,11 @@ struct RouteMap {
 struct Bounds {
   Ticks low;
   Ticks high;
+
+  /// Whether a step of -1, 0 or 1 blocks along y leaves the box.
+  SESTON_HD bool leaves_box(int y) const {
+    return y < 0 ? low.y == 0 : y > 0 && high.y == box_ticks;
+  }
 };
 
 struct MigrantKeys {
@@ -43,10 +48,11 @@ struct MigrantKeys {
   template <class Visit>
   SESTON_HD void operator()(Index i, const Visit& visit) const {
     const Ticks at = position[i];
+    if (at.x == departed) return;
     Int3 way{};
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) way[a] = at[a] < block.low[a] ? -1 : at[a] >= block.high[a] ? 1 : 0;
-    const bool slides = map.edges != nullptr && Shear::side(at) != 0;
+    const bool slides = map.edges != nullptr && block.leaves_box(way.y);
     if (way != Int3{})
       visit(map.number(slides ? map.slot_of(inside_box(at).x) : way.x + 1, way.y, way.z));
   }
@@ -74,8 +80,7 @@ struct GhostKeys {
     }
     if (from == to) return;
     for (int y = from.y; y <= to.y; ++y) {
-      const bool slides =
-          map.edges != nullptr && (y < 0 ? block.low.y == 0 : y > 0 && block.high.y == box_ticks);
+      const bool slides = map.edges != nullptr && block.leaves_box(y);
       const int first = slides ? map.slot_of(at.x - y * slide - width.x) : from.x + 1;
       const int last = slides ? map.slot_of(at.x - y * slide + width.x) : to.x + 1;
       for (int z = from.z; z <= to.z; ++z)

@@ -14,7 +14,7 @@ std::optional<WallIndex> make_index(const Model& model, const Plan& plan,
   for (const RepulsionRule& rule : model.repulsions) reach = std::max<double>(reach, rule.cutoff());
 
   const Region block = plan.grid.block(around.ranks.rank());
-  const double margin = plan.skin / 2 + plan.speed_limit + model.probe_reach();
+  const double margin = plan.skin / 2 + model.speed_limit + model.probe_reach();
   Double3 low{};
   Double3 high{};
   for (int a = 0; a < 3; ++a) {

@@ -75,7 +75,10 @@ void Particles::rebuild(const Step& step) {
   const auto skin = float(plan_.skin + 1e-4 * model_.pair_range);
   if (has_exchanges) {
     const Phase phase(device, "migration");
-    migration_.run(store_);
+    // A particle that has skipped a block is passed on until it reaches its own.
+    Index arrived = migration_.run(store_);
+    while (plan_.may_skip_blocks && around_.ranks.max(std::int64_t{arrived}) > 0)
+      arrived = migration_.run(store_);
   }
 
   while (true) {
@@ -118,7 +121,7 @@ Motion Particles::motion(const Step& step) const {
           .random = {model_.seed, Purpose::friction_noise, step.noise_step},
           .half_step = model_.step / 2,
           .kick = step.kick,
-          .speed_limit = float(plan_.speed_limit / model_.step),
+          .speed_limit = float(model_.speed_limit / model_.step),
           .clamps_speed = model_.clamps_speed,
           .half_skin_squared = float(skin * std::abs(skin) / 4),
           .shear = step.shear};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <limits>
@@ -11,10 +12,60 @@
 #include "src/geometry/solids.hpp"
 
 namespace seston {
+namespace {
 
-Watch::Watch(const Model& model, const Plan& plan, const Neighbourhood& around)
+constexpr std::string_view gentler = "Use a smaller run.dt or weaker forces";
+
+std::string describe_broken_bond(const Model& model, double length, bool is_at_start) {
+  const double unit = model.units.length;
+  const auto is_unbounded = [](const BondRule& rule) {
+    return std::holds_alternative<Harmonic>(rule.potential);
+  };
+  const std::string_view remedy =
+      is_at_start ? "Check the positions and the bond's table" : gentler;
+  if (length < 0.999 * model.longest_bond() || std::ranges::none_of(model.bonds, is_unbounded)) {
+    return fmt::format("is broken: at a length of {:.5g}, it has reached its r_max. {}",
+                       length * unit, remedy);
+  }
+  for (int a = 0; a < 3; ++a) {
+    if (!model.periodic[a] || model.box[a] / 2 > 1.03 * model.longest_bond()) continue;
+    return fmt::format(
+        "is too long for the box: a bond must stay under half of each periodic edge, but its "
+        "length is {:.5g} and the box is only {:.5g} wide along {}. {}ake the box wider",
+        length * unit, model.case_box[a], "xyz"[a],
+        is_at_start ? "M" : "Use a smaller run.dt or a stiffer bond, or m");
+  }
+  return fmt::format("is broken: its length, {:.5g}, is thousands of times its usual one. {}",
+                     length * unit, remedy);
+}
+
+std::string describe_overlap(const Model& model, double distance, bool is_at_start) {
+  bool some_begin_beyond = false;
+  bool all_begin_beyond = true;
+  for (const PairRule& pair : model.pairs) {
+    if (pair.cutoff == 0) continue;
+    const auto* table = std::get_if<Tabulated>(&pair.potential);
+    const bool begins_beyond = table != nullptr && distance < table->pieces[0].start;
+    some_begin_beyond |= begins_beyond;
+    all_begin_beyond &= begins_beyond;
+  }
+  const double shown = distance * model.units.length;
+  if (some_begin_beyond && all_begin_beyond) {
+    return fmt::format(
+        "are closer than the first distance of their table, at {:.4g}. Extend the table to shorter "
+        "distances{}",
+        shown, is_at_start ? ", or start them further apart" : "");
+  }
+  return fmt::format(
+      "overlap: at a distance of {:.4g}, their force is too large to integrate. {}{}", shown,
+      is_at_start ? "Start them further apart" : gentler,
+      some_begin_beyond ? ". If their pair is a table, it must begin closer" : "");
+}
+
+}  // namespace
+
+Watch::Watch(const Model& model, const Plan& /*plan*/, const Neighbourhood& around)
     : model_(model),
-      plan_(plan),
       around_(around),
       notices_(around.device, 1, Memory::host),
       fault_claimed_(around.device, std::vector<Index>{0}) {
@@ -51,7 +102,6 @@ std::string Watch::describe(const Fault& fault) const {
   };
   const std::string pair = fmt::format("particles {} and {}", std::min(fault.subject, fault.other),
                                        std::max(fault.subject, fault.other));
-  constexpr std::string_view gentler = "Use a smaller run.dt or weaker forces";
   switch (fault.kind) {
     case FaultKind::fluid_too_fast:
       if (!std::isfinite(size)) return fmt::format("the fluid at {} is NaN. {}", node(), gentler);
@@ -66,23 +116,16 @@ std::string Watch::describe(const Fault& fault) const {
           "{}, and check that each inlet leads to an outlet",
           node(), fault.value, gentler);
     case FaultKind::broken_bond:
-      return fmt::format(
-          "the bond between {} is broken: at a length of {:.5g}, it has reached its r_max or half "
-          "the box. {}",
-          pair, size * units.length,
-          fault.step == 0 ? "Check the positions and the bond's table" : gentler);
+      return fmt::format("the bond between {} {}", pair,
+                         describe_broken_bond(model_, size, fault.step == 0));
     case FaultKind::force_overflow:
-      return fmt::format(
-          "{} overlap: at a distance of {:.4g}, their force overflows its fixed-point sum. Start "
-          "them further apart, or use a smaller run.dt{}",
-          pair, size * units.length,
-          model_.spline->empty() ? ""
-                                 : ". If their pair is a table, it must begin closer than that");
+      return fmt::format("{} {}", pair, describe_overlap(model_, size, fault.step == 0));
     case FaultKind::particle_too_fast:
       return fmt::format(
           "particle {} outruns its halo and neighbour lists: it moves {:.4g} in one step, and the "
-          "limit is {:.4g}. Use a smaller run.dt or weaker forces",
-          fault.subject, size * model_.step * units.length, plan_.speed_limit * units.length);
+          "limit is {:.4g}. {}{}",
+          fault.subject, size * model_.step * units.length, model_.speed_limit * units.length,
+          fault.step <= 2 ? "If it starts overlapping another particle, move it. " : "", gentler);
     case FaultKind::too_close_to_wall:
       return fmt::format(
           "particle {} is only {:.4g} from the wall \"{}\", under half its wall_distance. {}",

@@ -27,7 +27,6 @@ class Watch {
   std::string describe(const Fault& fault) const;
 
   const Model& model_;
-  const Plan& plan_;
   Neighbourhood around_;
   Buffer<Notices> notices_;
   Buffer<Index> fault_claimed_;

@@ -134,7 +134,10 @@ void plan_particles(Plan& plan, const Model& model, const Placement& placement, 
   }
   if (model.fluid) {
     // A stencil must stay within the halo, or within one period of a box that wraps in place.
-    const double layers = grid.has_exchanges() ? stencil_layers(model) : 3.5;
+    double layers = grid.has_exchanges() ? stencil_layers(model) : 3.5;
+    for (int a = 0; a < 3; ++a)
+      if (model.periodic[a])
+        layers = std::min(layers, model.box[a] - std::ceil(model.longest_dipole()) - 0.5);
     most_skin =
         std::min(most_skin, 2 * layers + 1 - model.fluid->stencil - coupled_speed_limit - 0.05);
   }
@@ -149,7 +152,7 @@ void plan_particles(Plan& plan, const Model& model, const Placement& placement, 
   plan.ghost_width = ghost_width(model, plan.skin);
   plan.slack = slack(model, plan.skin);
   plan.widest_ghosts = widest();
-  plan.speed_limit = std::min(model.speed_limit, (plan.widest_ghosts - plan.skin / 2) / safety);
+  plan.may_skip_blocks = safety * model.speed_limit + plan.skin / 2 > plan.widest_ghosts;
 
   // Empty cells cost time and memory too, so a sparse system gets large ones.
   const double nodes_a_rank = model.fluid ? volume_of(model.box) / rank_count : 0;

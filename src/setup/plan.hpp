@@ -16,8 +16,8 @@ struct Plan {
   double ghost_width = 0;
   /// Beyond the plane of a shear, a particle may push nodes this much further along x.
   double slack = 0;
-  double widest_ghosts = 0;  ///< Ghosts come from the next block only.
-  double speed_limit = 0;
+  double widest_ghosts = 0;      ///< Ghosts come from the next block only.
+  bool may_skip_blocks = false;  ///< Whether a particle can cross a whole block between rebuilds.
   double cell_size = 0;
 
   /// How far from its place at the last rebuild a particle can be while it pushes the fluid.

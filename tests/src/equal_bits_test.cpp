@@ -210,5 +210,26 @@ particles.star.kind = "lammps"
   Trial{text, {"particles.star.file='" + file.string() + "'"}, 200}.expect_equal_on({1, 3, 8});
 }
 
+TEST(EqualBits, ParticlesThatSkipWholeBlocks) {
+  const Trial gas{R"(
+run = {dt = 1, steps = 0, kT = 0.3, seed = 2}
+box.size = [24, 24, 24]
+types.a.friction = 0.001
+types.b.friction = 0
+particles.gas = {kind = "random", type = "a", count = 200}
+particles.fast = {kind = "list", type = "b", positions = [[1, 1, 1], [9, 5, 7], [2, 3, 4]], velocities = [[5.9, 0, 0], [-5, 0, 3], [0, -5.5, 0]]}
+)",
+                  {},
+                  20};
+  for (const Trial& trial : {gas, with(gas, {"shear.rate=0.001"})}) {
+    const std::uint64_t expected = trial.reference();
+    for (const Int3 grid : {Int3{8, 1, 1}, Int3{1, 8, 1}, Int3{1, 4, 2}}) {
+      Placement placement = test_placement();
+      placement.grid = grid;
+      EXPECT_EQ(trial.digest(8, placement), expected) << grid.x << grid.y << grid.z;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace seston::test
