@@ -15,7 +15,6 @@ namespace {
 constexpr double most_mass = 1e13;
 /// Velocity Verlet is stable up to 2, and a chain vibrates sqrt(2) times as fast as two beads.
 constexpr double most_frequency = 1.4;
-constexpr int least_coupled_cells = 4;
 
 void check_fits_box(const Case& settings, const std::string& key, double range) {
   const Double3 box = *settings.box.size;
@@ -28,7 +27,8 @@ void check_fits_box(const Case& settings, const std::string& key, double range) 
                                    range, edge, 2 * range));
 }
 
-/// A stencil may reach at most one box beyond the box.
+/// The midpoint rule takes the nodes of a stencil to be distinct, so it must not meet its own
+/// periodic image.
 void check_room_for_stencils(const Case& settings, const Model& model) {
   constexpr int longest_dipole = 32;
   for (std::size_t k = 0; k < model.swimmers.size(); ++k) {
@@ -37,15 +37,21 @@ void check_room_for_stencils(const Case& settings, const Model& model) {
                          fmt::format("can be at most {} cells, {:.6g}", longest_dipole,
                                      longest_dipole * model.units.length));
   }
-  const int least = least_coupled_cells + static_cast<int>(std::ceil(model.longest_dipole()));
-  const Int3 needed{least + (model.shear_velocity ? 4 : 0), least, least};
+  const int stencil = model.fluid->stencil;
+  const int dipole = static_cast<int>(std::ceil(model.longest_dipole()));
   const Int3& cells = model.fluid->cells;
   for (int a = 0; a < 3; ++a) {
-    if (cells[a] >= needed[a]) continue;
+    // Between walls the nodes that wrap around are hidden, so they may coincide.
+    const int width = model.periodic[a] ? stencil : 2;
+    const int needed = width + dipole + (a == 0 && model.shear_velocity ? 4 : 0);
+    if (cells[a] >= needed) continue;
+    const int narrower = width - (needed - cells[a]);
     throw settings.error(
         "box.size",
-        fmt::format("particles need at least {} cells along {}, and there are {} x {} x {}",
-                    needed[a], "xyz"[a], cells.x, cells.y, cells.z));
+        fmt::format("with a {}-point stencil, particles need at least {} cells along {}, and there "
+                    "are {} x {} x {}. Use a larger box or a smaller spacing{}",
+                    stencil, needed, "xyz"[a], cells.x, cells.y, cells.z,
+                    narrower < 2 ? "" : fmt::format(", or fluid.stencil = {}", narrower)));
   }
 }
 

@@ -27,7 +27,9 @@ TEST(Refusal, BoxAndLattice) {
               ContainsRegex("case.toml:2: fluid.spacing: .* z, 9, is not a multiple.*9.1"));
   EXPECT_THAT(refusal({"fluid.cells=[12,12,12]"}), HasSubstr("cells must be cubes"));
   EXPECT_THAT(refusal({"box.size=[7e6,7,7]"}), HasSubstr("too large"));
-  EXPECT_THAT(refusal({box_of({3, 12, 18})}), HasSubstr("at least 4 cells"));
+  EXPECT_THAT(refusal({box_of({2, 12, 18}), "pairs={}", "bonds.spine.r_max=0.69",
+                       "bonds.spring.length=0.6"}),
+              ContainsRegex("at least 3 cells.*fluid.stencil = 2"));
   EXPECT_THAT(refusal({"pairs.mixed.cutoff=4.3"}), ContainsRegex("pairs.mixed: .*two images"));
 }
 
