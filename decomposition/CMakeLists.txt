@@ -4,6 +4,7 @@ seston_layer(seston_decomposition
   fluid_halo.cpp
   ghosts.cpp
   id_rows.cpp
+  memory_limits.cpp
   migration.cpp
   rank_grid.cpp
   ranks.cpp

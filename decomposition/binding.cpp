@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "decomposition/memory_limits.hpp"
 #include "kernels/cpu/threads.hpp"
 #include "seston/error.hpp"
 
@@ -84,7 +85,10 @@ Binding bind_device(const Ranks& ranks, const Placement& placement) {
   const auto sharers = std::ranges::count_if(host.gather(name), [&](const std::string& other) {
     return !is_gpu || address(other) == address(name);
   });
-  binding.memory_share = binding.device->free_bytes() / sharers;
+  MemoryLimit memory{binding.device->free_bytes() / sharers, is_gpu ? "the GPU" : "the host"};
+  if (!is_gpu) memory = limit_host_memory(memory, host);
+  binding.memory_share = memory.bytes;
+  binding.memory_source = memory.source;
 
   if (!is_gpu) return binding;
   // Open MPI is very slow to send device memory to the sending rank itself.

@@ -14,6 +14,7 @@ struct Binding {
   std::unique_ptr<Device> device;
   bool is_staged = false;        ///< Whether messages pass through pinned host memory.
   std::size_t memory_share = 0;  ///< The device's free bytes, over the ranks that share it.
+  std::string memory_source;     ///< What sets that: the device, an rlimit or a cgroup.
   std::string report;            ///< Which rank has what.
 };
 

@@ -1,11 +1,15 @@
 // Blocks, rows and devices.
 #include <gtest/gtest.h>
 
+#include <sys/resource.h>
+
+#include <fstream>
 #include <random>
 
 #include "decomposition/binding.hpp"
 #include "decomposition/fluid_halo.hpp"
 #include "decomposition/id_rows.hpp"
+#include "decomposition/memory_limits.hpp"
 
 namespace seston {
 namespace {
@@ -82,6 +86,47 @@ TEST(Binding, RanksDoNotAllLandOnTheFirstGpu) {
   EXPECT_EQ(gpus_of(4), (std::vector{0, 1, 2, 3}));
   EXPECT_EQ(gpus_of(1), (std::vector{0, 0, 0, 0}));
   EXPECT_EQ(gpus_of(2), (std::vector{0, 1, 0, 1}));
+}
+
+TEST(MemoryLimits, CgroupsOfBothVersionsAndTheirParentsCount) {
+  const std::filesystem::path root = testing::TempDir() + "cgroups-" + std::to_string(getpid());
+  const auto put = [&](const std::string& name, const std::string& text) {
+    create_directories((root / name).parent_path());
+    std::ofstream(root / name) << text << '\n';
+  };
+  const auto limits = [&] {
+    std::vector<std::size_t> bytes;
+    for (const MemoryLimit& limit : cgroup_limits(root)) bytes.push_back(limit.bytes);
+    return bytes;
+  };
+  EXPECT_TRUE(limits().empty());
+
+  put("proc/self/cgroup", "0::/slurm/job_7/step:0/task_1");
+  put("sys/fs/cgroup/slurm/job_7/step:0/task_1/memory.max", "max");
+  put("sys/fs/cgroup/slurm/job_7/step:0/memory.max", "5000000000");
+  put("sys/fs/cgroup/slurm/job_7/memory.max", "8000000000");
+  put("sys/fs/cgroup/slurm/job_8/memory.max", "1");
+  EXPECT_EQ(limits(), (std::vector<std::size_t>{5'000'000'000, 8'000'000'000}));
+
+  put("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/docker/3f\n0::/");
+  put("sys/fs/cgroup/memory/memory.limit_in_bytes", "3000000000");
+  put("sys/fs/cgroup/memory/other/memory.limit_in_bytes", "1");
+  EXPECT_EQ(limits(), std::vector<std::size_t>{3'000'000'000});
+  remove_all(root);
+}
+
+TEST(MemoryLimits, AnRlimitCountsForEachRankLessWhatItUses) {
+  const Ranks ranks(MPI_COMM_WORLD);
+  constexpr std::size_t cap = 300'000'000;
+  rlimit before{};
+  getrlimit(RLIMIT_DATA, &before);
+  const rlimit capped{cap, before.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_DATA, &capped), 0);
+  const Binding binding = bind_device(ranks, {DeviceChoice::cpu});
+  setrlimit(RLIMIT_DATA, &before);
+  EXPECT_EQ(binding.memory_source, "ulimit -d");
+  EXPECT_LT(binding.memory_share, cap);
+  EXPECT_GT(binding.memory_share, cap / 2);
 }
 
 }  // namespace
