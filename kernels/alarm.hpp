@@ -16,6 +16,8 @@ enum class FaultKind : std::int32_t {
   particle_too_fast,  ///< subject: particle; value: speed squared
   impulse_overflow,   ///< subject: particle; value: impulse squared
   too_close_to_wall,  ///< subject: particle; other: wall; value: distance squared
+  inside_sphere,      ///< subject: particle; other: body; value: distance squared
+  spheres_overlap,    ///< subject and other: bodies; value: distance squared
 };
 
 struct Fault {

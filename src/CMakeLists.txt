@@ -1,6 +1,7 @@
 seston_layer(seston_core
   engine.cpp
   engine/admission.cpp
+  engine/anchors.cpp
   engine/bodies.cpp
   engine/coupling.cpp
   engine/export.cpp
@@ -12,6 +13,7 @@ seston_layer(seston_core
   engine/particles.cpp
   engine/passes.cpp
   engine/sliding.cpp
+  engine/sphere_contacts.cpp
   engine/time_step.cpp
   engine/walls.cpp
   engine/watch.cpp
@@ -38,6 +40,7 @@ seston_layer(seston_core
   run/average_files.cpp
   run/case_copy.cpp
   run/checkpoint.cpp
+  run/columns.cpp
   run/cut_back.cpp
   run/field_grid.cpp
   run/folder_lock.cpp
@@ -51,6 +54,7 @@ seston_layer(seston_core
   run/take_up.cpp
   run/world.cpp
   setup/collision_choice.cpp
+  setup/contacts.cpp
   setup/fluid_checks.cpp
   setup/fluid_limits.cpp
   setup/lattice_radius.cpp

@@ -1,5 +1,7 @@
 #include "src/engine.hpp"
 
+#include <cmath>
+
 #include "io/collective.hpp"
 #include "kernels/particles/jostle.hpp"
 #include "src/engine/admission.hpp"
@@ -80,6 +82,9 @@ void Engine::start(ParticleShare share, const Clock& clock) {
   const double arm = bodies.empty() ? 0 : longest_arm(share.particles, parts.ranks);
   parts.particles.emplace(model(), parts.plan, parts.around, std::move(share));
   parts.fields.emplace(model(), parts.plan, parts.around, *parts.particles);
+  // A checkpoint of 0.1.0 has no such loads, so they are unknown until the fluid has stepped twice.
+  parts.clock.anchor_loads.resize(model().weighed_steps() * 3 * model().anchors.size(),
+                                  clock.step == 0 ? 0 : NAN);
   if (!bodies.empty()) {
     parts.bodies.emplace(model(), parts.around, *parts.particles, *parts.fields, bodies, arm);
     parts.clock.rigid_virial.resize(model().weighed_steps() * RigidVirial::term_count);
@@ -95,13 +100,16 @@ void Engine::start(ParticleShare share, const Clock& clock) {
 
 void Engine::advance(std::int64_t steps) {
   Parts& parts = *parts_;
+  const bool has_anchors = !parts.clock.anchor_loads.empty();
   for (std::int64_t left = steps; left > 0; --left) {
-    const bool weighs = (parts.walls || parts.bodies) && left <= model().weighed_steps();
+    const bool weighs =
+        (parts.walls || parts.bodies || has_anchors) && left <= model().weighed_steps();
     parts.take_step(weighs);
     if (!weighs) continue;
     parts.settle();
     if (parts.walls) remember(parts.walls->loads(), parts.clock.wall_loads);
     if (parts.bodies) remember(parts.bodies->virial(), parts.clock.rigid_virial);
+    if (has_anchors) remember(parts.fields->anchors().loads(), parts.clock.anchor_loads);
   }
   parts.settle();
 }

@@ -35,6 +35,7 @@ class Engine {
     // For each step of the fluid's last two.
     std::vector<double> wall_loads;  ///< The impulse and its moment on each wall.
     std::vector<double> rigid_virial;
+    std::vector<double> anchor_loads;  ///< The impulse on each fixed or trapped type.
   };
 
   // To begin, draw the fluid or load all of it, and then call start() once.

@@ -33,6 +33,13 @@ struct WallLoad {
   Double3 torque{};  ///< About its pivot.
 };
 
+/// The load on whatever holds a type, in the same mean. For a fixed type it is what the fluid and
+/// the other particles did to it. For a trapped one it is the opposite of the trap's pull.
+struct AnchorLoad {
+  std::string name;  ///< The type's.
+  Double3 force{};
+};
+
 /// Of the fluid and the particles together.
 struct ShearResponse {
   double offset = 0;  ///< How far the image above the box has slid.
@@ -64,6 +71,8 @@ struct Observables {
   std::optional<SymmetricTensor> pressure;        ///< Of the particles.
   std::optional<SymmetricTensor> fluid_pressure;  ///< The traceless part of its momentum flux.
   std::optional<ChainSizes> chain_sizes;
+
+  std::vector<AnchorLoad> anchors;  ///< One for each type that is fixed or trapped.
 };
 
 /// This rank's run of rows in the table of all particles, or of all rigid bodies, in id order.

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <set>
 #include <tuple>
@@ -129,8 +130,10 @@ Summary summarize(const LammpsSource& source) {
                  largest_molecule = std::max(largest_molecule, std::abs(atom.molecule));
                  atom_types.insert(atom.type);
                },
-               [&](ParticleId /*id*/, const Double3& /*velocity*/, std::int64_t /*line*/) {
+               [&](ParticleId /*id*/, const Double3& velocity, std::int64_t /*line*/) {
                  summary.has_velocities = true;
+                 summary.largest_speed =
+                     std::max(summary.largest_speed, std::sqrt(dot(velocity, velocity)));
                },
                [&](const BondEnd& end, std::int64_t /*line*/) {
                  bond_types.insert(static_cast<int>(end.type));

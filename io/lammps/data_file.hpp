@@ -20,6 +20,7 @@ struct Summary {
   std::int64_t angle_count = 0;
   ParticleId largest_id = 0;
   bool has_velocities = false;
+  double largest_speed = 0;
   std::vector<int> atom_types;  ///< Those in use, ascending; they count from 1.
   std::vector<int> bond_types;  ///< Likewise.
   std::vector<int> angle_types;

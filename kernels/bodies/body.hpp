@@ -83,7 +83,10 @@ struct BodyRule {
   bool is_shell;  ///< The rest is for a sphere's beads. Those of a molecule go by their types.
   float friction;
   float noise;
-  float crowd;  ///< The slip that a unit impulse from each bead makes at one of them.
+  float crowd;       ///< The slip that a unit impulse from each bead makes at one of them.
+  float wall_inset;  ///< Is added to a bead's distance from a wall.
+  Index type;
+  double drive_count;  ///< How many times the sphere feels its type's trap and oscillation.
 };
 
 }  // namespace seston

@@ -13,8 +13,7 @@ struct GatherKicks {
   SESTON_HD void operator()(Index i) const {
     if (!bodies.particles().is_rigid(i)) return;
     const Motion& motion = bodies.motion;
-    const Double3 force = motion.forces.on(i) +
-                          motion.types[bodies.particles().sites[i].type].force + fields.on(i).force;
+    const Double3 force = motion.forces.on(i) + fields.molecule_force(i) + fields.on(i).force;
     bodies.shares[i] = {(force * motion.kick).as<float>(), 0};
   }
 };

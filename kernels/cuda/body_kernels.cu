@@ -6,6 +6,7 @@
 namespace seston::cuda {
 
 SESTON_BUCKET_KEYS(BodyKeys);
+SESTON_BUCKET_KEYS(SphereKeys);
 SESTON_FOR_EACH(SumShares<BodySums::damping>);
 SESTON_FOR_EACH(SumShares<BodySums::count>);
 

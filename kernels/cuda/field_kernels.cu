@@ -1,13 +1,19 @@
-// Compiles the kernels of angles, traps, walls' repulsion and swimming for the GPU.
+// Compiles the kernels of angles, traps, walls' and spheres' repulsion, anchors and swimming for
+// the GPU.
 #include "kernels/cuda/launch.cuh"
-#include "kernels/particles/fields.hpp"
+#include "kernels/particles/anchors.hpp"
 
 namespace seston::cuda {
 
 SESTON_FOR_EACH(KickParticles);
 SESTON_FOR_EACH(KickStates);
+SESTON_FOR_EACH(RecoilSpheres);
+SESTON_FOR_EACH(KickSpheres);
 SESTON_SUM_EACH(FieldTotals);
 SESTON_SUM_EACH(FieldVirial);
+
+SESTON_FOR_EACH(SumAnchorKicks);
+SESTON_FOR_EACH(SumAnchorFriction);
 
 SESTON_FOR_EACH(Swim<float>);
 SESTON_FOR_EACH(Swim<double>);

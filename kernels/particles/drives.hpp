@@ -20,11 +20,16 @@ struct Drives {
   PeriodicBox box;
   double time;
 
-  SESTON_HD Push on(const Ticks& position, Index type) const {
+  SESTON_HD Push trap(const Ticks& position, Index type) const {
     const DriveRule& rule = rules[type];
     const Double3 away = box.nearest(box.point(position) - rule.centre - rule.velocity * time);
-    return {rule.amplitude * cosine_of_turns(rule.frequency * time) - rule.stiffness * away,
-            dot(rule.stiffness * away, away) / 2};
+    return {-rule.stiffness * away, dot(rule.stiffness * away, away) / 2};
+  }
+
+  SESTON_HD Push on(const Ticks& position, Index type) const {
+    Push push = trap(position, type);
+    push.force += rules[type].amplitude * cosine_of_turns(rules[type].frequency * time);
+    return push;
   }
 };
 

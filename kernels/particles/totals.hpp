@@ -31,7 +31,10 @@ struct ParticleTotals {
       sums[freedoms].add(3.0);
     }
     // The forces between particles cancel in the sum, but for those that fixed ones do not pass on.
-    const Double3 force = is_fixed ? -motion.forces.on(i) : type.force;
+    // FieldTotals counts the type's force on a rigid body's bead.
+    const Double3 force = is_fixed                              ? -motion.forces.on(i)
+                          : motion.forces.particles.is_rigid(i) ? Double3{}
+                                                                : type.force;
     const Double3 whole_step = fma(particle.velocity, type.mass, force * motion.kick);
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) sums[momentum + a].add(whole_step[a]);

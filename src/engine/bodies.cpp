@@ -28,8 +28,7 @@ float scale_of(const Model& model, const std::vector<BodyState>& states) {
 }  // namespace
 
 Bodies::Bodies(const Model& model, const Neighbourhood& around, const Particles& particles,
-               const ParticleFields& fields, const std::vector<BodyState>& states,
-               double longest_arm)
+               ParticleFields& fields, const std::vector<BodyState>& states, double longest_arm)
     : model_(model),
       around_(around),
       particles_(particles),
@@ -42,7 +41,9 @@ Bodies::Bodies(const Model& model, const Neighbourhood& around, const Particles&
       poses_(around.device, states.size()),
       sums_(around.device, std::vector<BodySums>(states.size())),
       shares_(around.device),
-      beads_(around.device) {
+      beads_(around.device),
+      contacts_(model, around, rules_, states_, sums_, scale_) {
+  fields.set_spheres(contacts_.view());
   for (const BodyState& body : states) bead_count_ += body.beads;
 }
 
@@ -82,7 +83,10 @@ std::vector<double> Bodies::virial() const {
 void Bodies::gather_kicks(const Step& step) {
   if (!std::exchange(has_poses_, true))
     for_each(around_.device, count(), DriftBodies{arrays(step), 0});
-  for_each(around_.device, particle_count(), GatherKicks{arrays(step), fields_.fields(step)});
+  const Fields fields = fields_.with_recoil(step);
+  for_each(around_.device, particle_count(), GatherKicks{arrays(step), fields});
+  if (fields.spheres.sphere_cutoff > 0 || fields.drives.rules != nullptr)
+    for_each(around_.device, fields.spheres.share.count, KickSpheres{fields});
   sum_shares<BodySums::damping>(step);
 }
 
@@ -112,11 +116,14 @@ void Bodies::end_step(const Step& step) {
   const Phase phase(around_.device, "bodies, drift");
   for_each(around_.device, count(), DriftBodies{arrays(step), model_.step / 2});
   for_each(around_.device, particle_count(), PlaceBeads{arrays(step), true});
+  contacts_.update();
   is_complete_ = false;
 }
 
 void Bodies::complete(const Step& present) {
   if (std::exchange(is_complete_, true)) return;
+  if (contacts_.view().particle_cutoff > 0)
+    for_each(around_.device, particle_count(), RecoilSpheres{fields_.with_recoil(present)});
   gather_kicks(present);
   for_each(around_.device, count(), KickBodies{arrays(present), completed_.data(), 0});
 }

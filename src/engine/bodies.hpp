@@ -4,6 +4,7 @@
 #include "kernels/bodies/friction.hpp"
 #include "kernels/bodies/motion.hpp"
 #include "src/engine/fields.hpp"
+#include "src/engine/sphere_contacts.hpp"
 
 namespace seston {
 
@@ -11,12 +12,12 @@ namespace seston {
 class Bodies {
  public:
   Bodies(const Model& model, const Neighbourhood& around, const Particles& particles,
-         const ParticleFields& fields, const std::vector<BodyState>& states, double longest_arm);
+         ParticleFields& fields, const std::vector<BodyState>& states, double longest_arm);
 
   /// Call whenever the particles' lists have been rebuilt.
   void rebuild();
 
-  /// The kick and the first half drift.
+  /// The kick and the first half drift. Call it after ParticleFields::kick.
   void begin_step(const Step& step);
 
   template <class Real>
@@ -63,6 +64,7 @@ class Bodies {
   Buffer<BodySums> sums_;
   Buffer<BeadShare> shares_;
   Buckets beads_;
+  SphereContacts contacts_;
   SumsOf<RigidVirial> virial_{};
 };
 

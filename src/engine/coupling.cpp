@@ -158,6 +158,7 @@ void Coupling::move_in_stages(int passes, const Step& step) {
       if (bodies_ != nullptr && bodies_->bead_count() == model_.particle_count) continue;
       const Phase phase(around_.device, "friction passes");
       for_each(around_.device, count, CorrectFriction<Real>{particles_.motion(step), pass});
+      fields_.anchors().add_friction(step);
     }
   });
   if (bodies_ != nullptr) bodies_->end_step(step);

@@ -11,7 +11,11 @@ std::optional<WallIndex> make_index(const Model& model, const Plan& plan,
                                     const Neighbourhood& around) {
   if (!model.solids) return {};
   double reach = model.fluid ? LookAround::reach(model.fluid->stencil) + model.probe_reach() : 0;
-  for (const RepulsionRule& rule : model.repulsions) reach = std::max<double>(reach, rule.cutoff());
+  float inset = 0;
+  for (const BodySource& source : model.body_sources)
+    inset = std::min(inset, source.rule.wall_inset);
+  for (const RepulsionRule& rule : model.repulsions)
+    reach = std::max<double>(reach, rule.cutoff() - inset);
 
   const Region block = plan.grid.block(around.ranks.rank());
   const double margin = plan.skin / 2 + model.speed_limit + model.probe_reach();
@@ -38,29 +42,39 @@ ParticleFields::ParticleFields(const Model& model, const Plan& plan, const Neigh
       repulsions_(around.device, model.repulsions),
       angles_(around.device, model.angles),
       drives_(around.device, model.drives),
-      swimmers_(around.device, model.swimmers) {}
+      swimmers_(around.device, model.swimmers),
+      anchors_(model, around, particles) {}
 
-bool ParticleFields::is_empty() const {
-  return !walls_ && model_.angles.empty() && model_.drives.empty() && model_.swimmers.empty();
+bool ParticleFields::has_kicks() const {
+  return walls_ || !model_.angles.empty() || !model_.drives.empty() || !model_.swimmers.empty() ||
+         spheres_.particle_cutoff > 0;
 }
 
 Fields ParticleFields::fields(const Step& step) const {
+  Fields passive = with_recoil(step);
+  passive.spheres.sums = nullptr;
+  return passive;
+}
+
+Fields ParticleFields::with_recoil(const Step& step) const {
   return {particles_.motion(step),
           {walls_ ? walls_->view() : WallView{}, step.walls, repulsions_.data()},
           {angles_.data()},
           {drives_.data(), {model_.box, model_.periodic}, step.time},
-          swimmers_.data()};
+          swimmers_.data(),
+          spheres_};
 }
 
 void ParticleFields::kick(const Step& step) const {
-  if (is_empty()) return;
+  anchors_.add_kicks(step, fields(step));
+  if (!has_kicks()) return;
   const Phase phase(around_.device, "walls, angles and drives");
-  for_each(around_.device, particles_.store().own_count(), KickParticles{fields(step)});
+  for_each(around_.device, particles_.store().own_count(), KickParticles{with_recoil(step)});
 }
 
 void ParticleFields::kick(const Step& step, const Index* places, Index count,
                           ParticleState* states) const {
-  if (!is_empty()) for_each(around_.device, count, KickStates{fields(step), places, states});
+  if (has_kicks()) for_each(around_.device, count, KickStates{fields(step), places, states});
 }
 
 LookAround ParticleFields::looking(const Step& step, const Lattice& lattice,
@@ -78,15 +92,17 @@ void ParticleFields::look_around(const Step& step, const Lattice& lattice,
 }
 
 std::array<double, FieldTotals::term_count> ParticleFields::totals(const Step& step) const {
-  if (is_empty()) return {};
-  return around_.ranks.sum(sum_each(around_.device, particles_.store().own_count(),
-                                    FieldTotals{fields(step), model_.fluid.has_value()}));
+  if (!has_kicks() && model_.body_sources.empty()) return {};
+  const Index count = particles_.store().own_count();
+  return around_.ranks.sum(sum_each(around_.device, count + spheres_.share.count,
+                                    FieldTotals{fields(step), count, model_.fluid.has_value()}));
 }
 
 Symmetric ParticleFields::virial(const Step& step) const {
-  if (is_empty()) return {};
+  if (!has_kicks() && spheres_.sphere_cutoff == 0) return {};
+  const Index count = particles_.store().own_count();
   return around_.ranks.sum(
-      sum_each(around_.device, particles_.store().own_count(), FieldVirial{fields(step)}));
+      sum_each(around_.device, count + spheres_.share.count, FieldVirial{fields(step), count}));
 }
 
 }  // namespace seston

@@ -1,7 +1,9 @@
-// What pushes a rank's particles besides their pairs and bonds: walls, angles, traps and thrust.
+// What pushes a rank's particles besides their pairs and bonds: walls, spheres, angles, traps and
+// thrust.
 #pragma once
 
 #include "kernels/particles/fields.hpp"
+#include "src/engine/anchors.hpp"
 #include "src/engine/particles.hpp"
 #include "src/geometry/wall_index.hpp"
 
@@ -13,9 +15,17 @@ class ParticleFields {
   ParticleFields(const Model& model, const Plan& plan, const Neighbourhood& around,
                  const Particles& particles);
 
+  void set_spheres(const Spheres& spheres) { spheres_ = spheres; }
+
+  /// For kernels that change nothing.
   Fields fields(const Step& step) const;
 
-  /// Gives the free particles their part of the step's kick.
+  /// For kernels whose forces on particles also add their opposite to the spheres' sums.
+  Fields with_recoil(const Step& step) const;
+
+  const Anchors& anchors() const { return anchors_; }
+
+  /// Gives the free particles their part of the step's kick, and the spheres' sums its opposite.
   void kick(const Step& step) const;
 
   /// The same for the states of the particles at these places, or with null of the first ones.
@@ -41,7 +51,7 @@ class ParticleFields {
   Symmetric virial(const Step& step) const;
 
  private:
-  bool is_empty() const;
+  bool has_kicks() const;
   LookAround looking(const Step& step, const Lattice& lattice,
                      const std::uint32_t* wall_words) const;
 
@@ -53,6 +63,8 @@ class ParticleFields {
   Buffer<AngleRule> angles_;
   Buffer<DriveRule> drives_;
   Buffer<SwimRule> swimmers_;
+  Spheres spheres_;
+  Anchors anchors_;
 };
 
 }  // namespace seston

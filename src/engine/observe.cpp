@@ -32,6 +32,7 @@ void observe_particles(Engine::Parts& parts, Observables& seen) {
 
   const auto energy = [&](Fields::Energy kind) { return fields[3 + kind] * unit.energy(); };
   const auto is_trap = [](const DriveRule& rule) { return rule.stiffness != Double3{}; };
+  seen.pair_energy += energy(Fields::contact_energy);
   seen.wall_energy = energy(Fields::wall_energy);
   if (!model.angles.empty()) seen.angle_energy = energy(Fields::angle_energy);
   if (std::ranges::any_of(model.drives, is_trap)) seen.trap_energy = energy(Fields::trap_energy);
@@ -51,6 +52,15 @@ std::vector<WallLoad> mean_loads(const Model& model, const std::vector<double>& 
     load.force = load.force * model.units.force();
     load.torque = load.torque * model.units.energy();
   }
+  return loads;
+}
+
+/// Over the same steps.
+std::vector<AnchorLoad> mean_anchor_loads(const Model& model, const std::vector<double>& impulses) {
+  std::vector<AnchorLoad> loads;
+  for (const Anchor& anchor : model.anchors) loads.push_back({anchor.name});
+  for (std::size_t k = 0; k < impulses.size(); k += 3)
+    loads[k / 3 % loads.size()].force += vector_at(impulses, k) * (model.units.force() / 2);
   return loads;
 }
 
@@ -76,6 +86,7 @@ Observables Engine::observe() {
   }
   if (parts.particles) observe_particles(parts, seen);
   if (parts.walls) seen.walls = mean_loads(model(), parts.clock.wall_loads);
+  seen.anchors = mean_anchor_loads(model(), parts.clock.anchor_loads);
   return seen;
 }
 

@@ -42,6 +42,7 @@ void Engine::Parts::move_in_fluid(const Step& step) {
     coupling->move(Part::interior, step);
     fluid->receive_halo();
     coupling->move(Part::boundary, step);
+    fields->anchors().add_friction(step);
   } else {
     coupling->move_in_stages(clock.coupling_passes, step);
   }

@@ -132,6 +132,19 @@ std::string Watch::describe(const Fault& fault) const {
           fault.subject, size * units.length, model_.solids->walls()[fault.other].name,
           fault.step == 0 ? "Move it, or give its type a smaller wall_distance"
                           : "Give its type a larger wall_epsilon, or use a smaller run.dt");
+    case FaultKind::inside_sphere:
+      return fmt::format(
+          "particle {} is inside sphere {}, or too near its surface: {:.4g} from its centre. {}",
+          fault.subject, fault.other, size * units.length,
+          fault.step == 0
+              ? "Move one of them, or let the particle in with a pair whose epsilon is 0"
+              : "Give the particle's type a larger wall_epsilon, or use a smaller run.dt");
+    case FaultKind::spheres_overlap:
+      return fmt::format(
+          "spheres {} and {} overlap: their centres are {:.4g} apart. Give their type a larger "
+          "wall_epsilon, or use a smaller run.dt",
+          std::min(fault.subject, fault.other), std::max(fault.subject, fault.other),
+          size * units.length);
     default:
       return fmt::format(
           "particle {} passes on an impulse of {:.4g}, which overflows its fixed-point sum. "

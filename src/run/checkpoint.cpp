@@ -8,6 +8,7 @@
 #include "io/ranks.hpp"
 #include "src/measure/stored_sums.hpp"
 #include "src/run/file_names.hpp"
+#include "src/setup/spheres.hpp"
 
 namespace seston {
 namespace {
@@ -68,6 +69,9 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   }
   if (!clock.wall_loads.empty()) write_sums(archive, "walls/loads", clock.wall_loads);
   if (!clock.rigid_virial.empty()) write_sums(archive, "bodies/virial", clock.rigid_virial);
+  if (!clock.anchor_loads.empty()) write_sums(archive, "anchors/loads", clock.anchor_loads);
+  if (has_spheres(record.resolved.settings) && !record.resolved.has_bare_shells)
+    archive.add_integer("sphere_contacts", 1);
   if (record.given.shear) {
     write_slide(archive, "slide", slide);
     write_slide(archive, "first_slide", clock.first_slide);
@@ -96,6 +100,9 @@ Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
   if (archive.has("last_row")) last_row = archive.text("last_row");
   clock.wall_loads = sums_if_any(archive, "walls/loads");
   clock.rigid_virial = sums_if_any(archive, "bodies/virial");
+  clock.anchor_loads = sums_if_any(archive, "anchors/loads");
+  record.resolved.has_bare_shells =
+      has_spheres(record.resolved.settings) && !archive.has("sphere_contacts");
   if (!record.given.shear) return;
   slide = read_slide(archive, "slide");
   clock.first_slide = read_slide(archive, "first_slide");

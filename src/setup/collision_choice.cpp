@@ -6,16 +6,13 @@
 #include <cmath>
 
 #include "src/setup/fluid_limits.hpp"
-#include "src/setup/resolve.hpp"
+#include "src/setup/spheres.hpp"
 
 namespace seston {
 
 CollisionChoice choose_collision(const Case& settings) {
   const double viscosity = LatticeFluid(settings).viscosities.shear;
-  const auto has_spheres = [](const ParticleSource& source) {
-    return std::holds_alternative<SphereSource>(source.kind);
-  };
-  if (viscosity > 1 && std::ranges::any_of(settings.particles, has_spheres))
+  if (viscosity > 1 && has_spheres(settings))
     return {CollisionKind::trt,
             "at this viscosity the regularized one would slip through the spheres"};
   if (!has_walls(settings)) return {CollisionKind::regularized, "there are no walls"};

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/case/case_file.hpp"
+#include "src/setup/contacts.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/spheres.hpp"
@@ -72,6 +73,7 @@ void add_types(Model& model, const Case& settings) {
   for (const ParticleType& type : settings.types) {
     const double mass = *type.mass / units.mass;
     const auto friction = float(*type.friction * model.case_dt / units.mass);
+    if (type.fixed || type.trap_stiffness) model.anchors.push_back({type.name, model.types.size()});
     model.types.push_back({type.force / units.force(), type.fixed ? 0 : 1 / mass, mass, friction,
                            noise_of(friction, model.kT)});
     if (has_walls(settings)) model.repulsions.push_back(make_rule(type, units));
@@ -91,13 +93,15 @@ void add_types(Model& model, const Case& settings) {
   }
 }
 
-void add_body_sources(Model& model, const Case& settings) {
+void add_body_sources(Model& model, const ResolvedCase& resolved) {
+  const Case& settings = resolved.settings;
   for (std::size_t k = 0; k < settings.particles.size(); ++k) {
     const auto* spheres = std::get_if<SphereSource>(&settings.particles[k].kind);
     if (spheres == nullptr && !has_rigid_molecules(settings.particles[k])) continue;
     model.body_sources.resize(settings.particles.size());
-    if (spheres != nullptr) model.body_sources[k] = make_body_source(*spheres, model);
+    if (spheres != nullptr) model.body_sources[k] = make_body_source(*spheres, resolved, model);
   }
+  model.contacts = make_contacts(resolved, model.units);
 }
 
 /// The window is the box halved as often as the interactions allow, since that sharpens the sites.
@@ -211,7 +215,7 @@ Model make_model(const ResolvedCase& resolved) {
     if (settings.shear->developed) model.initial_shear_rate = settings.shear->rate * units.time;
   }
   add_types(model, settings);
-  add_body_sources(model, settings);
+  add_body_sources(model, resolved);
   for (std::size_t k = 0; resolved.angle_count > 0 && k < settings.angles.size(); ++k)
     model.angles.push_back(make_rule(settings.angles[k], units));
 

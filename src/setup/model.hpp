@@ -3,9 +3,10 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "kernels/bodies/body.hpp"
+#include "kernels/bodies/spheres.hpp"
 #include "kernels/coupling/swimming.hpp"
 #include "kernels/fluid/collision.hpp"
 #include "kernels/fluid/node_store.hpp"
@@ -36,6 +37,12 @@ struct FluidModel {
 struct BodySource {
   BodyRule rule{};
   double own_factor = 1;  ///< The midpoint factor of a sphere's own motion.
+};
+
+/// A type that is fixed or trapped.
+struct Anchor {
+  std::string name;
+  std::size_t type;
 };
 
 class Solids;
@@ -69,6 +76,8 @@ struct Model {
   std::vector<DriveRule> drives;
   std::vector<SwimRule> swimmers;
   std::vector<BodySource> body_sources;  ///< For each table of particles.
+  std::vector<ContactRule> contacts;     ///< As in Spheres.
+  std::vector<Anchor> anchors;
   bool has_rare_pairs = false;
 
   double pair_range = 0;   ///< The longest cutoff.
@@ -91,7 +100,13 @@ struct Model {
   bool is_plain() const { return angles.empty() && body_sources.empty() && !has_rare_pairs; }
   bool has_attitudes() const { return !swimmers.empty() || !body_sources.empty(); }
 
-  /// The steps that the loads on walls and rigid bodies are the mean of.
+  /// The contacts of one table's spheres: with each type, and then with each table's spheres.
+  std::span<const ContactRule> contacts_of(std::size_t source) const {
+    const std::size_t row = types.size() + body_sources.size();
+    return std::span(contacts).subspan(source * row, row);
+  }
+
+  /// The steps that the loads on walls, anchors and rigid bodies are the mean of.
   int weighed_steps() const { return fluid ? 2 * fluid->substeps : 2; }
 
   /// How far from a swimmer it pushes the fluid, and how far it looks at the fluid and its walls.

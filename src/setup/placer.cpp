@@ -60,7 +60,7 @@ Placer::Placer(const Case& settings, const Model& model, const SpherePlaces& sph
       region_(region) {}
 
 bool Placer::is_free(const Double3& position) const {
-  if (spheres_.is_inside_one(model_.from_case(position))) return false;
+  if (spheres_.is_inside_one(model_.from_case(position), type_)) return false;
   if (!model_.solids) return true;
   const double distance = model_.repulsions[type_].distance;
   return model_.solids->clearance(model_.from_case(position), distance) >= distance;

@@ -28,6 +28,25 @@ struct SoftModel {
   double shortest = std::numeric_limits<double>::infinity();  ///< Contact distance or bond length.
 };
 
+/// Walls and spheres stay hard, and about as stiff as the springs where they are touched.
+RepulsionRule soften(RepulsionRule rule, double& speed_limit) {
+  rule.potential.epsilon = 0.002F * rule.potential.sigma_squared;
+  if (rule.distance > 0) speed_limit = std::min<double>(speed_limit, rule.closest());
+  return rule;
+}
+
+/// Spheres repel only the particles that are free to move, and nothing drives them.
+void soften_spheres(Model& model, const Model& real) {
+  model.body_sources.clear();
+  model.contacts.clear();
+  for (std::size_t k = 0; !real.contacts.empty() && k < real.body_sources.size(); ++k) {
+    model.body_sources.push_back({{.is_shell = real.body_sources[k].rule.is_shell}});
+    for (const auto& [repulsion, surface] : real.contacts_of(k).first(real.types.size()))
+      model.contacts.push_back({soften(repulsion, model.speed_limit), surface});
+    model.contacts.resize(model.contacts.size() + real.contacts_of(k).size());
+  }
+}
+
 /// Each type appears twice: first free to move, then held still. Each source of chains has a bond.
 SoftModel soften(const Case& settings, const Model& real) {
   SoftModel soft{real};
@@ -40,7 +59,7 @@ SoftModel soften(const Case& settings, const Model& real) {
   model.angles.clear();
   model.drives.clear();
   model.swimmers.clear();
-  model.body_sources.clear();
+  model.anchors.clear();
   model.has_rare_pairs = false;
   model.types.assign(count, {{}, 1, 1, friction, 0});
   model.types.resize(2 * count, {{}, 0, 1, 0, 0});
@@ -67,20 +86,23 @@ SoftModel soften(const Case& settings, const Model& real) {
   model.speed_limit = soft.shortest / 4;
   model.clamps_speed = true;
 
-  // Walls stay hard, and about as stiff as the springs where they are touched.
-  for (std::size_t type = 0; type < real.repulsions.size(); ++type) {
-    LennardJones& wall = model.repulsions[type].potential;
-    wall.epsilon = 0.002F * wall.sigma_squared;
-    model.speed_limit = std::min<double>(model.speed_limit, model.repulsions[type].closest());
-    model.repulsions.push_back(RepulsionRule(model.repulsions[type]));
-  }
+  for (std::size_t type = 0; type < real.repulsions.size(); ++type)
+    model.repulsions.push_back(model.repulsions[type] =
+                                   soften(real.repulsions[type], model.speed_limit));
+  soften_spheres(model, real);
   model.force_scale =
       std::ldexp(ForceField::largest_scaled, -std::ilogb(16 * model.interaction_length()));
   return soft;
 }
 
-ParticleShare soften(const SourcedParticles& particles, std::size_t type_count) {
+ParticleShare soften(const SourcedParticles& particles, std::size_t type_count, bool has_spheres) {
   ParticleShare soft{particles.share.particles};
+  // Bodies are too heavy to move, and their beads are held still on their own.
+  for (BodyState body : has_spheres ? particles.share.bodies : std::vector<BodyState>{}) {
+    body.velocity = body.angular_momentum = {};
+    body.mass = 1e13;
+    soft.bodies.push_back(body);
+  }
   for (ParticleState& particle : soft.particles) {
     particle.velocity = {};
     particle.body = 0;
@@ -127,7 +149,7 @@ void push_apart(SourcedParticles& particles, const Case& settings, const Model& 
   const SoftModel soft = soften(settings, model);
   if (soft.model.pair_range == 0) return;
   Engine engine(soft.model, placement, ranks.communicator());
-  engine.start(soften(particles, model.types.size()), {});
+  engine.start(soften(particles, model.types.size(), !model.contacts.empty()), {});
   std::string problem;
   try {
     if (const double overlap = relax(engine, soft); overlap > most_overlap)

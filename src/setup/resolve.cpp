@@ -62,6 +62,7 @@ void adopt(ResolvedCase& resolved, const std::string& key, const lammps::Summary
   resolved.particle_count += file.atom_count;
   resolved.bond_count += file.bond_count;
   resolved.angle_count += file.angle_count;
+  resolved.fastest_atom = file.largest_speed;
   resolved.notes.insert(resolved.notes.end(), file.notes.begin(), file.notes.end());
 }
 
@@ -191,7 +192,7 @@ std::string to_text(const Double3& v) {
   return fmt::format("[{:.10g}, {:.10g}, {:.10g}]", v.x, v.y, v.z);
 }
 
-void settle(ResolvedCase& resolved) {
+void settle(ResolvedCase& resolved, const Case* earlier) {
   Case& settings = resolved.settings;
   settings.box.origin = settings.box.origin.value_or(Double3{});
   validate(settings);  // regions can now be held against the box
@@ -200,10 +201,10 @@ void settle(ResolvedCase& resolved) {
     resolve_fluid(settings);
     check_fluid_stability(settings);
     calibrate_spheres(resolved);
-    calibrate_radii(settings);
   }
+  resolve_repulsions(resolved, earlier);
+  calibrate_radii(settings);
   resolve_turning(settings);
-  resolve_repulsions(resolved);
   check_particle_stability(resolved);
 }
 

@@ -21,14 +21,20 @@ struct ResolvedCase {
   std::int64_t bond_count = 0;
   std::int64_t angle_count = 0;
   std::vector<std::string> notes;  ///< For the user, such as unused sections of a data file.
+  double fastest_atom = 0;         ///< The highest speed in a data file.
+
+  /// In a run that Seston 0.1.0 began, a sphere acts through its beads alone: its surface repels
+  /// nothing, and it feels its type's force, trap and oscillation once for each bead.
+  bool has_bare_shells = false;
 };
 
 /// Reads the data files' headers, calibrates bead radii and checks that the parameters are stable.
 /// Collective; throws InputError.
 ResolvedCase resolve(const Case& given, MPI_Comm ranks);
 
-/// The part of that which needs no file, once the box and the counts are known. Local.
-void settle(ResolvedCase& resolved);
+/// The part of that which needs no file, once the box and the counts are known. `earlier` is the
+/// resolved case of the stage before. Local.
+void settle(ResolvedCase& resolved, const Case* earlier = nullptr);
 
 inline bool has_walls(const Case& settings) {
   return !settings.solids.empty() || settings.box.periodic != Vec3<bool>{true, true, true};

@@ -41,10 +41,12 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
     if (given == nullptr) continue;
     const std::size_t type = index_of(settings.types, given->type);
     const double shell = *given->shell_radius / model.units.length;
+    const double rim = shell - model.body_sources[source].rule.wall_inset;
     Sphere sphere{.radius = std::max(given->radius / model.units.length,
                                      shell + 0.45 * widest_contact(settings, model, type)),
                   .shell = shell,
-                  .wall_gap = shell + (model.solids ? model.repulsions[type].cutoff() : 0),
+                  .wall_gap = model.solids ? rim + model.repulsions[type].cutoff() : 0,
+                  .least_wall_gap = model.solids ? rim + model.repulsions[type].closest() : 0,
                   .source = source,
                   .is_random = !given->positions};
     for (std::int64_t k = 0; k < sphere_count(*given); ++k) {
@@ -61,15 +63,37 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
   }
   if (spheres_.empty()) return;
 
-  const double widest = 2.02 * std::ranges::max(spheres_, {}, &Sphere::radius).radius;
+  if (std::ranges::any_of(spheres_, &Sphere::is_random)) add_listed_particles(settings);
+
+  const double widest =
+      std::max(2.02 * std::ranges::max(spheres_, {}, &Sphere::radius).radius,
+               std::ranges::max(model.contacts, {}, &ContactRule::cutoff).cutoff());
   const double roomy = mean_spacing(model.box, std::ssize(spheres_));
   for (int a = 0; a < 3; ++a)
     cell_counts_[a] = std::max(int(model.box[a] / std::max(widest, roomy)), 1);
   for (int round = 0; sort_into_cells(), push_apart(); ++round)
     if (round == most_rounds)
       throw no_room(std::ranges::find_if(spheres_, &Sphere::is_random)->source);
+  std::erase_if(spheres_, [](const Sphere& sphere) { return sphere.shell == 0; });
+  sort_into_cells();
   for (const Sphere& sphere : spheres_)
     if (!sphere.is_random) check_listed(settings, sphere);
+}
+
+/// They stand in the random spheres' way as spheres without a shell.
+void SpherePlaces::add_listed_particles(const Case& settings) {
+  for (const ParticleSource& source : settings.particles) {
+    const auto* list = std::get_if<ListSource>(&source.kind);
+    if (list == nullptr) continue;
+    float radius = 0;
+    for (std::size_t k = 0; k < settings.particles.size(); ++k) {
+      const ContactRule& contact = model_.contacts_of(k)[index_of(settings.types, list->type)];
+      radius = std::max(radius, contact.repulsion.distance);
+    }
+    if (radius == 0) continue;
+    for (const Double3& position : list->positions)
+      spheres_.push_back({.centre = model_.from_case(position), .radius = radius});
+  }
 }
 
 void SpherePlaces::check_listed(const Case& settings, const Sphere& sphere) const {
@@ -78,10 +102,16 @@ void SpherePlaces::check_listed(const Case& settings, const Sphere& sphere) cons
     throw settings.error("particles." + settings.particles[sphere.source].name + ".positions",
                          fmt::format("the sphere at {} {}; move it", where(sphere), problem));
   };
-  if (model_.solids && model_.solids->clearance(sphere.centre, sphere.shell) < sphere.shell)
+  if (const double gap = sphere.least_wall_gap;
+      model_.solids && model_.solids->clearance(sphere.centre, gap) < gap)
     refuse("reaches into a wall");
   for_each_near(sphere.centre, [&](const Sphere& other, const Double3& way) {
-    if (&other != &sphere && std::sqrt(squared(way)) < sphere.shell + other.shell)
+    // Spheres with a contact may overlap by a tenth of its sigma, as generated particles do.
+    const auto& [repulsion, surface] =
+        model_.contacts_of(sphere.source)[model_.types.size() + other.source];
+    const double least =
+        surface > 0 ? surface + 0.8 * repulsion.distance : sphere.shell + other.shell;
+    if (&other != &sphere && std::sqrt(squared(way)) < least)
       refuse("overlaps that at " + where(other));
   });
 }
@@ -118,11 +148,12 @@ void SpherePlaces::for_each_near(const Double3& point, const Visit& visit) const
   });
 }
 
-bool SpherePlaces::is_inside_one(const Double3& point) const {
+bool SpherePlaces::is_inside_one(const Double3& point, std::size_t type) const {
   bool is_inside = false;
   if (!spheres_.empty())
     for_each_near(point, [&](const Sphere& sphere, const Double3& way) {
-      is_inside |= squared(way) < sphere.radius * sphere.radius;
+      const auto& [repulsion, surface] = model_.contacts_of(sphere.source)[type];
+      is_inside |= std::sqrt(squared(way)) < std::max(sphere.radius, surface + repulsion.distance);
     });
   return is_inside;
 }

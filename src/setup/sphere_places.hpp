@@ -10,14 +10,16 @@ namespace seston {
 /// All is in the engine's units, from the box's origin.
 class SpherePlaces {
  public:
-  /// Random spheres are pushed apart until none touches another, or a wall. Throws InputError.
+  /// Random spheres are pushed apart until none touches another, a wall or a listed particle.
+  /// Throws InputError.
   SpherePlaces(const Case& settings, const Model& model);
 
   struct Sphere {
     Double3 centre;
     double radius;  ///< Of the room that it takes.
     double shell;
-    double wall_gap;  ///< The least distance from its centre to a wall.
+    double wall_gap;  ///< From its centre to a wall that does not repel it yet.
+    double least_wall_gap;
     std::size_t source;
     bool is_random;
   };
@@ -25,9 +27,11 @@ class SpherePlaces {
   /// In the order of the case.
   const std::vector<Sphere>& spheres() const { return spheres_; }
 
-  bool is_inside_one(const Double3& point) const;
+  /// Whether a particle of this type would reach into a sphere.
+  bool is_inside_one(const Double3& point, std::size_t type) const;
 
  private:
+  void add_listed_particles(const Case& settings);
   void check_listed(const Case& settings, const Sphere& sphere) const;
   void sort_into_cells();
   Int3 cell_of(const Double3& point) const;

@@ -89,18 +89,21 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
 
 /// A kick acts on the bare mass, before friction brings in the fluid's. So that cannot be zero.
 void settle_mass(ResolvedCase& resolved, const std::string& key, SphereSource& spheres) {
-  const Case& settings = resolved.settings;
-  const double enclosed = settings.fluid->density * area_of(spheres.radius) * spheres.radius / 3;
-  const double drive =
-      std::sqrt(squared(spheres.force)) + 2.5 * std::sqrt(squared(spheres.torque)) / spheres.radius;
-  const double least = std::max(
-      0.01 * enclosed, 30 * drive * std::pow(settings.run.dt, 2) / lattice_units(settings).length);
+  const double enclosed = enclosed_mass(resolved.settings, spheres);
+  const double least = 0.01 * enclosed;
   if (spheres.mass && *spheres.mass < least) {
     resolved.notes.push_back(fmt::format(
-        "{}.mass is raised to {:.4g}, {:.2g}% of the enclosed fluid's, which the time step needs",
-        key, least, 100 * least / enclosed));
+        "{}.mass is raised to {:.4g}, the least allowed: 1% of the enclosed fluid's", key, least));
   }
   spheres.mass = std::max(spheres.mass.value_or(0.1 * enclosed), least);
+}
+
+/// Walls repel a sphere's beads as if they lay half a cell inside its radius, wherever the
+/// calibration has put them. But the beads themselves must stay outside the walls.
+double wall_inset(const SphereSource& spheres, const ParticleType& type, double spacing) {
+  constexpr double most = 0.45;  // the run stops at a distance of 0.5 wall_distance
+  return std::min(*spheres.shell_radius - (spheres.radius - spacing / 2),
+                  most * *type.wall_distance);
 }
 
 }  // namespace
@@ -179,21 +182,51 @@ const SphereSource* spheres_of(const Case& settings, const ParticleType& type) {
   return found;
 }
 
-double moving_mass(const Case& settings, const ParticleType& type) {
-  constexpr double beads_in_contact = 8;
-  const SphereSource* const spheres = spheres_of(settings, type);
-  return spheres != nullptr ? *spheres->mass / beads_in_contact : *type.mass;
+double enclosed_mass(const Case& settings, const SphereSource& spheres) {
+  return settings.fluid->density * area_of(spheres.radius) * spheres.radius / 3;
 }
 
-BodySource make_body_source(const SphereSource& spheres, const Model& model) {
+double moving_mass(const Case& settings, const ParticleType& type) {
+  // A tangential force on a bead accelerates it by 1 / mass + radius^2 / (2/5 mass radius^2).
+  constexpr double most_inverse_mass = 3.5;
+  const SphereSource* const spheres = spheres_of(settings, type);
+  return spheres != nullptr ? *spheres->mass / most_inverse_mass : *type.mass;
+}
+
+BodySource make_body_source(const SphereSource& spheres, const ResolvedCase& resolved,
+                            const Model& model) {
   const Units& units = model.units;
+  const std::size_t type_number = index_of(resolved.settings.types, spheres.type);
+  const ParticleType& type = resolved.settings.types[type_number];
   const auto friction = float(*spheres.friction * model.case_dt / units.mass);
   const auto beads = double(*spheres.beads);
   const double crowd = sheet_response[model.fluid->stencil - 2] * beads /
                        area_of(*spheres.shell_radius / units.length);
-  return {{spheres.force / units.force(), spheres.torque / units.energy(), true, friction,
-           noise_of(friction, model.kT), float(crowd)},
+  const double drive_count = resolved.has_bare_shells ? beads : 1;
+  const double inset = resolved.has_bare_shells ? 0 : wall_inset(spheres, type, units.length);
+  // Rotation is damped fastest: half of friction beads 2/3 radius^2, over 2/5 mass radius^2.
+  return {{.force = (spheres.force + type.force * drive_count) / units.force(),
+           .torque = spheres.torque / units.energy(),
+           .is_shell = true,
+           .friction = friction,
+           .noise = noise_of(friction, model.kT),
+           .crowd = float(crowd),
+           .wall_inset = float(inset / units.length),
+           .type = static_cast<Index>(type_number),
+           .drive_count = drive_count},
           1 + 5.0 / 6 * friction * beads * units.mass / *spheres.mass};
+}
+
+bool has_spheres(const Case& settings) {
+  return std::ranges::any_of(settings.particles, [](const ParticleSource& source) {
+    return std::holds_alternative<SphereSource>(source.kind);
+  });
+}
+
+bool has_single_beads(const Case& settings, const ParticleType& type) {
+  return std::ranges::any_of(settings.particles, [&](const ParticleSource& source) {
+    return !std::holds_alternative<SphereSource>(source.kind) && may_have_type(source, type.name);
+  });
 }
 
 std::vector<Double3> shell_points(std::int64_t count, double radius) {

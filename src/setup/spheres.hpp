@@ -15,14 +15,23 @@ void calibrate_spheres(ResolvedCase& resolved);
 /// The spheres that a type is made for, or null if other particles have it too.
 const SphereSource* spheres_of(const Case& settings, const ParticleType& type);
 
-/// What a force on one bead of this type has to move.
+bool has_spheres(const Case& settings);
+
+/// Whether a table that does not make spheres may have particles of this type.
+bool has_single_beads(const Case& settings, const ParticleType& type);
+
+/// The mass of the fluid inside one sphere.
+double enclosed_mass(const Case& settings, const SphereSource& spheres);
+
+/// The least mass that a force on one bead of this type has to move.
 double moving_mass(const Case& settings, const ParticleType& type);
 
 inline std::int64_t sphere_count(const SphereSource& spheres) {
   return spheres.positions ? std::ssize(*spheres.positions) : *spheres.count;
 }
 
-BodySource make_body_source(const SphereSource& spheres, const Model& model);
+BodySource make_body_source(const SphereSource& spheres, const ResolvedCase& resolved,
+                            const Model& model);
 
 /// Evenly spread over a sphere about their mean, on a Fibonacci spiral.
 std::vector<Double3> shell_points(std::int64_t count, double radius);

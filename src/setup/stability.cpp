@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/case/case_file.hpp"
+#include "src/setup/contacts.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/spheres.hpp"
 
@@ -83,7 +84,9 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
   }
   for (std::size_t k = 0; k < model.drives.size(); ++k) {
     const Double3& trap = model.drives[k].stiffness;
-    consider(std::max({trap.x, trap.y, trap.z}), model.types[k].inverse_mass,
+    const SphereSource* const spheres = spheres_of(settings, settings.types[k]);
+    consider(std::max({trap.x, trap.y, trap.z}),
+             spheres != nullptr ? model.units.mass / *spheres->mass : model.types[k].inverse_mass,
              "types." + settings.types[k].name + ".trap_stiffness");
   }
   // A bond or an angle is known to join beads no heavier than the heaviest type. Lighter ones are
@@ -135,6 +138,9 @@ void check_particle_stability(const ResolvedCase& resolved) {
   for (const BondSettings& bond : settings.bonds)
     if (resolved.bond_count > 0)
       check_fits_box(settings, "bonds." + bond.name, extent_of(bond, 0).reach);
+  for (const ParticleType& type : settings.types)
+    if (has_spheres(settings))
+      check_fits_box(settings, "types." + type.name + ".wall_distance", *type.wall_distance);
 
   const Model model = make_model(resolved);
   if (model.fluid) check_room_for_stencils(settings, model);
@@ -162,6 +168,7 @@ void check_particle_stability(const ResolvedCase& resolved) {
                     "well below {:.3g}",
                     settings.run.dt, key, frequency, settings.run.dt * most_frequency / frequency));
   }
+  check_sphere_stability(settings, model);
   for (std::size_t k = 0; k < model.types.size(); ++k) {
     constexpr double fastest_in_thermal_speeds = 8;
     const double ratio =

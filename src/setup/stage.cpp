@@ -130,7 +130,7 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
   settings.box.origin = before.box.origin;
   settings.particles = kept_sources(given, before);
   keep_masses(settings, before);
-  settle(resolved);
+  settle(resolved, &before);
   if (settings.fluid && before.fluid && settings.fluid->cells != before.fluid->cells) {
     throw given.error(given.fluid->cells ? "fluid.cells" : "fluid.spacing",
                       fmt::format("a new stage keeps the checkpoint's lattice of {} cells",

@@ -73,7 +73,7 @@ void describe_particles(std::string& text, const ResolvedCase& resolved, const M
     if (type.thrust != 0)
       add_line(text, "", "  swims, with a rotational diffusion of {:.4g}",
                *type.rotational_diffusion);
-    if (!model.repulsions.empty())
+    if (type.wall_distance && type.wall_epsilon)
       add_line(text, "", "  wall distance {:.4g}, wall epsilon {:.4g}", *type.wall_distance,
                *type.wall_epsilon);
   }

@@ -165,9 +165,12 @@ def test_a_stage_fits_the_shells_to_its_own_fluid(chains):
     assert shell_radii("second").mean() > 1.05 * shell_radii("first").mean()
     assert arrays("second/bodies.h5md")[f"{GROUP}/mass"] == pytest.approx([50.0] * 2)
 
-    Path(chains).write_text(scattered.replace("count = 3", "count = 40"))
+    # Only a pair between the shells' beads presses harder as the shells grow.
+    paired = scattered.replace('["shell", "bead"]', '["shell", "shell"]')
+    Path(chains).write_text(paired.replace("count = 3", "count = 40"))
     run(chains, "dense", changes=sheared)
-    said = run(chains, "third", "--from", "dense", changes=thicker, status=2)
+    thick = sheared | {"fluid.kinematic_viscosity": 85.0}
+    said = run(chains, "third", "--from", "dense", changes=thick, status=2)
     assert "the spheres' shells are" in said
 
 

@@ -9,6 +9,7 @@ seston_add_test(soft_matter_tests
                 SOURCES bodies_test.cpp classics_test.cpp force_field_test.cpp molecules_test.cpp
                         shear_test.cpp swimmers_test.cpp
                 LIBRARIES seston_test_rig)
+seston_add_test(contact_tests SOURCES anchors_test.cpp contacts_test.cpp LIBRARIES seston_test_rig)
 seston_add_test(failure_tests SOURCES failure_test.cpp LIBRARIES seston_test_rig RANKS 1 3)
 seston_add_test(wall_tests SOURCES walls_test.cpp LIBRARIES seston_test_rig)
 seston_add_test(setup_tests SOURCES table_test.cpp LIBRARIES seston_test_rig)

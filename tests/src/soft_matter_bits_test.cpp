@@ -97,6 +97,17 @@ TEST(EqualBits, SpheresThatSpanRanks) {
       .expect_equal_on({1, 6});
 }
 
+TEST(EqualBits, SpheresThatTouchThroughTheirDefaultContacts) {
+  const Trial run{fluid_text + chains_text + R"(
+types.shell = {trap_stiffness = 900, trap_center = [1, 0, 2], force = [0, 90, 0]}
+particles.balls = {kind = "spheres", type = "shell", radius = 1.5, count = 14}
+)",
+                  {box_of({19, 20, 21}), "shear.rate=2.9", "shear.developed=true",
+                   set("fluid.kinematic_viscosity", viscosity_of(0.02))},
+                  41};
+  expect_equal_on_grids(run, {{3, 1, 1}, {1, 2, 2}});
+}
+
 TEST(EqualBits, EverythingInShearOnRandomGrids) {
   std::mt19937 random(8);
   const auto pick = [&](int low, int high) {

@@ -14,6 +14,7 @@ namespace seston::test {
 inline Double3 total_force(const Observables& seen) {
   Double3 sum{};
   for (const WallLoad& wall : seen.walls) sum += wall.force;
+  for (const AnchorLoad& anchor : seen.anchors) sum += anchor.force;
   return sum;
 }
 

@@ -73,6 +73,7 @@ std::uint64_t Rig::digest() const {
   const std::array totals{seen.particle_kT, seen.fluid_kT, seen.mass, seen.momentum.x, seen.flow.z};
   for (const WallLoad& wall : seen.walls)
     sum += hash(&wall.force, sizeof(wall.force), 1) + hash(&wall.torque, sizeof(wall.torque), 2);
+  for (const AnchorLoad& anchor : seen.anchors) sum += hash(&anchor.force, sizeof(anchor.force), 5);
   return sum + hash(totals.data(), sizeof(totals), 0);
 }
 

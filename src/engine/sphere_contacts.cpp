@@ -1,0 +1,51 @@
+#include "src/engine/sphere_contacts.hpp"
+
+#include <algorithm>
+
+#include "src/setup/potentials.hpp"
+
+namespace seston {
+
+SphereContacts::SphereContacts(const Model& model, const Neighbourhood& around,
+                               const Buffer<BodyRule>& rules, const Buffer<BodyState>& states,
+                               const Buffer<BodySums>& sums, float scale)
+    : body_count_(static_cast<Index>(states.capacity())),
+      contacts_(around.device, model.contacts),
+      cells_(around.device) {
+  if (model.contacts.empty()) return;
+  const auto first_of = [&](std::int64_t rank) {
+    return static_cast<Index>(body_count_ * rank / around.ranks.count());
+  };
+  const Index first = first_of(around.ranks.rank());
+  view_ = {.rules = rules.data(),
+           .states = states.data(),
+           .share = {first, first_of(around.ranks.rank() + 1) - first},
+           .contacts = contacts_.data(),
+           .type_count = static_cast<Index>(model.types.size()),
+           .row_length = static_cast<Index>(model.contacts_of(0).size()),
+           .grid = {{model.box, model.periodic}, {1, 1, 1}},
+           .sums = sums.data(),
+           .scale = scale};
+  for (std::size_t k = 0; k < model.contacts.size(); ++k) {
+    double& cutoff =
+        k % view_.row_length < view_.type_count ? view_.particle_cutoff : view_.sphere_cutoff;
+    cutoff = std::max(cutoff, model.contacts[k].cutoff());
+  }
+  const double cutoff = std::max(view_.particle_cutoff, view_.sphere_cutoff);
+  if (cutoff == 0) return;
+  const double cell_size = std::max(cutoff, mean_spacing(model.box, body_count_));
+  for (int a = 0; a < 3; ++a) view_.grid.counts[a] = std::max(int(model.box[a] / cell_size), 1);
+  sort();
+  view_.cells = cells_.view();
+}
+
+void SphereContacts::update() {
+  if (product(view_.grid.counts) > 1) sort();
+}
+
+void SphereContacts::sort() {
+  cells_.sort(body_count_, static_cast<Index>(product(view_.grid.counts)),
+              SphereKeys{view_.states, view_.rules, view_.grid}, 1);
+}
+
+}  // namespace seston

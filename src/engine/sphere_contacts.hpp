@@ -1,0 +1,31 @@
+// The table of contacts with rigid spheres, and the cell list that finds them.
+#pragma once
+
+#include "decomposition/exchange.hpp"
+#include "kernels/bodies/spheres.hpp"
+#include "src/setup/model.hpp"
+
+namespace seston {
+
+class SphereContacts {
+ public:
+  /// The buffers hold all rigid bodies, and must outlive this.
+  SphereContacts(const Model& model, const Neighbourhood& around, const Buffer<BodyRule>& rules,
+                 const Buffer<BodyState>& states, const Buffer<BodySums>& sums, float scale);
+
+  /// Call it whenever the spheres have moved.
+  void update();
+
+  /// It stays valid as the spheres move.
+  const Spheres& view() const { return view_; }
+
+ private:
+  void sort();
+
+  Index body_count_;
+  Buffer<ContactRule> contacts_;
+  Buckets cells_;
+  Spheres view_;
+};
+
+}  // namespace seston
