@@ -41,6 +41,25 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES ${oldest}-virtual ${architectures} CACHE STRING "CUDA architectures")
 endif()
 
+# nvcc ignores the choice of the C++ compiler, and refuses a GCC that is newer than itself. It gets
+# the C++ compiler if it takes that, and else the newest GCC that it does.
+function(nvcc_accepts result compiler)
+  execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${compiler} -E -x cu /dev/null
+                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
+  find_program(SESTON_NVCC_HOST_COMPILER NAMES ${CMAKE_CXX_COMPILER} g++-15 g++-14 g++-13 g++-12
+               VALIDATOR nvcc_accepts)
+  if(NOT SESTON_NVCC_HOST_COMPILER)
+    message(FATAL_ERROR "CUDA ${CUDAToolkit_VERSION} does not work with ${CMAKE_CXX_COMPILER}. "
+                        "Install g++-12, set CMAKE_CUDA_HOST_COMPILER, or set SESTON_CUDA=OFF.")
+  endif()
+  set(CMAKE_CUDA_HOST_COMPILER ${SESTON_NVCC_HOST_COMPILER})
+endif()
+
 enable_language(CUDA)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # Debian 12's CMake 3.25.1 does not know it
 set(CMAKE_CUDA_EXTENSIONS OFF)

@@ -10,3 +10,16 @@ seston_layer(seston_decomposition
   ranks.cpp
   routes.cpp)
 target_link_libraries(seston_decomposition PUBLIC seston_kernels MPI::MPI_CXX PRIVATE fmt::fmt)
+
+# Open MPI and MPICH have this query, but not every MPI that derives from them.
+include(CheckSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_CXX)
+check_source_compiles(CXX "
+  #include <mpi.h>
+  #ifdef OPEN_MPI
+  #include <mpi-ext.h>
+  #endif
+  int main() { return MPIX_Query_cuda_support(); }" SESTON_MPI_HAS_CUDA_QUERY)
+if(SESTON_MPI_HAS_CUDA_QUERY)
+  set_source_files_properties(binding.cpp PROPERTIES COMPILE_DEFINITIONS SESTON_MPI_HAS_CUDA_QUERY)
+endif()

@@ -1,12 +1,14 @@
 #include "decomposition/binding.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
+#include <sstream>
 
 #include "decomposition/memory_limits.hpp"
+#include "kernels/cpu/cores.hpp"
 #include "kernels/cpu/threads.hpp"
 #include "seston/error.hpp"
 
@@ -18,28 +20,61 @@ namespace seston {
 namespace {
 
 bool mpi_takes_device_pointers() {
-#ifdef OMPI_HAVE_MPI_EXT_CUDA
+#ifdef SESTON_MPI_HAS_CUDA_QUERY
   return MPIX_Query_cuda_support() == 1;
 #else
   return false;
 #endif
 }
 
-/// The cores that this rank may use, unless other ranks may use them too.
-int thread_share(const Ranks& host) {
-  cpu_set_t own;
-  sched_getaffinity(0, sizeof(own), &own);
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// Gives this rank a thread for each core that it may use, unless other ranks may use them too.
+void share_cores(const Ranks& host) {
+  const cpu_set_t own = cpu::usable_cores();
   cpu_set_t all = own;
   MPI_Allreduce(MPI_IN_PLACE, &all, sizeof(all), MPI_BYTE, MPI_BOR, host.communicator());
-  if (std::getenv("OMP_NUM_THREADS") != nullptr) return cpu::thread_count();
-  return std::clamp(CPU_COUNT(&all) / host.count(), 1, CPU_COUNT(&own));
+  if (variable("OMP_NUM_THREADS").empty())
+    cpu::use_threads(std::clamp(CPU_COUNT(&all) / host.count(), 1, CPU_COUNT(&own)));
+  // Ranks with the same cores would all bind their threads to the first of them.
+  if (host.sum(CPU_COUNT(&own)) > CPU_COUNT(&all)) cpu::unbind_threads();
+}
+
+/// The variable by which a scheduler or the user has given GPUs to this process, if there is one.
+std::string gpu_grant() {
+  const auto setting = [](const char* name) { return fmt::format("{}={}", name, variable(name)); };
+  if (std::atoi(variable("SLURM_GPUS_ON_NODE").c_str()) > 0) return setting("SLURM_GPUS_ON_NODE");
+  for (const char* list : {"SLURM_STEP_GPUS", "SLURM_JOB_GPUS", "CUDA_VISIBLE_DEVICES"}) {
+    const std::string ids = variable(list);
+    // Anything else, such as -1 or NoDevFiles, is a way to show no GPU.
+    if (std::isdigit(ids[0]) != 0 || ids.starts_with("GPU-") || ids.starts_with("MIG-"))
+      return setting(list);
+  }
+  return "";
+}
+
+/// Call before CUDA starts. Returns the instance, if the rank has one.
+std::string select_mig_instance(int rank_on_host) {
+  std::string instance = mig_instance_for(rank_on_host, variable("CUDA_VISIBLE_DEVICES"));
+  if (!instance.empty()) setenv("CUDA_VISIBLE_DEVICES", instance.c_str(), 1);
+  return instance;
 }
 
 bool wants_gpu(const Ranks& ranks, DeviceChoice choice, const GpuCensus& census) {
+  if (choice == DeviceChoice::cpu) return false;
   const std::int64_t without = ranks.sum(census.count == 0 ? 1 : 0);
   if (without == 0) return true;
-  if (choice != DeviceChoice::gpu && without == ranks.count()) return false;
-  const auto problems = ranks.gather(census.count == 0 ? "has no GPU: " + census.problem : "");
+  const std::string grant = gpu_grant();
+  const bool was_given_gpus = ranks.sum(grant.empty() ? 0 : 1) > 0;
+  if (choice != DeviceChoice::gpu && without == ranks.count() && !was_given_gpus) return false;
+
+  const std::string problem =
+      fmt::format("has no GPU{}: {}", grant.empty() ? "" : fmt::format(" despite {:.80}", grant),
+                  census.problem);
+  const auto problems = ranks.gather(census.count == 0 ? problem : "");
   const auto first = std::ranges::find_if(problems, [](const auto& text) { return !text.empty(); });
   throw InputError(fmt::format("rank {} {}. Give every rank a GPU, or run with --device cpu",
                                first - problems.begin(), *first));
@@ -57,33 +92,51 @@ std::string report_lines(const std::vector<std::string>& devices) {
 
 }  // namespace
 
+std::string mig_instance_for(int rank_on_host, const std::string& visible_devices) {
+  std::vector<std::string> instances;
+  std::istringstream list(visible_devices);
+  for (std::string entry; std::getline(list, entry, ',');) {
+    if (entry.starts_with("MIG-")) instances.push_back(entry);
+  }
+  if (instances.empty()) return "";
+  return instances[gpu_for(rank_on_host, static_cast<int>(instances.size()))];
+}
+
 void prepare_device(DeviceChoice choice) {
-  const char* rank_on_host = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK");
-  if (rank_on_host == nullptr) rank_on_host = std::getenv("SLURM_LOCALID");
-  if (choice == DeviceChoice::cpu || rank_on_host == nullptr) return;
-  const int gpus = count_gpus().count;
-  if (gpus > 0) prepare_gpu(gpu_for(std::stoi(rank_on_host), gpus));
+  if (choice == DeviceChoice::cpu) return;
+  // Open MPI, MPICH and SLURM, which comes last as it may have started the other two's launchers.
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+    if (variable(name).empty()) continue;
+    const int rank_on_host = std::stoi(variable(name));
+    select_mig_instance(rank_on_host);
+    const int gpus = count_gpus().count;
+    if (gpus > 0) prepare_gpu(gpu_for(rank_on_host, gpus));
+    return;
+  }
 }
 
 Binding bind_device(const Ranks& ranks, const Placement& placement) {
   const Ranks host = ranks.on_this_host();
-  const GpuCensus census = placement.device == DeviceChoice::cpu ? GpuCensus{} : count_gpus();
+  const bool may_use_gpu = placement.device != DeviceChoice::cpu;
+  const std::string instance = may_use_gpu ? select_mig_instance(host.rank()) : "";
+  const GpuCensus census = may_use_gpu ? count_gpus() : GpuCensus{};
   const bool is_gpu = wants_gpu(ranks, placement.device, census);
 
   Binding binding;
-  cpu::use_threads(thread_share(host));
+  share_cores(host);
   binding.device = is_gpu ? make_gpu_device(gpu_for(host.rank(), census.count)) : make_cpu_device();
 
   std::array<char, MPI_MAX_PROCESSOR_NAME> host_name{};
   int length = 0;
   MPI_Get_processor_name(host_name.data(), &length);
-  const std::string name = binding.device->name();
+  // A GPU's name ends with its bus address, which the MIG instances of one GPU have in common.
+  const std::string name = binding.device->name() + (instance.empty() ? "" : " " + instance);
   binding.report = report_lines(ranks.gather(fmt::format("{} on {}", name, host_name.data())));
+  if (may_use_gpu && !is_gpu) binding.report += fmt::format("no GPU is used: {}\n", census.problem);
 
-  // A GPU's name ends with its bus address, which is the same for all ranks that share it.
-  const auto address = [](const std::string& text) { return text.substr(text.rfind(' ')); };
+  const auto identity = [](const std::string& text) { return text.substr(text.rfind(' ')); };
   const auto sharers = std::ranges::count_if(host.gather(name), [&](const std::string& other) {
-    return !is_gpu || address(other) == address(name);
+    return !is_gpu || identity(other) == identity(name);
   });
   MemoryLimit memory{binding.device->free_bytes() / sharers, is_gpu ? "the GPU" : "the host"};
   if (!is_gpu) memory = limit_host_memory(memory, host);
@@ -91,9 +144,11 @@ Binding bind_device(const Ranks& ranks, const Placement& placement) {
   binding.memory_source = memory.source;
 
   if (!is_gpu) return binding;
-  // Open MPI is very slow to send device memory to the sending rank itself.
+  // Open MPI is very slow to send device memory to the sending rank itself, and MIG instances
+  // cannot share memory.
   const bool sends_to_itself = placement.self_exchange != std::array<bool, 3>{};
-  const std::int64_t is_aware = mpi_takes_device_pointers() && !sends_to_itself ? 1 : 0;
+  const std::int64_t is_aware =
+      mpi_takes_device_pointers() && !sends_to_itself && instance.empty() ? 1 : 0;
   binding.is_staged = placement.transport == TransportChoice::automatic
                           ? ranks.min(is_aware) == 0
                           : placement.transport == TransportChoice::staged;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 
 #include "decomposition/ranks.hpp"
 #include "kernels/device.hpp"
@@ -22,11 +23,16 @@ struct Binding {
 /// own GPU, that is the one.
 constexpr int gpu_for(int rank_on_host, int visible_gpus) { return rank_on_host % visible_gpus; }
 
+/// The rank's own entry of a CUDA_VISIBLE_DEVICES that lists MIG instances, or else an empty text.
+/// A process can use only the first instance that it is shown.
+std::string mig_instance_for(int rank_on_host, const std::string& visible_devices);
+
 /// Call before MPI_Init. Open MPI sets up its direct transfers between GPUs only if it then finds
 /// the rank's GPU in use, and otherwise passes device memory through the host in small pieces.
 void prepare_device(DeviceChoice choice);
 
-/// All ranks get the same kind of device. Collective; throws InputError.
+/// All ranks get the same kind of device. Collective; throws InputError, also for a job that was
+/// given GPUs and can use none, unless the CPU was asked for.
 Binding bind_device(const Ranks& ranks, const Placement& placement);
 
 }  // namespace seston

@@ -1,4 +1,5 @@
 seston_layer(seston_kernels
+  cpu/cores.cpp
   cpu/device.cpp
   cpu/fluid_update.cpp
   cpu/random_row.cpp

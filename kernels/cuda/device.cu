@@ -139,8 +139,13 @@ class GpuDevice final : public Device {
 GpuCensus count_gpus() {
   GpuCensus census;
   const cudaError_t status = cudaGetDeviceCount(&census.count);
-  if (status != cudaSuccess) census = {0, cudaGetErrorString(status)};
-  return census;
+  if (status == cudaSuccess) return census;
+  if (status != cudaErrorInsufficientDriver) return {0, cudaGetErrorString(status)};
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) return {0, "no NVIDIA driver was found"};
+  return {0, "the NVIDIA driver is for CUDA " + std::to_string(driver / 1000) +
+                 ", but this program was built with CUDA " + std::to_string(CUDART_VERSION / 1000)};
 }
 
 void prepare_gpu(int index) { cudaSetDevice(index); }

@@ -9,7 +9,7 @@ constexpr int tile_threads = 512;
 
 template <class Spreading, class Real>
 __device__ void hand_over(Conserved<Real>& node, const Vec3<Real>& amount) {
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12020  // CUDA 12.0 has no atomics on vectors
   // Only this thread adds to the node, but an atomic does not wait for a load. It flushes subnormal
   // numbers, of which a thermal fluid has none.
   if constexpr (Spreading::has_one_limb) {

@@ -24,7 +24,7 @@ struct Forces {
   /// pair within its cutoff. A broken bond or a force that does not fit raises the alarm instead.
   template <Scope S = Scope::full, class Visit>
   SESTON_HD void for_each_contact(Index i, const Visit& visit) const {
-    const Together warp;
+    const Together warp{};
     const Site own = particles.sites[i];
     const Span bonds = has_bonds ? particles.bonds[i] : Span{};
     const Span neighbours = particles.listing[i].neighbours;

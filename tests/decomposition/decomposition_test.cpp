@@ -129,5 +129,12 @@ TEST(MemoryLimits, AnRlimitCountsForEachRankLessWhatItUses) {
   EXPECT_GT(binding.memory_share, cap / 2);
 }
 
+TEST(Binding, EachRankTakesItsOwnMigInstance) {
+  EXPECT_EQ(mig_instance_for(0, "MIG-a,MIG-b"), "MIG-a");
+  EXPECT_EQ(mig_instance_for(3, "MIG-a,MIG-b"), "MIG-b");
+  EXPECT_EQ(mig_instance_for(3, "MIG-c"), "MIG-c");
+  EXPECT_EQ(mig_instance_for(1, "0,GPU-a"), "");
+}
+
 }  // namespace
 }  // namespace seston

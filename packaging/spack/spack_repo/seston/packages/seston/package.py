@@ -22,7 +22,7 @@ class Seston(CMakePackage, CudaPackage):
     depends_on("random123", type="build")
     depends_on("boost@1.71: +program_options")
     depends_on("fmt@9:")
-    depends_on("hdf5@1.10: +mpi")
+    depends_on("hdf5@1.10.7: +mpi")
     depends_on("mpi")
     depends_on("tomlplusplus@3.3:")
     depends_on("zlib-api")
