@@ -32,6 +32,7 @@ seston_layer(seston_io
   plain_file.cpp
   results/csv.cpp
   results/fields_file.cpp
+  results/fingerprint.cpp
   results/journal.cpp
   results/series_file.cpp
   results/table_file.cpp

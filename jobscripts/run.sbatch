@@ -18,7 +18,9 @@ max_allocations=${SESTON_MAX_ALLOCATIONS:-200} # ends a job that gets nowhere
 set -euo pipefail
 : "${SLURM_JOB_ID:?submit this script with sbatch}"
 export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-${OMP_NUM_THREADS:-1}}
-export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # srun 22.05 does not inherit it
+
+# srun 22.05 and 23.02 do not inherit this number. Giving it confines each rank to so many cores.
+if [[ -v SLURM_CPUS_PER_TASK ]]; then export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK; fi
 
 # Ranks that exit with 75 must not get the others killed, which would hide that status. If a rank
 # crashes, the rest get a minute.
@@ -28,7 +30,7 @@ export SLURM_KILL_BAD_EXIT=0 SLURM_WAIT=60
 job=${SLURM_ARRAY_JOB_ID:+${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID}
 job=${job:-$SLURM_JOB_ID}
 allocation=$((${SLURM_RESTART_COUNT:-0} + 1))
-all_ranks=${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES}
+all_ranks=${SLURM_NTASKS:-$((SLURM_JOB_NUM_NODES * ${SLURM_NTASKS_PER_NODE:-1}))}
 
 say() { echo "$(date '+%F %T') job $job: $*"; }
 
@@ -47,7 +49,12 @@ job_field() { SLURM_TIME_FORMAT=%s patiently squeue --noheader --jobs="$job" --f
 on_ranks() {
   local nodes=$((($1 * SLURM_JOB_NUM_NODES + all_ranks - 1) / all_ranks))
   [[ -z ${on_node:-} ]] || nodes=1
-  "${launcher[@]}" --ntasks="$1" --nodes=$nodes ${on_node:+"--nodelist=$on_node"} "${@:2}"
+  local part=(--ntasks="$1" --nodes="$nodes" ${on_node:+"--nodelist=$on_node"})
+  # In a job with --gpus=[TYPE:]N, a step would ask for all N, even on fewer nodes.
+  if [[ ${SLURM_GPUS:-} =~ ^(.*:)?([0-9]+)$ ]]; then
+    part+=(--gpus="${BASH_REMATCH[1]}$((($1 * BASH_REMATCH[2] + all_ranks - 1) / all_ranks))")
+  fi
+  "${launcher[@]}" "${part[@]}" "${@:2}"
 }
 
 # Splits the options of `seston run` into $output and the rest, ${options[@]}.
@@ -87,7 +94,8 @@ run_to_the_end() {
   # The shell handles signals only while its command runs in the background.
   "${launcher[@]}" "$seston" run --output "$output" "${options[@]}" &
   launched=$!
-  trap 'kill -USR1 $launched || true' USR1
+  # Not every launcher passes signals on, but `seston stop` needs the run to have its folder.
+  trap '"$seston" stop -- "$output" || kill -USR1 $launched || true' USR1
   trap terminated=true TERM
   while ! $terminated && kill -0 $launched 2>/dev/null; do wait $launched || true; done
   trap '' TERM # it may reach this script after the ranks, and must not kill the commands below

@@ -13,7 +13,11 @@
 
 #ifdef __CUDACC__
 #define SESTON_HD __host__ __device__ __forceinline__
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 2 && __CUDA_ARCH__ >= 900
+#define SESTON_HD_RARE SESTON_HD  // ptxas 12.0 and 12.1 crash on calls to these
+#else
 #define SESTON_HD_RARE __host__ __device__ __noinline__
+#endif
 #else
 #define SESTON_HD [[gnu::always_inline]] inline
 #define SESTON_HD_RARE [[gnu::noinline]]

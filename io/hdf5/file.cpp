@@ -131,6 +131,19 @@ bool File::has(const std::string& name) const {
   return name == "/" || H5Lexists(handle_, name.c_str(), H5P_DEFAULT) > 0;
 }
 
+std::vector<std::string> File::dataset_names() const {
+  std::vector<std::string> names;
+  const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  check(H5Lvisit(handle_, H5_INDEX_NAME, H5_ITER_INC, collect, &names));
+  std::erase_if(names, [&](const std::string& name) {
+    return H5Iget_type(Handle(H5Oopen(handle_, name.c_str(), H5P_DEFAULT))) != H5I_DATASET;
+  });
+  return names;
+}
+
 Dataset File::create(const std::string& name, hid_t type, hid_t space, hid_t creation) {
   check(H5Pset_obj_track_times(creation, false));
   check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));

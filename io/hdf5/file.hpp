@@ -33,6 +33,9 @@ class File {
 
   bool has(const std::string& name) const;
 
+  /// The names of all datasets, in alphabetical order.
+  std::vector<std::string> dataset_names() const;
+
   /// A contiguous array, to be filled by the caller.
   Dataset create_array(const std::string& name, hid_t type, const Shape& shape);
 

@@ -42,18 +42,13 @@ std::size_t frames_until(const std::vector<std::int64_t>& steps, std::int64_t st
 
 /// The data of all contiguous datasets, first that of the case.
 std::vector<Extent> fixed_data(const File& file) {
-  std::vector<std::string> names{"case"};
-  const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return 0;
-  };
-  hdf5::check(H5Lvisit(file.id(), H5_INDEX_NAME, H5_ITER_INC, collect, &names));
+  std::vector<std::string> names = file.dataset_names();
+  names.insert(names.begin(), "case");
   std::vector<Extent> extents;
   for (const std::string& name : names) {
-    const hdf5::Handle object(H5Oopen(file.id(), name.c_str(), H5P_DEFAULT));
-    if (H5Iget_type(object) != H5I_DATASET) continue;
-    const haddr_t offset = H5Dget_offset(object);
-    if (offset != HADDR_UNDEF) extents.push_back({offset, H5Dget_storage_size(object)});
+    const hdf5::Dataset dataset = file.open(name);
+    const haddr_t offset = H5Dget_offset(dataset.id());
+    if (offset != HADDR_UNDEF) extents.push_back({offset, H5Dget_storage_size(dataset.id())});
   }
   return extents;
 }

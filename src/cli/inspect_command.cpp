@@ -3,6 +3,8 @@
 
 #include "io/case/case_file.hpp"
 #include "io/case/schema.hpp"
+#include "io/ranks.hpp"
+#include "io/results/fingerprint.hpp"
 #include "src/cli/command.hpp"
 #include "src/run/checkpoint.hpp"
 #include "src/run/world.hpp"
@@ -42,8 +44,23 @@ std::string describe(const Checkpoint& checkpoint) {
   return text;
 }
 
+std::string describe_frames(const std::filesystem::path& path) {
+  try {
+    const std::uint64_t sum = on_first_rank(world(), [&] { return fingerprint_of_arrays(path); });
+    return fmt::format("{} is readable.\n  {:<16}{:016x}\n", path.string(), "fingerprint", sum);
+  } catch (const RunError& error) {
+    throw InputError(fmt::format("{} is not readable: {}", path.string(), error.what()));
+  }
+}
+
 ExitStatus execute(const std::vector<std::string>& operands, const po::variables_map& values) {
-  const Checkpoint checkpoint(std::filesystem::path(operands[0]), world());
+  const std::filesystem::path path = operands[0];
+  if (path.extension() == ".h5md" || path.extension() == ".vtkhdf") {
+    if (values.contains("case")) throw InputError("--case: needs a checkpoint");
+    print(world(), describe_frames(path));
+    return success;
+  }
+  const Checkpoint checkpoint(path, world());
   if (values.contains("case")) {
     print(world(), to_toml(checkpoint.record.given));
   } else {
@@ -60,7 +77,8 @@ extern const Command inspect_command{
     "verify a checkpoint and summarise it",
     "CHECKPOINT",
     "Reads all of the file CHECKPOINT, or of the checkpoint in that folder, verifies its\n"
-    "checksums and summarises it. The exit status is 2 if it is damaged.",
+    "checksums and summarises it. The exit status is 2 if it is damaged. For a .h5md or .vtkhdf\n"
+    "file, it prints a fingerprint of the values.",
     add_options,
     execute};
 

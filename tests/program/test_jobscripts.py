@@ -143,19 +143,30 @@ def test_scaling_study(submit):
 
 
 def test_the_self_test_passes(submit):
-    job = submit("-N2 -n3", "selftest.sbatch", *CPU)
+    """Its steps on one node cannot have all four GPUs."""
+    job = submit("-N2 --ntasks-per-node=2 --gpus=4", "selftest.sbatch", *CPU)
     assert job.outcomes() == [("COMPLETED", 0, 1)]
-    assert job.log().count("  equal\n") == 5
+    assert job.log().count("  equal\n") == 6
 
 
-def test_the_self_test_names_a_node_that_computes_differently(submit):
+def test_the_self_test_names_a_node_that_computes_differently_and_each_ruined_file(submit):
     fault = '[[ $1 == run && $SLURM_STEP_NODELIST == node2 ]] && set -- "$@" --set run.kT=1.000001'
-    program = wrapper(".", f'{fault}\nexec {PROGRAM} "$@"')
+    ruin = """for word; do case $word in
+      */all) truncate --size=-1 $word/checkpoint.previous.h5 ;;
+      */all-staged) cp $word/fields.vtkhdf $word/trajectory.h5md ;;
+    esac; done"""
+    program = wrapper(".", f'{fault}\n{PROGRAM} "$@" || exit\n{ruin}')
     job = submit("-N2 -n2", "selftest.sbatch", *CPU, SESTON=program)
     assert job.outcomes() == [("FAILED", 1, 1)]
-    assert [line.split()[0] for line in job.log().splitlines() if "DIFFERENT" in line] == [
-        "node-node2"
-    ]
+    different = [line.split()[0] for line in job.log().splitlines() if "DIFFERENT" in line]
+    assert different == ["node-node2", "all", "all-staged"]
+
+
+def test_a_job_with_gpus_that_it_cannot_use_fails(submit):
+    hidden = wrapper(".", f'CUDA_VISIBLE_DEVICES=-1 exec {PROGRAM} "$@"')
+    job = submit("-n1 --gpus=1", "run.sbatch", "chains.toml", SESTON=hidden)
+    assert job.outcomes() == [("FAILED", 2, 1)]
+    assert "has no GPU despite SLURM_GPUS_ON_NODE=1" in job.log()
 
 
 def test_the_mpirun_launcher_turns_ctrl_c_into_a_checkpoint(chains):
@@ -173,7 +184,20 @@ def test_the_mpirun_launcher_turns_ctrl_c_into_a_checkpoint(chains):
     finally:
         os.killpg(launcher.pid, signal.SIGINT)  # as a terminal does
     assert launcher.wait(PATIENCE) == 75
-    assert f"Stopped by SIGUSR1 at step {checkpoint_step('my run')} " in log.read_text()
+    assert f"Stopped by `seston stop` at step {checkpoint_step('my run')} " in log.read_text()
+
+
+def test_the_mpirun_launcher_ends_a_run_that_has_no_folder_yet(chains):
+    os.mkfifo("slow.toml")
+    launcher = subprocess.Popen(
+        [ROOT / "jobscripts/run-mpirun", "slow.toml", *CPU],
+        env=environment({"SESTON": SESTON, "RANKS": "1"}),
+        start_new_session=True,
+    )
+    with Path("slow.toml").open("w"):  # returns when the run reads it
+        os.killpg(launcher.pid, signal.SIGINT)
+        assert launcher.wait(PATIENCE) != 0
+    assert not Path("out").exists()
 
 
 def test_the_run_stops_before_slurms_limit(limited):

@@ -176,6 +176,21 @@ def test_the_size_of_a_file_follows_the_run(chains):
         assert file["particles/trajectory/position/value"].chunks == (128, 18, 3)
 
 
+def test_the_fingerprint_of_a_series_is_that_of_its_values(chains, out):
+    def fingerprint(path):
+        return seston("inspect", path).split()[-1]
+
+    run(chains, "whole")
+    for name, array in [
+        ("trajectory.h5md", "particles/trajectory/image/value"),
+        ("fields.vtkhdf", "VTKHDF/PointData/solid"),
+    ]:
+        assert fingerprint(f"whole/{name}") == fingerprint(out / name)
+        with h5py.File(f"whole/{name}", "r+") as file:
+            file[array][2, 1, 1] += 1
+        assert fingerprint(f"whole/{name}") != fingerprint(out / name)
+
+
 def test_every_file_records_the_version_and_the_case(out, tmp_path):
     version = seston("--version").split()[1]
     texts = [(out / "case.toml").read_text()]
