@@ -30,6 +30,13 @@ class ExactSum {
 
   double value() const { return static_cast<double>(value_) * 0x1p-72; }
 
+  /// The same to within 2^-68, for kernels: a GPU need not round 128 bits as a CPU does.
+  SESTON_HD double portable_value() const {
+    const auto whole = static_cast<std::int64_t>(value_ >> 56);
+    const auto rest = static_cast<std::int64_t>(value_ - Wide{whole} * (Wide{1} << 56));
+    return static_cast<double>(whole) * 0x1p-16 + static_cast<double>(rest) * 0x1p-72;
+  }
+
  private:
   using Wide = __int128_t;
   Wide value_ = 0;

@@ -58,7 +58,8 @@ struct ContactSum {
     add_each(terms, std::array{push.force.x, push.force.y, push.force.z, push.energy});
   }
   SESTON_HD Push value() const {
-    return {{terms[0].value(), terms[1].value(), terms[2].value()}, terms[3].value()};
+    return {{terms[0].portable_value(), terms[1].portable_value(), terms[2].portable_value()},
+            terms[3].portable_value()};
   }
 };
 
