@@ -55,20 +55,42 @@ void require_all_columns(const TableReader& table, const std::vector<std::string
                                 columns[missing - places.begin()], csv_header(columns)));
 }
 
-/// A spreadsheet may have rounded the values to three digits. Another run's differ by far more.
-void require_same_values(const TableReader& table, const TableRow& row,
-                         const std::vector<std::string>& columns, const TableRow& known) {
-  const auto places = table.find(columns);
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    if (places[i] &&
-        std::abs(row.values[*places[i]] - known.values[i]) > 0.01 * std::abs(known.values[i])) {
-      throw table.error(
-          row.line, fmt::format("{} is {} at step {}, where the checkpoint's run wrote {}. This is "
-                                "another run's table, or it has lost digits",
-                                columns[i], row.cells[*places[i]], row.step, known.cells[i]));
+/// A row as TableFile::last_row() gave it, or none.
+class KnownRow {
+ public:
+  explicit KnownRow(const std::string& text) {
+    std::istringstream stream(text);
+    TableReader table(stream, "the checkpoint's row");
+    columns_ = table.header().cells;
+    row_ = table.next();
+  }
+
+  /// Without a line break after it, a row's last number may have been cut off.
+  bool shows_whole(const TableRow& row) const {
+    return row.has_line_end ||
+           (row_ && row_->step == row.step && row_->values.back() == row.values.back());
+  }
+
+  /// A spreadsheet may have rounded the values to three digits. Another run's differ by far more.
+  void require_agreement(const TableReader& table, const TableRow& row) const {
+    if (!row_ || row_->step != row.step) return;
+    const auto places = table.find(columns_);
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const double known = row_->values[i];
+      if (places[i] && std::abs(row.values[*places[i]] - known) > 0.01 * std::abs(known)) {
+        throw table.error(
+            row.line,
+            fmt::format("{} is {} at step {}, where the checkpoint's run wrote {}. This is "
+                        "another run's table, or it has lost digits",
+                        columns_[i], row.cells[*places[i]], row.step, row_->cells[i]));
+      }
     }
   }
-}
+
+ private:
+  std::vector<std::string> columns_;
+  std::optional<TableRow> row_;
+};
 
 std::span<const std::byte> bytes_of(const std::string& text) {
   return std::as_bytes(std::span(text));
@@ -83,28 +105,26 @@ void TableFile::check(const FilePath& path, const TableExpectation& expected, MP
     if (!expected.columns.empty()) match_columns(table, with_step(expected.columns));
     if (!expected.may_lack_columns) require_all_columns(table, with_step(expected.columns));
 
-    std::istringstream known_text(expected.known_row);
-    TableReader known_table(known_text, "the checkpoint's row");
-    const std::optional<TableRow> known = known_table.next();
+    const KnownRow known(expected.known_row);
     while (const std::optional<TableRow> row = table.next()) {
-      if (!row->has_line_end) {
-        if (row->step >= expected.first_new_step) continue;
+      if (known.shows_whole(*row)) {
+        known.require_agreement(table, *row);
+      } else if (row->step < expected.first_new_step) {
         throw table.error(row->line,
                           "the last number may be incomplete, as no line break follows it");
-      }
-      if (known && known->step == row->step) {
-        require_same_values(table, *row, known_table.header().cells, *known);
       }
     }
   });
 }
 
-std::int64_t TableFile::cut_back(const FilePath& path, std::int64_t step, MPI_Comm ranks) {
+std::int64_t TableFile::cut_back(const FilePath& path, std::int64_t step,
+                                 const std::string& known_row, MPI_Comm ranks) {
   return on_first_rank(ranks, [&] {
     StoredTable stored(path);
+    const KnownRow known(known_row);
     TableRow last{{.end = stored.reader.header().end}, -1};
     while (std::optional<TableRow> row = stored.reader.next()) {
-      if (row->step <= step && row->has_line_end) last = std::move(*row);
+      if (row->step <= step && known.shows_whole(*row)) last = std::move(*row);
     }
     PlainFile(path, PlainFile::Mode::update).resize(last.end);
     return last.step;

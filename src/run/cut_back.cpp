@@ -82,7 +82,7 @@ void cut_back_results(const RunFolder& folder, const Checkpoint& checkpoint, Log
     if (!folder.has(name)) return;
     const FilePath path = folder.path() / name;
     const std::int64_t last = series ? SeriesFile::cut_back(path, *series, step, ranks)
-                                     : TableFile::cut_back(path, step, ranks);
+                                     : TableFile::cut_back(path, step, checkpoint.last_row, ranks);
     // The resumed run writes the record of `step` itself.
     const std::int64_t first_missing = last < 0 ? 0 : next_multiple(last, every);
     if (every == 0 || first_missing >= step) return;
