@@ -45,6 +45,18 @@ def test_a_picture_is_drawn(chains, case, changes):
     assert np.mean(np.ptp(pixels, axis=-1) > 0.2) > 0.002, "nothing has a colour"
 
 
+@pytest.mark.parametrize("axis", range(3))
+def test_a_stored_slice_with_one_frame_is_drawn_where_it_lies(chains, axis):
+    run(chains, "whole", changes={"run.steps": 0})
+    expected = plot.read_flow(Path("whole/fields.vtkhdf"), axis)
+    height = float(expected.plane.height)
+    run(chains, "out", changes={"run.steps": 0, f"output.fields_slice_{'xyz'[axis]}": height})
+    flow = plot.read_flow(Path("out/fields.vtkhdf"), None)
+    assert (flow.plane.normal, flow.plane.height) == (axis, pytest.approx(height))
+    assert flow.spacing == expected.spacing
+    assert np.array_equal(flow.velocity, expected.velocity)
+
+
 def test_the_slice_and_the_beads_are_those_of_the_last_frame(chains):
     run(chains, "out")
     flow = plot.read_flow(Path("out/fields.vtkhdf"), 1)
