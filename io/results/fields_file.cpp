@@ -75,8 +75,8 @@ Shape stored_shape(const Int3& count) {
 /// VTK takes a file for a time series only if it has two steps, and cannot read its arrays
 /// otherwise. So a single frame is listed as two steps, which both point to it.
 void record_frames(File& file, std::int64_t frames) {
-  file.set_number<std::int64_t>(steps_group, "NSteps", frames == 1 ? 2 : frames);
   if (frames != 1) {
+    file.set_number(steps_group, "NSteps", frames);
     if (file.has(offsets_group)) file.unlink(offsets_group);
     return;
   }
@@ -94,6 +94,7 @@ void record_frames(File& file, std::int64_t frames) {
   offsets.resize(2);
   offsets.write_whole(std::array<std::int64_t, 2>{}.data());
   for (const char* name : {"/velocity", "/solid"}) file.link(first, offsets_group + name);
+  file.set_number<std::int64_t>(steps_group, "NSteps", 2);
 }
 
 std::string describe(const FieldGrid& grid) {

@@ -144,9 +144,12 @@ std::int64_t SeriesFile::cut_back(const FilePath& path, const SeriesLayout& layo
       remove_file(path);
       return -1;
     }
-    SeriesFile file(path, layout, MPI_COMM_SELF, true);
-    file.resize(kept);
-    file.close();
+    // The count of a single frame is recorded in array data, which the journal does not restore.
+    if (kept < steps.size() || kept == 1) {
+      SeriesFile file(path, layout, MPI_COMM_SELF, true);
+      file.resize(kept);
+      file.close();
+    }
     return steps[kept - 1];
   });
 }

@@ -3,6 +3,7 @@
 import random
 import resource
 import shutil
+import time
 from pathlib import Path
 
 import h5py
@@ -54,10 +55,12 @@ def flip_in_array(path, name):
     Path(path).write_bytes(data)
 
 
-def test_a_finished_run_is_left_as_it_is(chains):
-    run(chains, "out")
+@pytest.mark.parametrize("steps", [5, 60])
+def test_a_finished_run_is_left_as_it_is(chains, steps):
+    run(chains, "out", changes={"run.steps": steps})
     before = snapshot("out")
-    assert "Finished at step 60" in run(chains, "out", ranks=2)
+    time.sleep(1)  # HDF5 stamps a group that is written with the time in whole seconds
+    assert f"Finished at step {steps}" in run(chains, "out", changes={"run.steps": steps}, ranks=2)
     assert snapshot("out") == before
 
 
