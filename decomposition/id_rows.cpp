@@ -24,4 +24,24 @@ IdRows::IdRows(const Ranks& ranks, const std::vector<ParticleState>& particles)
   }
 }
 
+IdRows distribute_by_id(ParticleShare& share, const Ranks& ranks) {
+  const auto sort_by = [](auto& items, auto id) {
+    if (!std::ranges::is_sorted(items, {}, id)) std::ranges::stable_sort(items, {}, id);
+  };
+  sort_by(share.particles, &ParticleState::id);
+  sort_by(share.bond_ends, &BondEnd::particle);
+  sort_by(share.angle_ends, &AngleEnd::particle);
+  IdRows rows(ranks, share.particles);
+  share.particles = rows.deliver(std::move(share.particles), &ParticleState::id);
+  share.bond_ends = rows.deliver(std::move(share.bond_ends), &BondEnd::particle);
+  share.angle_ends = rows.deliver(std::move(share.angle_ends), &AngleEnd::particle);
+  return rows;
+}
+
+std::size_t place_of(const std::vector<ParticleState>& beads, ParticleId id) {
+  const auto span = static_cast<std::size_t>(beads.back().id - beads.front().id);
+  if (span + 1 == beads.size()) return id - beads.front().id;
+  return std::ranges::lower_bound(beads, id, {}, &ParticleState::id) - beads.begin();
+}
+
 }  // namespace seston

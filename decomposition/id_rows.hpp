@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
+#include <type_traits>
 #include <vector>
 
 #include "decomposition/ranks.hpp"
@@ -39,10 +41,43 @@ class IdRows {
     return items;
   }
 
+  /// For each item, `value_of(its id)` as the rank that has the id's row computes it. Collective.
+  template <class T, class Value, class Result = std::invoke_result_t<Value, ParticleId>>
+  std::vector<Result> look_up(const std::vector<T>& items, ParticleId T::*id,
+                              const Value& value_of) const {
+    struct Query {
+      ParticleId id;
+      int rank;
+      Result result;
+    };
+    std::vector<Query> queries;
+    queries.reserve(items.size());
+    for (const T& item : items) queries.push_back({item.*id, ranks_.rank()});
+    queries =
+        ranks_.deliver(std::move(queries), [&](const Query& query) { return rank_of(query.id); });
+    for (Query& query : queries) query.result = value_of(query.id);
+    queries = ranks_.deliver(std::move(queries), [](const Query& query) { return query.rank; });
+
+    // The answers come back grouped by the rank that gave them, and otherwise in order.
+    std::vector<std::size_t> next(ranks_.count() + 1);
+    for (const T& item : items) ++next[rank_of(item.*id) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    std::vector<Result> results;
+    results.reserve(items.size());
+    for (const T& item : items) results.push_back(queries[next[rank_of(item.*id)]++].result);
+    return results;
+  }
+
  private:
   const Ranks& ranks_;
   std::int64_t first_row_;
   std::vector<ParticleId> last_ids_;  ///< Of each rank but the last.
 };
+
+/// Sends each particle, with its bond and angle ends, to the rank that has its row. Collective.
+IdRows distribute_by_id(ParticleShare& share, const Ranks& ranks);
+
+/// The place of an id that is among `beads`, which are in id order.
+std::size_t place_of(const std::vector<ParticleState>& beads, ParticleId id);
 
 }  // namespace seston

@@ -53,12 +53,16 @@ seston_layer(seston_core
   run/system.cpp
   run/take_up.cpp
   run/world.cpp
+  setup/bond_checks.cpp
+  setup/bonded_pairs.cpp
   setup/collision_choice.cpp
   setup/contacts.cpp
+  setup/file_molecules.cpp
   setup/fluid_checks.cpp
   setup/fluid_limits.cpp
   setup/lattice_radius.cpp
   setup/model.cpp
+  setup/notes.cpp
   setup/placer.cpp
   setup/plan.cpp
   setup/potentials.cpp
@@ -66,6 +70,7 @@ seston_layer(seston_core
   setup/repulsions.cpp
   setup/resolve.cpp
   setup/rigid_molecules.cpp
+  setup/room.cpp
   setup/soft_pairs.cpp
   setup/sources.cpp
   setup/sphere_places.cpp
@@ -74,6 +79,7 @@ seston_layer(seston_core
   setup/stage.cpp
   setup/start.cpp
   setup/summary.cpp
+  setup/usage.cpp
   simulation.cpp)
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
 

@@ -35,9 +35,11 @@ Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communica
       plan(make_plan(model, ranks.count(), placement, binding.device->is_gpu())),
       routes(plan.grid, ranks.rank(), *binding.device),
       around{ranks, plan.grid, routes, *binding.device, binding.is_staged},
-      watch(model, plan, around),
+      watch(model, around),
       moved(binding.device->make_marker(false)) {
-  collectively(ranks.communicator(), [&] { check_memory(model, plan, binding.memory_share); });
+  collectively(ranks.communicator(), [&] {
+    check_memory(model, plan, {binding.memory_share, binding.memory_source});
+  });
   if (model.solids) walls.emplace(model, around);
   if (model.fluid) fluid.emplace(model, plan, around, present());
   if (fluid && walls) walls->fit_to(*fluid->walls());

@@ -86,7 +86,7 @@ struct YukawaSettings {
   double sigma = 0;
 };
 
-/// A cubic spline through the points, which ends at the last.
+/// A cubic Hermite spline through the points, which ends at the last.
 struct TableSettings {
   std::vector<double> distances;
   std::vector<double> energies;
@@ -114,6 +114,7 @@ struct KremerGrestSettings {
   double r_max = 0;
   double epsilon = 0;
   double sigma = 0;
+  bool keep_pair = false;  ///< The pair acts as well. A core that both have counts once.
 };
 
 struct BondSettings {

@@ -167,6 +167,7 @@ void describe(auto& keys, KremerGrestSettings& potential) {
   keys.required("r_max", potential.r_max, positive);
   keys.required("epsilon", potential.epsilon, non_negative);
   keys.required("sigma", potential.sigma, positive);
+  keys.optional("keep_pair", potential.keep_pair);
 }
 
 void describe(auto& keys, BondSettings& bond) {

@@ -124,11 +124,14 @@ Summary summarize(const LammpsSource& source) {
   std::set<int> bond_types;
   std::set<int> angle_types;
   std::int64_t largest_molecule = 0;
+  std::map<std::int64_t, Composition> molecules;
   const Contents contents = read_sections(
       source, {[&](const Atom& atom, std::int64_t /*line*/) {
                  summary.largest_id = std::max(summary.largest_id, atom.id);
                  largest_molecule = std::max(largest_molecule, std::abs(atom.molecule));
                  atom_types.insert(atom.type);
+                 if (source.rigid) ++molecules[atom.molecule][atom.type];
+                 summary.has_image_flags |= atom.image != Int3{};
                },
                [&](ParticleId /*id*/, const Double3& velocity, std::int64_t /*line*/) {
                  summary.has_velocities = true;
@@ -142,6 +145,7 @@ Summary summarize(const LammpsSource& source) {
                  angle_types.insert(static_cast<int>(end.type));
                }});
   summary.origin = contents.header.origin;
+  summary.tile_size = contents.header.size;
   summary.size = contents.header.size * source.replicate.as<double>();
   summary.atom_count = contents.header.atom_count;
   summary.bond_count = contents.header.bond_count;
@@ -159,6 +163,11 @@ Summary summarize(const LammpsSource& source) {
     summary.masses.push_back(mass == contents.masses.end() ? std::nullopt
                                                            : std::optional(mass->second));
   }
+  for (const auto& [type, count] : molecules[0])
+    summary.rigid_compositions.insert(Composition{{type, 1}});
+  molecules.erase(0);
+  for (const auto& [number, composition] : molecules)
+    summary.rigid_compositions.insert(composition);
   summary.notes = contents.notes;
   return summary;
 }
@@ -173,7 +182,8 @@ void check_ids(const LammpsSource& source, const Summary& summary, int index, in
     read_rows(source, index * passes + pass, count * passes);
 }
 
-Share read_share(const LammpsSource& source, const Summary& summary, int index, int count) {
+Share read_share(const LammpsSource& source, const Summary& summary, int index, int count,
+                 Vec3<bool> periodic) {
   const std::int64_t copies = product(source.replicate);
   auto [share, header] = copies == 1 ? read_rows(source, index, count) : read_rows(source, 0, 1);
   if (header.atom_count * copies != summary.atom_count ||
@@ -182,7 +192,8 @@ Share read_share(const LammpsSource& source, const Summary& summary, int index, 
     throw InputError(fmt::format("{}: the file changed while it was read", source.file.string()));
   }
   if (copies == 1) return std::move(share);
-  return replicate(std::move(share), header.size, source, index, count);
+  return replicate(std::move(share), {header.size, periodic, summary.has_image_flags}, source,
+                   index, count);
 }
 
 }  // namespace seston::lammps

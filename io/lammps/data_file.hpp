@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,21 +13,29 @@
 
 namespace seston::lammps {
 
+/// How many atoms of each type a molecule has.
+using Composition = std::map<int, std::int64_t>;
+
 /// What a data file holds, after replication.
 struct Summary {
   Double3 origin{};
   Double3 size{};
+  Double3 tile_size{};  ///< Before replication.
   std::int64_t atom_count = 0;
   std::int64_t bond_count = 0;
   std::int64_t angle_count = 0;
   ParticleId largest_id = 0;
   bool has_velocities = false;
+  bool has_image_flags = false;  ///< Whether any is not 0.
   double largest_speed = 0;
   std::vector<int> atom_types;  ///< Those in use, ascending; they count from 1.
   std::vector<int> bond_types;  ///< Likewise.
   std::vector<int> angle_types;
   std::vector<std::optional<double>> masses;  ///< One for each of `atom_types`.
-  std::vector<std::string> notes;             ///< Sections that are not used, and the like.
+
+  /// With `rigid`, those that occur among the bodies. A free atom counts as a body of its own.
+  std::set<Composition> rigid_compositions;
+  std::vector<std::string> notes;  ///< Sections that are not used, and the like.
 };
 
 struct Atom {
@@ -35,6 +45,8 @@ struct Atom {
   Double3 velocity{};
   Int3 image{};
   std::int64_t molecule = 0;  ///< Distinct between replicas, but for 0.
+
+  Double3 unwrapped(const Double3& size) const { return position + image.as<double>() * size; }
 };
 
 struct Share {
@@ -43,8 +55,9 @@ struct Share {
   std::vector<AngleEnd> angle_ends;  ///< Likewise.
 };
 
-/// Reads the whole file once, in bounded memory. Throws InputError. An id that is used twice, and a
-/// bond or velocity of an atom that is not there, are left for `check_ids` or `read_share` to find.
+/// Reads the whole file once, in memory that grows only with its rigid molecules. Throws
+/// InputError. An id that is used twice, and a bond or velocity of an atom that is not there, are
+/// left for `check_ids` or `read_share` to find.
 Summary summarize(const LammpsSource& source);
 
 /// Throws InputError for what `summarize` leaves open, in part `index` of `count` of the ids. To
@@ -54,7 +67,8 @@ void check_ids(const LammpsSource& source, const Summary& summary, int index, in
 
 /// Reads share `index` of `count`. The shares are disjoint, of about equal size, and together the
 /// whole system. Each is sorted by id. To replicate, it holds one copy besides, and mends the image
-/// flags of molecules. Throws InputError, possibly for one share alone.
-Share read_share(const LammpsSource& source, const Summary& summary, int index, int count);
+/// flags of molecules along the `periodic` axes. Throws InputError, possibly for one share alone.
+Share read_share(const LammpsSource& source, const Summary& summary, int index, int count,
+                 Vec3<bool> periodic = {true, true, true});
 
 }  // namespace seston::lammps

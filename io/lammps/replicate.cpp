@@ -2,11 +2,8 @@
 #include "io/lammps/replicate.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
+#include <cstdlib>
 #include <span>
-
-#include "io/lammps/whole_molecule.hpp"
 
 namespace seston::lammps {
 namespace {
@@ -23,7 +20,8 @@ Long3 modulo(Long3 cell, const Int3& copies) {
 /// One period of the system, whose image flags make every molecule whole.
 class Tile {
  public:
-  Tile(Share system, const Double3& size, bool is_rigid) : system_(std::move(system)), size_(size) {
+  Tile(Share system, const MoleculeBox& box, bool is_rigid)
+      : system_(std::move(system)), box_(box) {
     partners_.reserve(system_.bond_ends.size());
     first_ends_.reserve(atoms().size() + 1);
     for (const Atom& atom : atoms()) {
@@ -33,7 +31,7 @@ class Tile {
       }
     }
     first_ends_.push_back(partners_.size());
-    const std::vector<Atom> given = is_rigid ? atoms() : std::vector<Atom>{};
+    std::vector<Atom> given = is_rigid ? atoms() : std::vector<Atom>{};
     mend_images();
     gather_molecules(given);
   }
@@ -66,29 +64,17 @@ class Tile {
   }
 
  private:
+  /// Along a closed axis, `to` keeps its flag.
   Int3 nearest_image(std::size_t from, std::size_t to) const {
-    const Double3 apart = atoms()[to].position - atoms()[from].position;
-    Int3 image = atoms()[from].image;
-    for (int axis = 0; axis < 3; ++axis) {
-      image[axis] -= static_cast<int>(std::round(apart[axis] / size_[axis]));
-    }
-    return image;
+    const Double3 apart = atoms()[to].unwrapped(box_.size) - atoms()[from].unwrapped(box_.size);
+    return atoms()[to].image + nearest_image_shift(apart, box_.size, box_.periodic);
   }
 
   /// `given` has the file's own flags. A rigid molecule needs no bonds to be whole.
-  void gather_molecules(const std::vector<Atom>& given) {
-    std::map<std::int64_t, std::vector<std::size_t>> molecules;
-    for (std::size_t atom = 0; atom < given.size(); ++atom)
-      if (given[atom].molecule != 0) molecules[given[atom].molecule].push_back(atom);
-    for (const auto& [number, members] : molecules) {
-      for (int axis = 0; axis < 3; ++axis) {
-        std::vector<AtomPlace> places;
-        for (const std::size_t atom : members)
-          places.push_back({given[atom].position[axis] / size_[axis], given[atom].image[axis]});
-        make_whole(places);
-        for (std::size_t k = 0; k < members.size(); ++k)
-          system_.atoms[members[k]].image[axis] = places[k].image;
-      }
+  void gather_molecules(std::vector<Atom>& given) {
+    for (const std::span<Atom> molecule : group_by_molecule(given)) {
+      make_whole(molecule, box_);
+      for (const Atom& atom : molecule) system_.atoms[index_of(atom.id)].image = atom.image;
     }
   }
 
@@ -113,18 +99,18 @@ class Tile {
   }
 
   Share system_;
-  Double3 size_;
+  MoleculeBox box_;
   std::vector<std::size_t> first_ends_;  ///< For each atom, and one past the last.
   std::vector<std::size_t> partners_;    ///< For each bond end, an index of an atom.
 };
 
 }  // namespace
 
-Share replicate(Share system, const Double3& size, const LammpsSource& source, int index,
+Share replicate(Share system, const MoleculeBox& box, const LammpsSource& source, int index,
                 int count) {
   if (system.atoms.empty()) return {};
   const Int3& copies = source.replicate;
-  const Tile tile(std::move(system), size, source.rigid);
+  const Tile tile(std::move(system), box, source.rigid);
   std::int64_t largest_molecule = 0;
   for (const Atom& atom : tile.atoms()) {
     largest_molecule = std::max(largest_molecule, std::abs(atom.molecule));
@@ -152,7 +138,7 @@ Share replicate(Share system, const Double3& size, const LammpsSource& source, i
     atom.id = id_of(atom.id, copy);
     if (atom.molecule != 0)
       atom.molecule += (atom.molecule > 0 ? replica : -replica) * largest_molecule;
-    atom.position += cell.as<double>() * size;
+    atom.position += cell.as<double>() * box.size;
     for (int axis = 0; axis < 3; ++axis) {
       atom.image[axis] = static_cast<int>((unwrapped[axis] - cell[axis]) / copies[axis]);
     }

@@ -2,19 +2,29 @@
 #pragma once
 
 #include <span>
+#include <vector>
+
+#include "io/lammps/data_file.hpp"
 
 namespace seston::lammps {
 
-/// Along one axis: an atom's place, in box edges, and its image flag.
-struct AtomPlace {
-  double place;
-  int image;
+struct MoleculeBox {
+  Double3 size;
+  Vec3<bool> periodic;
+  bool trusts_flags;  ///< Whether a molecule is probably whole as it is given.
 };
 
-/// Sets the flags of atoms in id order. The first keeps its own.
+/// Changes image flags so that the molecule is in one piece, whatever the order of its atoms. The
+/// first atom keeps its flags. Returns whether any changed.
 ///
-/// If each atom is within 0.4 edges of the one before it, it goes there. If not, flags
-/// that differ are trusted, and flags that do not put the molecule's edge in its widest gap.
-void make_whole(std::span<AtomPlace> atoms);
+/// The atoms are joined along their minimum spanning tree, with nearest-image distances, if that
+/// shortens the tree's longest edge. Trusted flags change only if it becomes three times shorter.
+bool make_whole(std::span<Atom> molecule, const MoleculeBox& box);
+
+/// Sorts the atoms by molecule and id, and returns the atoms of each molecule but number 0.
+std::vector<std::span<Atom>> group_by_molecule(std::vector<Atom>& atoms);
+
+/// The box edges to add to `separation` to make it shortest.
+Int3 nearest_image_shift(const Double3& separation, const Double3& size, Vec3<bool> periodic);
 
 }  // namespace seston::lammps

@@ -6,6 +6,10 @@
 
 namespace seston {
 
+/// How deep in a wall a particle may lie and count as on its surface. It is 0 unless the type is
+/// fixed. The model must have walls.
+double anchor_tolerance(const Model& model, std::size_t type);
+
 /// Stops fixed particles, and gives swimmers a random heading if they have none. Throws RunError,
 /// on every rank, if a particle lies in a wall or cannot be part of its body.
 void admit(std::vector<ParticleState>& particles, const Model& model, const Ranks& ranks);

@@ -64,7 +64,7 @@ std::string describe_overlap(const Model& model, double distance, bool is_at_sta
 
 }  // namespace
 
-Watch::Watch(const Model& model, const Plan& /*plan*/, const Neighbourhood& around)
+Watch::Watch(const Model& model, const Neighbourhood& around)
     : model_(model),
       around_(around),
       notices_(around.device, 1, Memory::host),

@@ -3,13 +3,13 @@
 
 #include "decomposition/exchange.hpp"
 #include "kernels/alarm.hpp"
-#include "src/setup/plan.hpp"
+#include "src/setup/model.hpp"
 
 namespace seston {
 
 class Watch {
  public:
-  Watch(const Model& model, const Plan& plan, const Neighbourhood& around);
+  Watch(const Model& model, const Neighbourhood& around);
 
   Alarm alarm(std::int64_t step) const { return {notices_.data(), fault_claimed_.data(), step}; }
 

@@ -222,11 +222,14 @@ double Solids::clearance(const Double3& point, double reach) const {
   return nearest;
 }
 
-bool Solids::crosses(const Double3& from, const Double3& to) const {
-  if (solid_at(from)) return true;
+std::optional<int> Solids::wall_between(const Double3& from, const Double3& to) const {
+  std::optional<int> met = solid_at(from);
+  if (met) return met;
   const Double3 start = from - domain_.whole_boxes(from);
   const auto copies = copies_in(enclosing({start, start}, start + (to - from)));
-  return list(copies).is_met(start, to - from);
+  list(copies).for_each_meeting(
+      start, to - from, [&](Index wall, double /*fraction*/) { met = met.value_or(int(wall)); });
+  return met;
 }
 
 Double3 Solids::arm(int wall, const Double3& point) const {

@@ -30,8 +30,11 @@ class Solids {
   /// The distance to the nearest wall, but at most `reach`. It is 0 inside one, or on it.
   double clearance(const Double3& point, double reach) const;
 
-  /// Whether any of the segment is in a wall.
-  bool crosses(const Double3& from, const Double3& to) const;
+  /// A wall that holds some of the segment, if any does.
+  std::optional<int> wall_between(const Double3& from, const Double3& to) const;
+  bool crosses(const Double3& from, const Double3& to) const {
+    return wall_between(from, to).has_value();
+  }
 
   /// To a point from the nearest periodic image of a wall's centre.
   Double3 arm(int wall, const Double3& point) const;

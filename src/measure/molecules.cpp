@@ -2,6 +2,7 @@
 // (1982). Each bead points to one with a lower id, and in the end to the lowest of its set.
 #include "src/measure/molecules.hpp"
 
+#include <tuple>
 #include <utility>
 
 #include "io/ranks.hpp"
@@ -11,18 +12,30 @@ namespace {
 
 using Numbers = std::vector<std::int64_t>;
 
-/// A number for the row of a bead.
+/// A bead's parent, and the sum of the bonds' shifts on the way from there to the bead.
+struct Link {
+  ParticleId parent;
+  Int3 shift;
+
+  bool operator==(const Link&) const = default;
+  auto key() const { return std::tuple(parent, shift.x, shift.y, shift.z); }
+};
+
+/// A value for the row of a bead.
+template <class T>
 struct Letter {
   ParticleId to;
-  std::int64_t number;
+  T value;
 };
 
 class Forest {
  public:
-  Forest(const Ranks& ranks, const IdRows& rows, const ParticleShare& share)
+  /// `shifts` is empty, or has one for each bond end.
+  Forest(const Ranks& ranks, const IdRows& rows, const ParticleShare& share,
+         const std::vector<Int3>& shifts = {})
       : ranks_(ranks), rows_(rows), beads_(share.particles) {
-    for (const ParticleState& bead : beads_) parents_.push_back(bead.id);
-    while (hook(share.bond_ends)) {
+    for (const ParticleState& bead : beads_) links_.push_back({bead.id});
+    while (hook(share.bond_ends, shifts)) {
       while (jump()) {
       }
     }
@@ -30,71 +43,76 @@ class Forest {
 
   /// For each row, the size of the set that it is the root of, or 0.
   Numbers sizes() const {
-    std::vector<Letter> letters;
-    for (const ParticleId root : parents_) {
-      if (letters.empty() || letters.back().to != root) letters.push_back({root, 0});
-      ++letters.back().number;
+    std::vector<Letter<std::int64_t>> letters;
+    for (const Link& link : links_) {
+      if (letters.empty() || letters.back().to != link.parent) letters.push_back({link.parent, 0});
+      ++letters.back().value;
     }
     Numbers sizes(beads_.size());
-    for (const Letter& letter : post(std::move(letters))) sizes[row(letter)] += letter.number;
+    for (const auto& [to, count] : post(std::move(letters))) sizes[row(to)] += count;
     return sizes;
   }
 
-  /// For each row, the number that its parent's row has.
-  Numbers of_parents(const Numbers& numbers) const {
-    std::vector<Letter> letters(beads_.size());
-    for (std::size_t i = 0; i < beads_.size(); ++i) letters[i] = {parents_[i], beads_[i].id};
-    letters = post(std::move(letters));
-    for (Letter& letter : letters) letter = {letter.number, numbers[row(letter)]};
-    Numbers answers(beads_.size());
-    for (const Letter& letter : post(std::move(letters))) answers[row(letter)] = letter.number;
-    return answers;
+  std::vector<Int3> shifts() const {
+    std::vector<Int3> shifts(links_.size());
+    std::ranges::transform(links_, shifts.begin(), &Link::shift);
+    return shifts;
+  }
+
+  /// For each row, the value that its parent's row has.
+  template <class T>
+  std::vector<T> of_parents(const std::vector<T>& values) const {
+    return rows_.look_up(links_, &Link::parent, [&](ParticleId id) { return values[row(id)]; });
   }
 
  private:
-  std::vector<Letter> post(std::vector<Letter> letters) const {
+  template <class T>
+  std::vector<Letter<T>> post(std::vector<Letter<T>> letters) const {
     return ranks_.deliver(std::move(letters),
-                          [&](const Letter& letter) { return rows_.rank_of(letter.to); });
+                          [&](const Letter<T>& letter) { return rows_.rank_of(letter.to); });
   }
 
-  std::size_t row(const Letter& letter) const { return place_of(beads_, letter.to); }
+  std::size_t row(ParticleId id) const { return place_of(beads_, id); }
   bool on_any_rank(bool is_so) const { return ranks_.max(std::int64_t{is_so ? 1 : 0}) != 0; }
 
   /// Points each root to the lowest root that a bond leads to. Returns whether any had one.
-  bool hook(const std::vector<BondEnd>& ends) {
-    std::vector<Letter> letters;
+  bool hook(const std::vector<BondEnd>& ends, const std::vector<Int3>& shifts) {
+    std::vector<Letter<Link>> letters;
     letters.reserve(ends.size());
-    for (const BondEnd& end : ends)
-      letters.push_back({end.partner, parents_[place_of(beads_, end.particle)]});
-    std::vector<Letter> hooks;
-    for (const Letter& letter : post(std::move(letters))) {
-      const ParticleId root = parents_[row(letter)];
-      if (letter.number < root) hooks.push_back({root, letter.number});
+    for (std::size_t k = 0; k < ends.size(); ++k) {
+      letters.push_back({ends[k].partner, links_[row(ends[k].particle)]});
+      if (!shifts.empty()) letters.back().value.shift += shifts[k];
+    }
+    std::vector<Letter<Link>> hooks;
+    for (const auto& [to, offer] : post(std::move(letters))) {
+      const Link& own = links_[row(to)];
+      if (offer.parent < own.parent)
+        hooks.push_back({own.parent, {offer.parent, offer.shift - own.shift}});
     }
     hooks = post(std::move(hooks));
-    for (const Letter& letter : hooks)
-      parents_[row(letter)] = std::min(parents_[row(letter)], letter.number);
+    for (const auto& [root, offer] : hooks)
+      links_[row(root)] = std::ranges::min(links_[row(root)], offer, {}, &Link::key);
     return on_any_rank(!hooks.empty());
   }
 
   /// Points each bead to its parent's parent. Returns whether that changed any.
   bool jump() {
-    const Numbers before = std::exchange(parents_, of_parents(parents_));
-    return on_any_rank(before != parents_);
+    const std::vector<Link> before = std::exchange(links_, of_parents(links_));
+    for (std::size_t i = 0; i < links_.size(); ++i) links_[i].shift += before[i].shift;
+    return on_any_rank(before != links_);
   }
 
   const Ranks& ranks_;
   const IdRows& rows_;
   const std::vector<ParticleState>& beads_;
-  Numbers parents_;
+  std::vector<Link> links_;
 };
 
 }  // namespace
 
-std::size_t place_of(const std::vector<ParticleState>& beads, ParticleId id) {
-  const auto span = static_cast<std::size_t>(beads.back().id - beads.front().id);
-  if (span + 1 == beads.size()) return id - beads.front().id;
-  return std::ranges::lower_bound(beads, id, {}, &ParticleState::id) - beads.begin();
+std::vector<Int3> sum_along_bonds(const Ranks& ranks, const IdRows& rows,
+                                  const ParticleShare& share, const std::vector<Int3>& shifts) {
+  return Forest(ranks, rows, share, shifts).shifts();
 }
 
 ChainDeal deal_chains(const Ranks& ranks, const IdRows& rows, const ParticleShare& share) {

@@ -10,8 +10,10 @@ namespace seston {
 /// A connected set with more beads than this is a network, and no chain.
 inline constexpr std::int64_t most_chain_beads = 100'000;
 
-/// The place of an id that is among `beads`, which are in id order.
-std::size_t place_of(const std::vector<ParticleState>& beads, ParticleId id);
+/// Given a shift from each bond end's bead to its partner, the sum of the shifts on a path to each
+/// row from the lowest id of its set. The paths do not depend on the ranks. Collective.
+std::vector<Int3> sum_along_bonds(const Ranks& ranks, const IdRows& rows,
+                                  const ParticleShare& share, const std::vector<Int3>& shifts);
 
 struct ChainDeal {
   static constexpr int no_chain = -1;

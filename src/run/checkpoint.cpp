@@ -67,6 +67,8 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
     if (found == record.file_checksums.end()) continue;
     archive.add_integer(file_checksum_name(i), static_cast<std::int64_t>(found->second));
   }
+  const std::vector<double> usage = to_numbers(record.resolved.usage, record.resolved.settings);
+  if (!usage.empty()) write_sums(archive, "usage", usage);
   if (!clock.wall_loads.empty()) write_sums(archive, "walls/loads", clock.wall_loads);
   if (!clock.rigid_virial.empty()) write_sums(archive, "bodies/virial", clock.rigid_virial);
   if (!clock.anchor_loads.empty()) write_sums(archive, "anchors/loads", clock.anchor_loads);
@@ -91,6 +93,7 @@ Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
   record.resolved.particle_count = archive.integer("particle_count");
   record.resolved.bond_count = archive.integer("bond_count");
   if (archive.has("angle_count")) record.resolved.angle_count = archive.integer("angle_count");
+  record.resolved.usage = usage_from(sums_if_any(archive, "usage"), record.resolved.settings);
   record.parent = archive.integer("parent");
   const std::vector<InputFile> files = input_files(record.given);
   for (std::size_t i = 0; i < files.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "io/checkpoint/state_arrays.hpp"
+#include "io/geometry/voxel_file.hpp"
 #include "io/ranks.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/setup/stage.hpp"
@@ -55,9 +56,11 @@ std::unique_ptr<System> System::resume(const Case& given, const Checkpoint& chec
 
 std::unique_ptr<System> System::new_stage(const Case& given, const Checkpoint& checkpoint,
                                           const Placement& placement) {
+  ResolvedCase resolved = resolve_stage(given, checkpoint.record.resolved);
+  on_first_rank(checkpoint.archive.ranks(), [&] { check_voxel_values(given, resolved.notes); });
   auto system =
-      create({given, resolve_stage(given, checkpoint.record.resolved),
-              file_checksums(given, checkpoint.archive.ranks()), checkpoint.archive.fingerprint()},
+      create({given, std::move(resolved), file_checksums(given, checkpoint.archive.ranks()),
+              checkpoint.archive.fingerprint()},
              placement, checkpoint.archive.ranks());
   // The noise goes on from where it was, or the same seed would replay it.
   Engine::Clock clock;
@@ -91,6 +94,7 @@ void System::load(const Checkpoint& checkpoint, const Engine::Clock& clock) {
 
   ParticleShare share = read_particles(checkpoint.archive);
   carry_over(share, before, checkpoint.units, settings(), engine_.model(), checkpoint.slide);
+  check_bonds_at_new_walls(share, before, settings(), engine_.model(), ranks_);
   engine_.start(std::move(share), clock);
 }
 

@@ -141,6 +141,11 @@ void add_force_field(Model& model, const Case& settings) {
     model.has_rare_pairs |= rule.potential.index() >= PairRule::plain_count;
     consider(rule, extent_of(pair, settings.run.kT).steep / model.units.length);
   }
+  // A table's hard core may have any force. One that no particle survives for a step needs no room.
+  if (pieces > 0) {
+    const double heaviest = std::ranges::max(model.types, {}, &TypeRule::mass).mass;
+    strongest = std::min(strongest, heaviest * model.speed_limit / (model.step * model.step));
+  }
   for (const BondSettings& bond : settings.bonds)
     model.bonds.push_back(make_rule(bond, model.units, model.longest_bond()));
   for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
@@ -162,7 +167,7 @@ double Model::interaction_length() const {
 
 double Model::longest_bond() const {
   double period = window;
-  for (int a = 0; a < 3; ++a) period = std::min(period, periodic[a] ? box[a] : 2 * box[a]);
+  for (int a = 0; a < 3; ++a) period = periodic[a] ? std::min(period, box[a]) : period;
   return 0.49 * period;
 }
 
@@ -189,7 +194,8 @@ Ticks Model::place(const Double3& position, Int3& image) const {
   return ticks;
 }
 
-Model make_model(const ResolvedCase& resolved) {
+Model make_model(const ResolvedCase& given) {
+  const ResolvedCase resolved = without_unused(given);
   const Case& settings = resolved.settings;
   const Ranges ranges(resolved);
   const Units units = choose_units(settings, ranges);

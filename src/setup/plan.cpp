@@ -227,19 +227,20 @@ double bytes_a_rank(const Model& model, const Plan& plan) {
          particles_a_rank(model, plan) * (particle_bytes + sizeof(Index) * neighbours);
 }
 
-void check_memory(const Model& model, const Plan& plan, std::size_t available) {
+void check_memory(const Model& model, const Plan& plan, const MemoryLimit& available) {
   const double needed = bytes_a_rank(model, plan);
   const double too_many = std::max(nodes_a_rank(model, plan) / std::numeric_limits<Index>::max(),
                                    particles_a_rank(model, plan) / max_rank_particles);
-  const double excess = std::max(needed / double(available), too_many);
+  const double excess = std::max(needed / double(available.bytes), too_many);
   if (excess <= 1) return;
-  const std::string problem = needed > double(available)
-                                  ? fmt::format("it needs {:.3g} GB a rank, and there is {:.3g} GB",
-                                                needed / 1e9, double(available) / 1e9)
-                                  : "a rank can hold at most 2^32 nodes and 2^30 particles";
+  const std::string problem =
+      needed > double(available.bytes)
+          ? fmt::format("it needs {:.3g} GB a rank, and {} allows {:.3g} GB", needed / 1e9,
+                        available.source, double(available.bytes) / 1e9)
+          : "a rank can hold at most 2^32 nodes and 2^30 particles";
   throw InputError(
       fmt::format("the case is too large for memory: {}. Make box.size or the particle counts "
-                  "smaller, or use {:.0f} times as many GPUs or hosts",
+                  "smaller, ask for more memory, or use {:.0f} times as many GPUs or hosts",
                   problem, std::ceil(excess)));
 }
 

@@ -1,6 +1,7 @@
 // How a model is laid out on the ranks. None of these choices changes a bit of the results.
 #pragma once
 
+#include "decomposition/memory_limits.hpp"
 #include "decomposition/rank_grid.hpp"
 #include "kernels/particles/cells.hpp"
 #include "seston/placement.hpp"
@@ -33,6 +34,6 @@ Plan make_plan(const Model& model, int rank_count, const Placement& placement, b
 double bytes_a_rank(const Model& model, const Plan& plan);
 
 /// Throws InputError if that is more than `available`, or more than a rank can index.
-void check_memory(const Model& model, const Plan& plan, std::size_t available);
+void check_memory(const Model& model, const Plan& plan, const MemoryLimit& available);
 
 }  // namespace seston

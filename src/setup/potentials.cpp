@@ -77,7 +77,7 @@ BondRule convert(const KremerGrestSettings& given, const Units& units, double /*
   const Fene fene{spring(given.k, units), square(given.r_max / units.length)};
 
   return {KremerGrest{fene, convert(core, units), square(core.cutoff / units.length)},
-          fene.r_max_squared, true};
+          fene.r_max_squared, !given.keep_pair};
 }
 BondExtent extent(const KremerGrestSettings& given, double /*kT*/) { return {given.r_max, true}; }
 

@@ -19,9 +19,7 @@ constexpr int steps_a_round = 16;
 constexpr int jostling_rounds = 60;
 constexpr int calm_rounds = 15;
 
-/// Overlaps, as parts of the contact distance: the one aimed for, and the one that still does.
-constexpr double wanted_overlap = 0.1;
-constexpr double most_overlap = 0.2;
+constexpr double wanted_overlap = max_start_overlap / 2;
 
 struct SoftModel {
   Model model;
@@ -136,23 +134,14 @@ void push_apart(SourcedParticles& particles, const Case& settings, const Model& 
                 const Placement& placement, const Ranks& ranks) {
   if (model.particle_count == 0 || particles.generated.empty() || model.pair_range == 0) return;
 
-  // The engine hands particles back in these rows.
-  auto& [states, bond_ends, angle_ends, bodies] = particles.share;
-  if (!std::ranges::is_sorted(states, {}, &ParticleState::id))
-    std::ranges::sort(states, {}, &ParticleState::id);
-  const IdRows rows(ranks, states);
-  states = rows.deliver(std::move(states), &ParticleState::id);
-  bond_ends = rows.deliver(std::move(bond_ends), &BondEnd::particle);
-  angle_ends = ranks.deliver(std::move(angle_ends),
-                             [&](const AngleEnd& end) { return rows.rank_of(end.particle); });
-
+  distribute_by_id(particles.share, ranks);  // as the engine hands particles back
   const SoftModel soft = soften(settings, model);
   if (soft.model.pair_range == 0) return;
   Engine engine(soft.model, placement, ranks.communicator());
   engine.start(soften(particles, model.types.size(), !model.contacts.empty()), {});
   std::string problem;
   try {
-    if (const double overlap = relax(engine, soft); overlap > most_overlap)
+    if (const double overlap = relax(engine, soft); overlap > max_start_overlap)
       problem = fmt::format("some still overlap by {:.0f}% of sigma", 100 * std::min(overlap, 1.0));
   } catch (const RunError&) {
     problem = "their bonds stretch across the box";
@@ -164,6 +153,7 @@ void push_apart(SourcedParticles& particles, const Case& settings, const Model& 
                                      problem));
   }
 
+  std::vector<ParticleState>& states = particles.share.particles;
   const std::vector<ParticleState> moved = engine.particle_states();
   for (std::size_t i = 0; i < states.size(); ++i) {
     states[i].position = moved[i].position;

@@ -7,14 +7,18 @@
 
 #include "io/case/case_file.hpp"
 #include "io/collective.hpp"
+#include "io/geometry/voxel_file.hpp"
 #include "io/lammps/data_file.hpp"
+#include "io/ranks.hpp"
 #include "kernels/coupling/stencil.hpp"
+#include "src/setup/bonded_pairs.hpp"
 #include "src/setup/collision_choice.hpp"
 #include "src/setup/fluid_checks.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/repulsions.hpp"
+#include "src/setup/room.hpp"
 #include "src/setup/spheres.hpp"
 #include "src/setup/stability.hpp"
 
@@ -46,6 +50,11 @@ void adopt(ResolvedCase& resolved, const std::string& key, const lammps::Summary
                                        file.atom_types[k]));
     }
     if (!settings.types[type].mass) settings.types[type].mass = file.masses[k];
+    if (settings.types[type].fixed && file.largest_speed > 0) {
+      resolved.notes.push_back(fmt::format(
+          "[types.{}] is fixed, so the data file's velocities of its atoms are not used",
+          file.atom_types[k]));
+    }
   }
   const auto require_tables = [&](std::string_view group, const std::vector<int>& types,
                                   const auto& tables) {
@@ -66,13 +75,24 @@ void adopt(ResolvedCase& resolved, const std::string& key, const lammps::Summary
   resolved.notes.insert(resolved.notes.end(), file.notes.begin(), file.notes.end());
 }
 
+void require_fixed_at_rest(const Case& settings, const std::string& name, const ListSource& list) {
+  const auto is_zero = [](const Double3& velocity) { return velocity == Double3{}; };
+  if (!settings.types[index_of(settings.types, list.type)].fixed ||
+      std::ranges::all_of(list.velocities, is_zero))
+    return;
+  throw settings.error(
+      "particles." + name + ".velocities",
+      fmt::format("[types.{}] is fixed, so its particles cannot move. Remove the velocities; or, "
+                  "to drag the particles, replace fixed by a trap with a trap_velocity",
+                  list.type));
+}
+
 void count_particles(ResolvedCase& resolved) {
-  ParticleId unused_ids = 0;
+  lammps::Summary file;
   for (const ParticleSource& source : resolved.settings.particles) {
     if (const auto* data = std::get_if<LammpsSource>(&source.kind)) {
-      const lammps::Summary file = summarize_data_file(resolved.settings, source.name, *data);
+      file = summarize_data_file(resolved.settings, source.name, *data);
       adopt(resolved, fmt::format("particles.{}.file", source.name), file);
-      unused_ids = file.largest_id - file.atom_count;
     } else if (const auto* chains = std::get_if<ChainSource>(&source.kind)) {
       resolved.particle_count += chains->count * chains->length;
       resolved.bond_count += chains->count * (chains->length - 1);
@@ -82,10 +102,12 @@ void count_particles(ResolvedCase& resolved) {
       resolved.particle_count += random->count;
     } else if (const auto* list = std::get_if<ListSource>(&source.kind)) {
       resolved.particle_count += std::ssize(list->positions);
+      require_fixed_at_rest(resolved.settings, source.name, *list);
     }
   }
   resolved.particle_count += count_sphere_beads(resolved.settings);
-  if (resolved.particle_count + unused_ids > max_particle_id)
+  resolved.usage = find_usage(resolved.settings, file);
+  if (resolved.particle_count + file.largest_id - file.atom_count > max_particle_id)
     throw resolved.settings.error("particles", fmt::format("ids would pass {}", max_particle_id));
 }
 
@@ -163,6 +185,19 @@ void calibrate_radii(Case& settings) {
   }
 }
 
+/// The defaults of the repulsions follow from the tables in use alone.
+void resolve_used_repulsions(ResolvedCase& resolved, const Case* earlier) {
+  ResolvedCase used = without_unused(resolved);
+  std::optional<Case> before;
+  if (earlier != nullptr) neutralize_unused(before.emplace(*earlier), resolved.usage);
+  resolve_repulsions(used, before ? &*before : nullptr);
+  for (std::size_t k = 0; k < used.settings.types.size(); ++k) {
+    ParticleType& type = resolved.settings.types[k];
+    if (!type.wall_distance) type.wall_distance = used.settings.types[k].wall_distance;
+    if (!type.wall_epsilon) type.wall_epsilon = used.settings.types[k].wall_epsilon;
+  }
+}
+
 /// A swimmer turns as a sphere of its size would. Without a fluid, its pair tells that size.
 void resolve_turning(Case& settings) {
   std::optional<double> limit;
@@ -202,7 +237,8 @@ void settle(ResolvedCase& resolved, const Case* earlier) {
     check_fluid_stability(settings);
     calibrate_spheres(resolved);
   }
-  resolve_repulsions(resolved, earlier);
+  resolve_kept_pairs(resolved);
+  resolve_used_repulsions(resolved, earlier);
   calibrate_radii(settings);
   resolve_turning(settings);
   check_particle_stability(resolved);
@@ -214,6 +250,8 @@ ResolvedCase resolve(const Case& given, MPI_Comm ranks) {
     validate(given);
     count_particles(resolved);
     settle(resolved);
+    check_room(resolved.settings, make_model(resolved));
+    if (rank_in(ranks) == 0) check_voxel_values(given, resolved.notes);
   });
   return resolved;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "seston/case.hpp"
+#include "src/setup/usage.hpp"
 
 namespace seston {
 
@@ -22,6 +23,7 @@ struct ResolvedCase {
   std::int64_t angle_count = 0;
   std::vector<std::string> notes;  ///< For the user, such as unused sections of a data file.
   double fastest_atom = 0;         ///< The highest speed in a data file.
+  Usage usage;
 
   /// In a run that Seston 0.1.0 began, a sphere acts through its beads alone: its surface repels
   /// nothing, and it feels its type's force, trap and oscillation once for each bead.
@@ -35,6 +37,12 @@ ResolvedCase resolve(const Case& given, MPI_Comm ranks);
 /// The part of that which needs no file, once the box and the counts are known. `earlier` is the
 /// resolved case of the stage before. Local.
 void settle(ResolvedCase& resolved, const Case* earlier = nullptr);
+
+/// The case as the engine takes it, in which unused tables have no effect.
+inline ResolvedCase without_unused(ResolvedCase resolved) {
+  neutralize_unused(resolved.settings, resolved.usage);
+  return resolved;
+}
 
 inline bool has_walls(const Case& settings) {
   return !settings.solids.empty() || settings.box.periodic != Vec3<bool>{true, true, true};

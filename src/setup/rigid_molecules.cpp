@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "io/lammps/whole_molecule.hpp"
 #include "kernels/symmetric.hpp"
 
 namespace seston {
@@ -66,18 +65,7 @@ void align(BodyState& body, std::span<Member> members, const std::vector<Double3
   }
 }
 
-void join_images(std::span<Member> members, int axis) {
-  std::vector<lammps::AtomPlace> atoms;
-  for (const Member& member : members)
-    atoms.push_back({double(member.state.position[axis] >> 8) / double(box_ticks >> 8),
-                     member.state.image[axis]});
-  lammps::make_whole(atoms);
-  for (std::size_t k = 0; k < members.size(); ++k) members[k].state.image[axis] = atoms[k].image;
-}
-
 BodyState assemble(std::span<Member> members, const Model& model) {
-  for (int a = 0; a < 3; ++a)
-    if (model.periodic[a]) join_images(members, a);
   const ParticleState head = members.front().state;
   BodyState body{.beads = static_cast<std::int32_t>(members.size())};
   const auto mass_of = [&](const Member& member) { return model.types[member.state.type].mass; };

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <map>
 
 #include "io/collective.hpp"
-#include "io/lammps/data_file.hpp"
+#include "src/engine/admission.hpp"
+#include "src/setup/file_molecules.hpp"
 #include "src/setup/placer.hpp"
 #include "src/setup/rigid_molecules.hpp"
 #include "src/setup/spheres.hpp"
@@ -17,8 +17,12 @@ namespace {
 /// Makes one rank's part of each source in turn.
 class Builder {
  public:
-  Builder(const Case& settings, const Model& model, const Ranks& ranks)
-      : settings_(settings), model_(model), ranks_(ranks), spheres_(settings, model) {
+  Builder(const Case& settings, const Model& model, const Ranks& ranks, FileMolecules file)
+      : settings_(settings),
+        model_(model),
+        ranks_(ranks),
+        file_(std::move(file)),
+        spheres_(settings, model) {
     // A data file keeps its ids, so it comes first.
     for (const bool data_files : {true, false}) {
       for (source_ = 0; source_ < settings.particles.size(); ++source_) {
@@ -54,48 +58,47 @@ class Builder {
       throw settings_.error(
           key_, fmt::format("particle {} lies more than {:g} box lengths away", id, most_images));
     }
-    for (int a = 0; a < 3; ++a) {
-      const double inside = position[a] - model_.case_origin[a];
-      if (model_.periodic[a] || (inside > 0 && inside < model_.case_box[a])) continue;
-      throw settings_.error(
-          key_, fmt::format("particle {} lies beyond a closed face along {}", id, "xyz"[a]));
-    }
     ParticleState particle{.id = id, .image = image, .type = static_cast<std::int32_t>(type)};
     particle.position = model_.place(position, particle.image);
+    for (int a = 0; a < 3; ++a)
+      if (!model_.periodic[a]) keep_between_faces(particle, a, position[a] - model_.case_origin[a]);
     if (velocity != nullptr) particle.velocity = *velocity / model_.units.velocity();
     is_drawn.push_back(velocity == nullptr);
     return result.share.particles.emplace_back(particle);
   }
 
-  void add(const LammpsSource& source) {
-    const lammps::Summary file = lammps::summarize(source);
-    const auto by_number = [](const std::vector<int>& numbers, const auto& list) {
-      std::map<std::int64_t, std::size_t> places;
-      for (const int number : numbers) places[number] = index_of(list, std::to_string(number));
-      return places;
-    };
-    const auto types = by_number(file.atom_types, settings_.types);
-    const auto bond_types = by_number(file.bond_types, settings_.bonds);
-    const auto angle_types = by_number(file.angle_types, settings_.angles);
+  /// A fixed particle may lie on a closed face, or a rounding error beyond it.
+  void keep_between_faces(ParticleState& particle, int axis, double height) const {
+    const double edge = model_.case_box[axis];
+    const double tolerance = anchor_tolerance(model_, particle.type) * model_.units.length;
+    if (height < -tolerance || height > edge + tolerance) {
+      throw settings_.error(key_, fmt::format("particle {} lies beyond a closed face along {}",
+                                              particle.id, "xyz"[axis]));
+    }
+    if (particle.image[axis] != 0) particle.position[axis] = height < edge / 2 ? 0 : box_ticks - 1;
+    particle.image[axis] = 0;
+  }
 
-    const lammps::Share share = lammps::read_share(source, file, ranks_.rank(), ranks_.count());
-    // In a box of another size, an image flag still means a whole edge of the file's box.
-    const bool is_same_box = file.size == model_.case_box;
+  void add(const LammpsSource& source) {
+    const lammps::Summary& file = file_.summary;
+    lammps::Share share = std::move(file_.share);
+    const auto types = tables_by_number(file.atom_types, settings_.types);
     for (const lammps::Atom& atom : share.atoms) {
-      const Double3 position =
-          is_same_box ? atom.position : atom.position + atom.image.as<double>() * file.size;
+      // In a box of another size, an image flag still means a whole edge of the file's box.
+      Double3 position = atom.unwrapped(file.size);
+      Int3 image{};
+      for (int a = 0; a < 3; ++a) {
+        if (!model_.periodic[a] || file.size[a] != model_.case_box[a]) continue;
+        position[a] = atom.position[a];
+        image[a] = atom.image[a];
+      }
       add_particle(atom.id, types.at(atom.type), position,
-                   file.has_velocities ? &atom.velocity : nullptr,
-                   is_same_box ? atom.image : Int3{});
+                   file.has_velocities ? &atom.velocity : nullptr, image);
       if (source.rigid) molecules.push_back(atom.molecule);
     }
-    for (const BondEnd& end : share.bond_ends)
-      result.share.bond_ends.push_back(
-          {end.particle, end.partner, std::int64_t(bond_types.at(end.type))});
-    for (AngleEnd end : share.angle_ends) {
-      end.type = std::int64_t(angle_types.at(end.type));
-      result.share.angle_ends.push_back(end);
-    }
+    result.share.bond_ends = std::move(share.bond_ends);
+    result.share.angle_ends = std::move(share.angle_ends);
+    if (file.bond_count > 0) result.bonded_file_box = file.tile_size;
     if (source.rigid) rigid_file = source_;
     next_id_ = file.largest_id + 1;
   }
@@ -192,6 +195,7 @@ class Builder {
   const Case& settings_;
   const Model& model_;
   const Ranks& ranks_;
+  FileMolecules file_;
   SpherePlaces spheres_;
   std::size_t source_ = 0;
   std::string key_;
@@ -255,7 +259,12 @@ void draw_velocities(std::vector<ParticleState>& particles, std::vector<bool> is
 
 SourcedParticles gather_sources(const Case& settings, const Model& model, const Ranks& ranks) {
   std::optional<Builder> builder;
-  collectively(ranks.communicator(), [&] { builder.emplace(settings, model, ranks); });
+  FileMolecules file;
+  for (const ParticleSource& source : settings.particles)
+    if (std::holds_alternative<LammpsSource>(source.kind))
+      file = read_molecules(source, settings, model, ranks);
+  collectively(ranks.communicator(),
+               [&] { builder.emplace(settings, model, ranks, std::move(file)); });
   ParticleShare& share = builder->result.share;
   draw_velocities(share.particles, std::move(builder->is_drawn), model, ranks);
   draw_motion(share.bodies, model);

@@ -9,6 +9,7 @@ namespace seston {
 /// Some rank's part of the particles, in the engine's units. Generated ones may still overlap.
 struct SourcedParticles {
   ParticleShare share;
+  std::optional<Double3> bonded_file_box;  ///< Of a data file with bonds, before replication.
 
   struct IdRange {
     ParticleId first;

@@ -71,9 +71,7 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
   const double roomy = mean_spacing(model.box, std::ssize(spheres_));
   for (int a = 0; a < 3; ++a)
     cell_counts_[a] = std::max(int(model.box[a] / std::max(widest, roomy)), 1);
-  for (int round = 0; sort_into_cells(), push_apart(); ++round)
-    if (round == most_rounds)
-      throw no_room(std::ranges::find_if(spheres_, &Sphere::is_random)->source);
+  if (!separate()) throw no_room(std::ranges::find_if(spheres_, &Sphere::is_random)->source);
   std::erase_if(spheres_, [](const Sphere& sphere) { return sphere.shell == 0; });
   sort_into_cells();
   for (const Sphere& sphere : spheres_)
@@ -171,9 +169,25 @@ void SpherePlaces::move_along(int axis, double distance, Sphere& sphere) const {
   }
 }
 
-/// Moves each random sphere away from those within 1% of contact. Returns whether any overlapped.
-bool SpherePlaces::push_apart() {
-  bool has_overlaps = false;
+/// Returns false if the spheres have jammed, so that their overlaps no longer shrink.
+bool SpherePlaces::separate() {
+  constexpr int rounds_without_progress = 200;
+  double least = INFINITY;
+  for (int round = 0, progress = 0;
+       round <= std::min(most_rounds, progress + rounds_without_progress); ++round) {
+    sort_into_cells();
+    const double overlaps = push_apart();
+    if (overlaps == 0) return true;
+    if (overlaps > 0.9 * least) continue;
+    least = overlaps;
+    progress = round;
+  }
+  return false;
+}
+
+/// Moves each random sphere away from those within 1% of contact. Returns the sum of the overlaps.
+double SpherePlaces::push_apart() {
+  double overlaps = 0;
   for (Sphere& sphere : spheres_) {
     if (!sphere.is_random) continue;
     Double3 push{};
@@ -182,7 +196,7 @@ bool SpherePlaces::push_apart() {
       const double distance = std::sqrt(squared(way));
       const double contact = sphere.radius + other.radius;
       if (&other == &sphere || distance >= 1.01 * contact) return;
-      has_overlaps |= distance < contact;
+      overlaps += std::max(contact - distance, 0.0);
       push += way * (0.7 * (1.01 * contact - distance) / distance);
     });
 
@@ -191,7 +205,7 @@ bool SpherePlaces::push_apart() {
       if (push[a] != 0)
         move_along(a, std::clamp(push[a], -sphere.radius / 2, sphere.radius / 2), sphere);
   }
-  return has_overlaps;
+  return overlaps;
 }
 
 }  // namespace seston

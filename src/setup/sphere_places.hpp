@@ -39,7 +39,8 @@ class SpherePlaces {
   void for_each_near(const Double3& point, const Visit& visit) const;
   bool is_clear_of_walls(const Sphere& sphere, const Double3& centre) const;
   void move_along(int axis, double distance, Sphere& sphere) const;
-  bool push_apart();
+  double push_apart();
+  bool separate();
 
   const Model& model_;
   PeriodicBox box_;

@@ -56,20 +56,32 @@ void check_room_for_stencils(const Case& settings, const Model& model) {
   }
 }
 
+/// One over the mass that a force on a bead of this type moves. It is 0 if the type is fixed or
+/// unused. As for a sphere, an eighth of a rigid molecule's mass allows for its rotation, and for
+/// several beads in contact at once.
+double inverse_moving_mass(const ResolvedCase& resolved, const Model& model, std::size_t index) {
+  const ParticleType& type = resolved.settings.types[index];
+  if (type.fixed || !resolved.usage.has(type)) return 0;
+  const auto body = resolved.usage.body_masses.find(type.name);
+  const double rigid = body != resolved.usage.body_masses.end() ? body->second / 8 : 0;
+  return model.units.mass / std::max(moving_mass(resolved.settings, type), rigid);
+}
+
 }  // namespace
 
-Vibration fastest_vibration(const Case& settings, const Model& model) {
+Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model) {
+  const Case& settings = resolved.settings;
+  const Usage& usage = resolved.usage;
   Vibration fastest;
   const auto inverse_mass_of = [&](std::size_t type) {
-    return settings.types[type].fixed
-               ? 0
-               : model.units.mass / moving_mass(settings, settings.types[type]);
+    return inverse_moving_mass(resolved, model, type);
   };
   const auto consider = [&](double stiffness, double inverse_mass, const std::string& key) {
     const double frequency = std::sqrt(std::max(stiffness, 0.0) * inverse_mass) * model.step;
     if (frequency > fastest.frequency) fastest = {frequency, key};
   };
   for (const PairSettings& pair : settings.pairs) {
+    if (!usage.has(pair)) continue;
     const std::size_t a = index_of(settings.types, pair.types[0]);
     const std::size_t b = index_of(settings.types, pair.types[1]);
     const PairExtent extent = extent_of(pair, settings.run.kT);
@@ -83,6 +95,7 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
              "types." + settings.types[k].name + ".wall_epsilon");
   }
   for (std::size_t k = 0; k < model.drives.size(); ++k) {
+    if (!usage.has(settings.types[k])) continue;
     const Double3& trap = model.drives[k].stiffness;
     const SphereSource* const spheres = spheres_of(settings, settings.types[k]);
     consider(std::max({trap.x, trap.y, trap.z}),
@@ -99,7 +112,7 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
     double inverse_mass = known;
     for (const ParticleSource& source : settings.particles) {
       const auto* chains = std::get_if<ChainSource>(&source.kind);
-      if (chains != nullptr && uses(*chains))
+      if (chains != nullptr && chains->count > 0 && uses(*chains))
         inverse_mass =
             std::max(inverse_mass, inverse_mass_of(index_of(settings.types, chains->type)));
     }
@@ -107,6 +120,7 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
   };
   double longest = 0;
   for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
+    if (!usage.has(settings.bonds[k])) continue;
     const std::string& name = settings.bonds[k].name;
     const double length =
         likeliest_length(model.bonds[k], {}, model.kT, model.interaction_length());
@@ -117,6 +131,7 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
   }
   // A zigzag has 16 k / length^2, of which the limit for chains allows for a factor of 2.
   for (std::size_t k = 0; longest > 0 && k < model.angles.size(); ++k) {
+    if (!usage.has(settings.angles[k])) continue;
     const std::string& name = settings.angles[k].name;
     const double bending = dispatch(model.angles[k], [](const auto& rule) { return rule.k; });
     consider(8 * bending / (longest * longest),
@@ -129,17 +144,18 @@ Vibration fastest_vibration(const Case& settings, const Model& model) {
 void check_particle_stability(const ResolvedCase& resolved) {
   if (resolved.particle_count == 0) return;
   const Case& settings = resolved.settings;
+  const Usage& usage = resolved.usage;
   if (std::max(settings.bonds.size(), settings.angles.size()) > max_bond_types)
     throw settings.error(
         "bonds", fmt::format("a case can have at most {} types of bond, and as many of angle",
                              max_bond_types));
   for (const PairSettings& pair : settings.pairs)
-    check_fits_box(settings, "pairs." + pair.name, extent_of(pair, 0).cutoff);
+    if (usage.has(pair)) check_fits_box(settings, "pairs." + pair.name, extent_of(pair, 0).cutoff);
   for (const BondSettings& bond : settings.bonds)
-    if (resolved.bond_count > 0)
+    if (resolved.bond_count > 0 && usage.has(bond))
       check_fits_box(settings, "bonds." + bond.name, extent_of(bond, 0).reach);
   for (const ParticleType& type : settings.types)
-    if (has_spheres(settings))
+    if (has_spheres(settings) && usage.has(type))
       check_fits_box(settings, "types." + type.name + ".wall_distance", *type.wall_distance);
 
   const Model model = make_model(resolved);
@@ -152,7 +168,7 @@ void check_particle_stability(const ResolvedCase& resolved) {
                                   model.speed_limit * model.units.length));
   }
   for (std::size_t k = 0; k < model.types.size(); ++k) {
-    if (model.types[k].mass <= most_mass) continue;
+    if (model.types[k].mass <= most_mass || !usage.has(settings.types[k])) continue;
     throw settings.error(
         "types." + settings.types[k].name + ".mass",
         fmt::format(
@@ -160,7 +176,7 @@ void check_particle_stability(const ResolvedCase& resolved) {
             *settings.types[k].mass, model.types[k].mass,
             model.fluid ? "a fluid node" : "the lightest type", most_mass));
   }
-  const auto [frequency, key] = fastest_vibration(settings, model);
+  const auto [frequency, key] = fastest_vibration(resolved, model);
   if (!(frequency <= most_frequency)) {
     throw settings.error(
         "run.dt",
@@ -171,11 +187,10 @@ void check_particle_stability(const ResolvedCase& resolved) {
   check_sphere_stability(settings, model);
   for (std::size_t k = 0; k < model.types.size(); ++k) {
     constexpr double fastest_in_thermal_speeds = 8;
-    const double ratio =
-        fastest_in_thermal_speeds *
-        std::sqrt(model.kT * model.units.mass / moving_mass(settings, settings.types[k])) *
-        model.step / model.speed_limit;
-    if (ratio <= 1 || settings.types[k].fixed) continue;
+    const double ratio = fastest_in_thermal_speeds *
+                         std::sqrt(model.kT * inverse_moving_mass(resolved, model, k)) *
+                         model.step / model.speed_limit;
+    if (ratio <= 1) continue;
     throw settings.error(
         "run.dt",
         fmt::format("{} is unstable for [types.{}], whose thermal motion would pass the limit of "

@@ -13,6 +13,6 @@ struct Vibration {
   double frequency = 0;
   std::string key;
 };
-Vibration fastest_vibration(const Case& settings, const Model& model);
+Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model);
 
 }  // namespace seston

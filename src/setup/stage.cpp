@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/case/case_file.hpp"
+#include "src/setup/bond_checks.hpp"
 
 namespace seston {
 namespace {
@@ -130,6 +131,7 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
   settings.box.origin = before.box.origin;
   settings.particles = kept_sources(given, before);
   keep_masses(settings, before);
+  resolved.usage = usage_in_stage(settings, before, earlier.usage);
   settle(resolved, &before);
   if (settings.fluid && before.fluid && settings.fluid->cells != before.fluid->cells) {
     throw given.error(given.fluid->cells ? "fluid.cells" : "fluid.spacing",
@@ -168,6 +170,15 @@ void carry_over(ParticleShare& share, const Case& before, const Units& stored, c
     body.mass *= mass;
     body.inertia = body.inertia * (mass * length * length);
   }
+}
+
+void check_bonds_at_new_walls(ParticleShare& share, const Case& before, const Case& now,
+                              const Model& model, MPI_Comm ranks) {
+  const auto walls_of = [](const Case& settings) {
+    return Case{.box = settings.box, .solids = settings.solids};
+  };
+  if (has_walls(now) && physics_difference(walls_of(before), walls_of(now)))
+    check_bonds(share, model.case_box, now, model, Ranks(ranks));
 }
 
 void require_room_for_shells(Engine& engine, const Case& before, const Case& now) {

@@ -13,6 +13,10 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier);
 void carry_over(ParticleShare& share, const Case& before, const Units& stored, const Case& now,
                 const Model& model, const Slide& slide);
 
+/// Throws RunError if the walls have changed, and a bond passes through one. Collective.
+void check_bonds_at_new_walls(ParticleShare& share, const Case& before, const Case& now,
+                              const Model& model, MPI_Comm ranks);
+
 /// Throws RunError if shells that a new stage has made larger now overlap. Collective.
 void require_room_for_shells(Engine& engine, const Case& before, const Case& now);
 

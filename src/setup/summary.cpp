@@ -8,6 +8,7 @@
 #include "kernels/fluid/moments.hpp"
 #include "src/setup/collision_choice.hpp"
 #include "src/setup/lattice_radius.hpp"
+#include "src/setup/notes.hpp"
 #include "src/setup/plan.hpp"
 #include "src/setup/spheres.hpp"
 #include "src/setup/stability.hpp"
@@ -86,7 +87,7 @@ void describe_particles(std::string& text, const ResolvedCase& resolved, const M
              source.name, sphere_count(*spheres), spheres->radius, *spheres->mass, *spheres->beads,
              *spheres->friction, *spheres->shell_radius);
   }
-  if (const auto [frequency, key] = fastest_vibration(settings, model); frequency > 0)
+  if (const auto [frequency, key] = fastest_vibration(resolved, model); frequency > 0)
     add_line(text, "", "fastest vibration: {:.3g} radians a step, of [{}]", frequency, key);
 }
 
@@ -118,6 +119,7 @@ std::string summarize(const ResolvedCase& resolved, int rank_count, const Placem
            block.z / cells.z);
   add_line(text, "memory", "about {:.3g} GB a rank", bytes_a_rank(model, plan) / 1e9);
   for (const std::string& note : resolved.notes) add_line(text, "note", "{}", note);
+  for (const std::string& note : case_notes(resolved)) add_line(text, "note", "{}", note);
   return text;
 }
 
