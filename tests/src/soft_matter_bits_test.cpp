@@ -133,5 +133,16 @@ TEST(EqualBits, EverythingInShearOnRandomGrids) {
   }
 }
 
+TEST(EqualBits, BoxesAsThinAsTheStencil) {
+  const Trial beads{
+      fluid_text + bead_text + "particles.p = {kind = 'random', type = 'bead', count = 90}",
+      {"fluid.stencil=2", box_of({16, 14, 2})}};
+  expect_equal_on_grids(beads, {{2, 2, 1}});
+  expect_equal_on_grids(with(beads, {"fluid.stencil=3", box_of({16, 14, 3}), "shear.rate=0.9"}),
+                        {{2, 2, 1}});
+  expect_equal_on_grids({fluid_text + swimmers_text, {"fluid.stencil=2", box_of({20, 4, 20})}},
+                        {{2, 1, 2}});
+}
+
 }  // namespace
 }  // namespace seston::test
