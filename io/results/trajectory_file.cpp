@@ -20,6 +20,7 @@ const std::string heading = particles_group + "/heading/value";
 const std::string orientation = particles_group + "/orientation/value";
 const std::string angular_velocity = particles_group + "/angular_velocity/value";
 const std::string edges = particles_group + "/box/edges/value";
+const std::string shear_offset = particles_group + "/box/shear_offset/value";
 
 /// Writes an array of which each rank has the next rows.
 template <class T>
@@ -81,15 +82,23 @@ void write_bonds(File& file, const TrajectoryHeader& header, const ParticleShare
   file.set_attribute("/connectivity/bonds", "particles_group", H5T_STD_REF_OBJ, {}, &group);
 }
 
+SeriesLayout layout_of(const TrajectoryHeader& header) {
+  return TrajectoryFile::layout(header.rows, bool(header.shear_offset));
+}
+
+hdf5::Shape frame_shape(const std::string& name, hsize_t count) {
+  if (name == shear_offset) return {};
+  if (name == edges) return {3};
+  return {count, name == orientation ? 4U : 3U};
+}
+
 /// Creates those series for `count` rows that the file lacks.
 void add_series(File& file, const TrajectoryHeader& header, hsize_t count) {
-  const SeriesLayout layout = TrajectoryFile::layout(header.rows);
+  const SeriesLayout layout = layout_of(header);
   for (const std::string& name : layout.values) {
     if (file.has(name)) continue;
-    file.create_series(
-        name, name == image ? type_of<std::int32_t>() : type_of<double>(),
-        name == edges ? hdf5::Shape{3} : hdf5::Shape{count, name == orientation ? 4U : 3U},
-        header.planned_frames);
+    file.create_series(name, name == image ? type_of<std::int32_t>() : type_of<double>(),
+                       frame_shape(name, count), header.planned_frames);
     if (name == position) continue;
     const std::string element = name.substr(0, name.rfind('/'));
     file.link(layout.steps, element + "/step");
@@ -104,6 +113,22 @@ void build(File& file, const TrajectoryHeader& header, const ParticleShare& shar
   write_bonds(file, header, share);
 }
 
+/// Adds what a file of an earlier version lacks, with the shear's offset for the frames it has.
+void complete(File& file, const TrajectoryHeader& header) {
+  const bool lacks_offset = header.shear_offset && !file.has(shear_offset);
+  add_series(file, header, file.open(position).shape()[1]);
+  if (!lacks_offset) return;
+  const hdf5::Dataset series = file.open(layout_of(header).steps);
+  std::vector<std::int64_t> steps(series.shape()[0]);
+  series.read(hdf5::rows(0, steps.size()), steps.data());
+  std::vector<double> values(steps.size());
+  std::ranges::transform(steps, values.begin(), header.shear_offset);
+  hdf5::Dataset offsets = file.open(shear_offset);
+  file.reserve((values.size() + offsets.chunk_shape()[0]) * sizeof(double));
+  offsets.resize(values.size());
+  offsets.write_whole(values.data());
+}
+
 }  // namespace
 
 Rows particle_rows(const Case& settings) {
@@ -111,31 +136,38 @@ Rows particle_rows(const Case& settings) {
   return std::ranges::any_of(settings.types, swims) ? Rows::swimmers : Rows::beads;
 }
 
-SeriesLayout TrajectoryFile::layout(Rows rows) {
+SeriesLayout TrajectoryFile::layout(Rows rows, bool is_sheared) {
   SeriesLayout layout{particles_group + "/position/step",
                       particles_group + "/position/time",
                       {position, velocity, image, edges}};
   if (rows == Rows::swimmers) layout.values.push_back(heading);
   if (rows == Rows::bodies)
     layout.values.insert(layout.values.end(), {orientation, angular_velocity});
+  if (is_sheared) layout.values.push_back(shear_offset);
   return layout;
 }
 
 TrajectoryFile::TrajectoryFile(const FilePath& path, const TrajectoryHeader& header,
                                const std::function<ParticleShare()>& particles, MPI_Comm ranks)
-    : SeriesFile(path, layout(header.rows),
+    : SeriesFile(path, layout_of(header),
                  {header.case_text, header.planned_frames,
                   [&](File& file) { build(file, header, particles()); },
-                  [&](File& file) { add_series(file, header, file.open(position).shape()[1]); }},
+                  [&](File& file) { complete(file, header); }},
                  ranks),
       box_size_(*header.box.size),
-      rows_(header.rows) {}
+      rows_(header.rows),
+      shear_offset_(header.shear_offset) {}
 
 TrajectoryFile::~TrajectoryFile() { wait_for_rows(); }
 
 ParticleFrame TrajectoryFile::append(std::int64_t step, double time, ParticleFrame frame) {
   add_frame(step, time);
-  write(edges, hdf5::rows(0, rank_in(ranks()) == 0 ? 1 : 0), &box_size_);
+  const hdf5::Slab on_one_rank = hdf5::rows(0, rank_in(ranks()) == 0 ? 1 : 0);
+  write(edges, on_one_rank, &box_size_);
+  if (shear_offset_) {
+    const double offset = shear_offset_(step);
+    write(shear_offset, on_one_rank, &offset);
+  }
   std::swap(in_flight_, frame);
   const auto start = [&](const std::string& name, const auto& values) {
     start_rows(name, in_flight_.first_row, values.size(), values.data());

@@ -25,11 +25,12 @@ struct TrajectoryHeader {
   Rows rows = Rows::beads;
   std::vector<double> masses;  ///< Of this rank's rows, where they do not go by type.
   hsize_t planned_frames = 1;
+  std::function<double(std::int64_t step)> shear_offset;  ///< Empty without shear.
 };
 
 class TrajectoryFile : public SeriesFile {
  public:
-  static SeriesLayout layout(Rows rows = Rows::beads);
+  static SeriesLayout layout(Rows rows = Rows::beads, bool is_sheared = false);
 
   /// For a new file, `particles` is asked for this rank's share, in id order across the ranks.
   TrajectoryFile(const FilePath& path, const TrajectoryHeader& header,
@@ -43,6 +44,7 @@ class TrajectoryFile : public SeriesFile {
  private:
   Double3 box_size_;
   Rows rows_;
+  std::function<double(std::int64_t step)> shear_offset_;
   ParticleFrame in_flight_;
 };
 

@@ -64,12 +64,15 @@ struct UnwrapChains {
 
 struct ChainPoints {
   ChainView view;
+  AffineFlow flow;
   PhasePoint* points;
 
   SESTON_HD void operator()(Index c) const {
     const ParticleState& head = view.head(view.chains[c]);
     const ChainView::Centre centre = view.centre(view.chains[c]);
-    points[c] = {view.unwrap(head.position, head.image) + centre.offset, centre.velocity};
+    const double height = view.unwrap(head.position, {}).y + centre.offset.y;  // in the head's box
+    points[c] = {view.unwrap(head.position, head.image) + centre.offset,
+                 centre.velocity - flow.at(height)};
   }
 };
 

@@ -159,8 +159,8 @@ ChainSizes Chains::sizes() {
   return sizes;
 }
 
-void Chains::find_centres(PhasePoint* points) {
-  for_each(parts_.around.device, own_count(), ChainPoints{unwrap(), points});
+void Chains::find_centres(const AffineFlow& flow, PhasePoint* points) {
+  for_each(parts_.around.device, own_count(), ChainPoints{unwrap(), flow, points});
 }
 
 }  // namespace seston

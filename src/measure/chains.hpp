@@ -17,7 +17,7 @@ class Chains {
   std::size_t own_count() const { return chains_.capacity(); }
 
   ChainSizes sizes();
-  void find_centres(PhasePoint* points);
+  void find_centres(const AffineFlow& flow, PhasePoint* points);
 
  private:
   std::vector<ParticleState> to_holders(const std::vector<ParticleState>& rows) const;

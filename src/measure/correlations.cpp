@@ -14,7 +14,24 @@ std::vector<int> types_of(const std::vector<ParticleState>& beads) {
   return types;
 }
 
+constexpr const char* first_x_name = "correlation_first_x_sample";
+
+bool is_flowing(const Case& settings) { return settings.shear && settings.shear->rate != 0; }
+
+/// With a time, its rate is the strain over that time.
+AffineFlow affine_flow(const Model& model, double time = 1) {
+  return {model.shear_velocity.value_or(0) / model.box.y * time, model.box.y / 2};
+}
+
+AffineFlow carried_between_samples(const Model& model, const Case& settings) {
+  return affine_flow(model, double(settings.output.correlations_every) * model.step);
+}
+
 }  // namespace
+
+bool has_flow_in_correlations(const ArchiveReader& archive, const Case& settings) {
+  return is_flowing(settings) && archive.has("correlation_samples") && !archive.has(first_x_name);
+}
 
 Correlations::Correlations(Engine& engine, const Case& settings, BeadRows& rows, Chains* chains,
                            const std::vector<ParticleState>& beads)
@@ -23,9 +40,12 @@ Correlations::Correlations(Engine& engine, const Case& settings, BeadRows& rows,
       rows_(rows),
       chains_(chains),
       row_count_(beads.size()),
-      of_beads_(engine.device(), parts_.ranks, types_of(beads), settings.types.size()) {
+      flow_(affine_flow(parts_.model)),
+      of_beads_(engine.device(), parts_.ranks, types_of(beads), settings.types.size(),
+                carried_between_samples(parts_.model, settings)) {
   if (chains != nullptr)
-    of_chains_.emplace(engine.device(), parts_.ranks, std::vector<int>(chains->own_count()), 1);
+    of_chains_.emplace(engine.device(), parts_.ranks, std::vector<int>(chains->own_count()), 1,
+                       carried_between_samples(parts_.model, settings));
 }
 
 void Correlations::require_room(std::int64_t samples) {
@@ -59,9 +79,10 @@ void Correlations::sample() {
     for_each(
         parts_.around.device, row_count_,
         BeadPoints{rows_.on_device(), parts_.bodies ? parts_.bodies->completed().data() : nullptr,
-                   parts_.sliding.unwrapping(parts_.clock.step), points});
+                   parts_.sliding.unwrapping(parts_.clock.step), flow_, points});
   });
-  if (of_chains_) of_chains_->sample([&](PhasePoint* points) { chains_->find_centres(points); });
+  if (of_chains_)
+    of_chains_->sample([&](PhasePoint* points) { chains_->find_centres(flow_, points); });
 }
 
 std::vector<CorrelationsAtLag> Correlations::means() const {
@@ -86,6 +107,7 @@ std::vector<CorrelationsAtLag> Correlations::means() const {
 
 void Correlations::write(ArchiveWriter& archive) const {
   archive.add_integer("correlation_samples", of_beads_.sample_count());
+  if (is_flowing(settings_)) archive.add_integer(first_x_name, first_x_sample_);
   of_beads_.write(archive, "correlations/beads");
   if (of_chains_) of_chains_->write(archive, "correlations/chains");
 }
@@ -95,6 +117,11 @@ void Correlations::read(const ArchiveReader& archive) {
   require_room(samples);
   of_beads_.read(archive, "correlations/beads", samples);
   if (of_chains_) of_chains_->read(archive, "correlations/chains", samples);
+  if (!is_flowing(settings_)) return;
+  const bool drops_x = has_flow_in_correlations(archive, settings_);
+  first_x_sample_ = drops_x ? samples : archive.integer(first_x_name);
+  of_beads_.begin_x_at(first_x_sample_, drops_x);
+  if (of_chains_) of_chains_->begin_x_at(first_x_sample_, drops_x);
 }
 
 }  // namespace seston

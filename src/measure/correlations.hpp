@@ -8,6 +8,10 @@
 
 namespace seston {
 
+/// Whether a checkpoint holds sums along x that include a shear's flow, as those of 0.1.0 do. A run
+/// that goes on from it drops them, and keeps those along y and z.
+bool has_flow_in_correlations(const ArchiveReader& archive, const Case& settings);
+
 /// Calls that do work are collective. Those that would run out of memory throw InputError.
 class Correlations {
  public:
@@ -34,8 +38,10 @@ class Correlations {
   BeadRows& rows_;
   Chains* chains_;
   std::size_t row_count_;
+  AffineFlow flow_;
   Correlator of_beads_;
   std::optional<Correlator> of_chains_;
+  std::int64_t first_x_sample_ = 0;
   std::int64_t room_for_ = 0;  ///< So many samples are known to fit.
 };
 

@@ -31,8 +31,8 @@ std::string sample_name(const std::string& name, std::int64_t number) {
 }  // namespace
 
 Correlator::Correlator(Device& device, const Ranks& ranks, const std::vector<int>& group_of_point,
-                       std::size_t group_count)
-    : ranks_(ranks), point_count_(group_of_point.size()), spare_(device) {
+                       std::size_t group_count, const AffineFlow& carried)
+    : ranks_(ranks), point_count_(group_of_point.size()), carried_(carried), spare_(device) {
   std::vector<std::vector<Index>> members(group_count);
   for (Index i = 0; i < point_count_; ++i) members[group_of_point[i]].push_back(i);
   for (const std::vector<Index>& list : members)
@@ -49,9 +49,20 @@ std::vector<Correlator::Lag> Correlator::lags() const {
 }
 
 Correlation Correlator::mean(std::size_t place, std::size_t group) const {
-  const double terms = double(origins(lags()[place])) * double(groups_[group].size);
+  const Lag lag = lags()[place];
+  const std::int64_t skipped =
+      std::min((first_x_sample_ + lag.stride - 1) / lag.stride, origins(lag));
+  const Double3 terms =
+      Vec3<std::int64_t>{origins(lag) - skipped, origins(lag), origins(lag)}.as<double>() *
+      double(groups_[group].size);
   const double* const sums = &sums_[first_sum(place, group)];
-  return {Double3{sums[0], sums[1], sums[2]} / terms, Double3{sums[3], sums[4], sums[5]} / terms};
+  return {{sums[0] / terms.x, sums[1] / terms.y, sums[2] / terms.z},
+          {sums[3] / terms.x, sums[4] / terms.y, sums[5] / terms.z}};
+}
+
+void Correlator::begin_x_at(std::int64_t sample, bool clear) {
+  first_x_sample_ = sample;
+  for (std::size_t k = 0; clear && k < sums_.size(); k += 3) sums_[k] = 0;
 }
 
 double Correlator::bytes_a_point(std::int64_t samples) {
@@ -78,9 +89,12 @@ void Correlator::sample(const std::function<void(PhasePoint*)>& fill) {
   std::vector<ExactSum> terms(first_sum(due.size(), 0));
   for (std::size_t first = 0; first < due.size(); first += Correlate::lags_at_once) {
     const std::size_t batch = std::min(Correlate::lags_at_once, due.size() - first);
-    Correlate kernel{nullptr, points, {}};
-    for (std::size_t k = 0; k < batch; ++k)
-      kernel.earlier[k] = history_.at(now - due[first + k].samples).data();
+    Correlate kernel{nullptr, points, {}, {}};
+    for (std::size_t k = 0; k < batch; ++k) {
+      const std::int64_t lag = due[first + k].samples;
+      kernel.earlier[k] = history_.at(now - lag).data();
+      kernel.carried[k] = {carried_.rate * double(lag), carried_.middle};
+    }
     for (std::size_t group = 0; group < groups_.size(); ++group) {
       kernel.members = groups_[group].members.data();
       const auto sums = sum_each(device, groups_[group].members.capacity(), kernel);
@@ -91,7 +105,10 @@ void Correlator::sample(const std::function<void(PhasePoint*)>& fill) {
     }
   }
   ranks_.sum_in_place(terms);
-  for (std::size_t k = 0; k < terms.size(); ++k) sums_[k] += terms[k].value();
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    const std::int64_t origin = now - due[k / first_sum(1, 0)].samples;
+    if (k % 3 != 0 || origin >= first_x_sample_) sums_[k] += terms[k].value();
+  }
 
   const std::int64_t expired = now - reach * (now & -now);
   if (expired > 0) spare_ = std::move(history_.extract(expired).mapped());

@@ -19,8 +19,9 @@ namespace seston {
 /// collective.
 class Correlator {
  public:
+  /// The rate of `carried` is a shear's strain from one sample to the next.
   Correlator(Device& device, const Ranks& ranks, const std::vector<int>& group_of_point,
-             std::size_t group_count);
+             std::size_t group_count, const AffineFlow& carried);
 
   /// The lags are 0 to 8 samples, and then four for each doubling: 10, 12, 14, 16, 20, ...
   struct Lag {
@@ -43,6 +44,10 @@ class Correlator {
 
   void sample(const std::function<void(PhasePoint*)>& fill);
 
+  /// Leaves the samples before this one out of the parts along x. With `clear`, their sums are
+  /// still to be dropped.
+  void begin_x_at(std::int64_t sample, bool clear);
+
   void write(ArchiveWriter& archive, const std::string& name) const;
   void read(const ArchiveReader& archive, const std::string& name, std::int64_t samples);
 
@@ -59,7 +64,9 @@ class Correlator {
   const Ranks& ranks_;
   std::size_t point_count_;
   std::vector<Group> groups_;
+  AffineFlow carried_;
   std::int64_t count_ = 0;
+  std::int64_t first_x_sample_ = 0;
   std::map<std::int64_t, Buffer<PhasePoint>> history_;  ///< By the sample's number.
   Buffer<PhasePoint> spare_;
   std::vector<double> sums_;

@@ -94,8 +94,9 @@ void cut_back_results(const RunFolder& folder, const Checkpoint& checkpoint, Log
   const OutputSettings& intervals = settings.output;
   cut(file_names::fields, intervals.fields_every, FieldsFile::layout());
   cut(file_names::trajectory, intervals.trajectory_every,
-      TrajectoryFile::layout(particle_rows(settings)));
-  cut(file_names::bodies, intervals.bodies_every, TrajectoryFile::layout(Rows::bodies));
+      TrajectoryFile::layout(particle_rows(settings), settings.shear.has_value()));
+  cut(file_names::bodies, intervals.bodies_every,
+      TrajectoryFile::layout(Rows::bodies, settings.shear.has_value()));
   cut(file_names::observables, intervals.log_every, std::nullopt);
 }
 

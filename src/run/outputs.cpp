@@ -9,12 +9,25 @@
 #include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
 #include "io/results/trajectory_file.hpp"
+#include "src/engine/sliding.hpp"
 #include "src/run/case_copy.hpp"
 #include "src/run/columns.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/run/file_names.hpp"
 
 namespace seston {
+namespace {
+
+/// The shear's offset at any step, or nothing without shear.
+std::function<double(std::int64_t)> offsets_of(const Engine& engine) {
+  if (!engine.model().shear_velocity) return {};
+  return [sliding = Sliding(engine.model(), engine.clock().first_slide),
+          length = engine.units().length](std::int64_t step) {
+    return sliding.unwrapping(step).slide * length;
+  };
+}
+
+}  // namespace
 
 Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) {
   const OutputSettings& wanted = system.settings().output;
@@ -75,7 +88,8 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
   TrajectoryHeader header{.case_text = case_text,
                           .box = settings.box,
                           .rows = particle_rows(settings),
-                          .planned_frames = planned_frames(settings.output.trajectory_every)};
+                          .planned_frames = planned_frames(settings.output.trajectory_every),
+                          .shear_offset = offsets_of(system_.engine())};
   for (const ParticleType& type : settings.types) {
     header.type_names.push_back(type.name);
     header.type_masses.push_back(*type.mass);
@@ -99,7 +113,8 @@ void Outputs::open_bodies(const RunFolder& folder, const std::string& case_text)
   TrajectoryHeader header{.case_text = case_text,
                           .box = settings.box,
                           .rows = Rows::bodies,
-                          .planned_frames = planned_frames(settings.output.bodies_every)};
+                          .planned_frames = planned_frames(settings.output.bodies_every),
+                          .shear_offset = offsets_of(engine)};
   for (const ParticleSource& source : settings.particles) header.type_names.push_back(source.name);
   ParticleShare rows;
   for (const BodyState& body :

@@ -18,6 +18,22 @@ FluidLayout fluid_layout(const Case& resolved, const Engine& engine) {
           resolved.fluid->collision == CollisionKind::trt ? moment_group_count : kinetic_group};
 }
 
+/// Says what is special about a run that 0.1.0 began.
+void note_earlier_physics(ResolvedCase& resolved, const Checkpoint& checkpoint) {
+  if (resolved.has_bare_shells) {
+    resolved.notes.emplace_back(
+        "Seston 0.1.0 began this run, so its spheres act through their beads alone: each bead "
+        "feels "
+        "the type's force and trap, and particles may enter. A new stage (--from) has solid "
+        "spheres");
+  }
+  if (has_flow_in_correlations(checkpoint.archive, resolved.settings)) {
+    resolved.notes.emplace_back(
+        "the checkpoint's correlations along x include the shear flow, so they begin anew, with "
+        "fewer time origins. Those along y and z go on");
+  }
+}
+
 }  // namespace
 
 System::System(RunRecord record, const Placement& placement, MPI_Comm ranks)
@@ -46,6 +62,7 @@ std::unique_ptr<System> System::resume(const Case& given, const Checkpoint& chec
   record.resolved.settings.output = given.output;
   record.resolved.settings.solids = given.solids;  // their files may have moved
   record.resolved.settings.origins = given.origins;
+  note_earlier_physics(record.resolved, checkpoint);
   auto system = create(std::move(record), placement, checkpoint.archive.ranks());
   system->load(checkpoint, checkpoint.clock);
   system->measurements_.emplace(

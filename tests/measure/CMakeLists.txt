@@ -1,1 +1,3 @@
 seston_add_test(measure_tests SOURCES measure_test.cpp LIBRARIES seston_test_rig RANKS 3)
+seston_add_test(shear_correlation_tests SOURCES shear_correlations_test.cpp
+                LIBRARIES seston_test_rig)

@@ -107,6 +107,7 @@ def test_beads_stay_on_their_spheres_across_the_plane(mixture):
     assert offset[-1] > 32.4
 
     def unwrapped(file):
+        assert np.array_equal(file[f"{GROUP}/box/shear_offset/value"], offset)
         image = file[f"{GROUP}/image/value"]
         position = file[f"{GROUP}/position/value"] + image * [32.4, 20.4, 13.2]
         position[..., 0] += image[..., 1] * offset[:, None]

@@ -87,3 +87,27 @@ def test_columns_and_datasets_that_the_files_lack_are_added():
         assert velocity["step"] == file["particles/trajectory/position/step"]
         assert np.isnan(velocity["value"][:5]).all()
         assert np.array_equal(velocity["value"][5], whole[velocity.name]["value"][5])
+
+
+def test_a_sheared_run_gets_its_offsets_and_begins_its_correlations_along_x_anew():
+    assert "correlations along x" in run(CASE, "out", changes={"run.steps": 4500})
+    assert "correlations along x" not in run(CASE, "out", changes={"run.steps": 5000})
+    for name in SERIES[:2]:
+        offsets = arrays(f"out/{name}")["particles/trajectory/box/shear_offset/value"]
+        assert offsets == pytest.approx(0.01 * 9.6 * 0.008 * np.arange(0, 5001, 1000))
+
+    lags = table("out/correlations.csv")
+    assert np.isfinite(lags["msd_b_y"]).all()
+    assert np.isnan(lags["chain_msd_x"][2:]).all()
+    # Only the samples of steps 4500 and 5000 count. A sphere's beads stand for its centre.
+    with h5py.File("out/checkpoint.h5") as file:
+        first, last = (file[f"correlations/beads/sample_{k}"][-1, 0] * 1.2 for k in (9, 10))
+    moved = last[0] - first[0] - 0.01 * (first[1] - 4.8) * 500 * 0.008
+    assert lags["msd_colloid_x"][1] == pytest.approx(moved**2)
+
+
+def test_spheres_keep_acting_through_their_beads_in_all_later_checkpoints():
+    for steps in [4100, 4200]:
+        assert "act through their beads" in run(CASE, "out", changes={"run.steps": steps})
+    assert "act through their beads" not in run(CASE, "fresh", changes={"run.steps": 1})
+    assert "act through their beads" not in run(CASE, "fresh", changes={"run.steps": 2})
