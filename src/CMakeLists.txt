@@ -79,6 +79,7 @@ seston_layer(seston_core
   setup/stage.cpp
   setup/start.cpp
   setup/summary.cpp
+  setup/swimmers.cpp
   setup/usage.cpp
   simulation.cpp)
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "kernels/coupling/stencil.hpp"
+#include "kernels/coupling/swimming.hpp"
 #include "kernels/fluid/streaming.hpp"
 #include "src/setup/fluid_limits.hpp"
 
@@ -52,8 +53,8 @@ class LinearStep {
     }
   }
 
-  /// The steady velocity along x under a unit force along x with wave vector k.
-  double response(const Double3& k) const {
+  /// The steady velocity under a unit force along x with wave vector k.
+  Double3 response(const Double3& k) const {
     // The state m before the collision obeys m = A (m + force). The last column holds A force.
     std::array<std::array<Complex, moment_count + 1>, moment_count> system{};
     for (int v = 0; v < velocity_count; ++v) {
@@ -78,8 +79,9 @@ class LinearStep {
           system[row][column] -= factor * system[m][column];
       }
     }
+    const auto solution = [&](int m) { return (system[m][moment_count] / system[m][m]).real(); };
     // The midpoint rule sees the node halfway through the impulse.
-    return (system[momentum_x][moment_count] / system[momentum_x][momentum_x]).real() + 0.5;
+    return {solution(momentum_x) + 0.5, solution(momentum_x + 1), solution(momentum_x + 2)};
   }
 
  private:
@@ -87,19 +89,37 @@ class LinearStep {
   std::array<Vector, velocity_count> gathered_{};
 };
 
-/// The squared Fourier transform of a stencil along one axis, averaged over the cell.
-double stencil_power(int stencil, double k) {
+/// Means over a cell, along one axis, of products of two Fourier transforms: W of the stencil, and
+/// D of the central difference from which a swimmer takes the vorticity.
+struct StencilPowers {
+  double value = 0;  ///< |W|^2
+  double slope = 0;  ///< |D|^2
+  double mixed = 0;  ///< The imaginary part of D W*. The real part averages to zero.
+};
+
+StencilPowers stencil_powers(int stencil, double k) {
   constexpr int samples = 256;
-  return with_width(stencil, [k](auto width) {
-    double sum = 0;
-    for (int sample = 0; sample < samples; ++sample) {
-      const auto weights = stencil_weights<width()>((float(sample) + 0.5F) / samples);
-      Complex transform = 0;
-      for (int n = 0; n < width(); ++n) transform += std::polar(1.0, k * n) * double{weights[n]};
-      sum += std::norm(transform);
-    }
-    return sum / samples;
-  });
+  const auto transform = [&](float place) {
+    return with_width(stencil, [&](auto width) {
+      const float first = std::floor(place);
+      const auto weights = stencil_weights<width()>(place - first);
+      Complex sum = 0;
+      for (int n = 0; n < width(); ++n)
+        sum += std::polar(1.0, k * (double{first} + n)) * double{weights[n]};
+      return sum;
+    });
+  };
+  StencilPowers means;
+  for (int sample = 0; sample < samples; ++sample) {
+    constexpr float span = SwimRule::span;
+    const float place = (float(sample) + 0.5F) / samples;
+    const Complex value = transform(place);
+    const Complex slope = (transform(place + span) - transform(place - span)) / (2.0 * span);
+    means.value += std::norm(value) / samples;
+    means.slope += std::norm(slope) / samples;
+    means.mixed += (slope * std::conj(value)).imag() / samples;
+  }
+  return means;
 }
 
 }  // namespace
@@ -109,9 +129,12 @@ LatticeRadius::LatticeRadius(const Viscosities& viscosities, int stencil)
   constexpr double step = 2 * std::numbers::pi / box;
 
   // One octant of wave vectors is enough. Those inside it stand for their mirror images too.
-  std::array<double, box / 2 + 1> weight{};
-  for (int n = 0; n <= box / 2; ++n)
-    weight[n] = stencil_power(stencil, step * n) * (n % (box / 2) == 0 ? 1 : 2) / box;
+  std::array<StencilPowers, box / 2 + 1> powers{};
+  for (int n = 0; n <= box / 2; ++n) powers[n] = stencil_powers(stencil, step * n);
+  const auto share = [](int n) { return (n % (box / 2) == 0 ? 1.0 : 2.0) / box; };
+
+  // The periodic images of a torque slow its turning by 1 / (6 viscosity volume).
+  rotational_mobility_ = 1 / (6 * viscosity_ * box * box * box);
 
   const LinearStep fluid(viscosities);
   const Region octant{{}, {box / 2 + 1, box / 2 + 1, box / 2 + 1}};
@@ -120,8 +143,18 @@ LatticeRadius::LatticeRadius(const Viscosities& viscosities, int stencil)
     const Int3 k = octant.node(n);
     if (k.y > k.z) continue;  // the force along x does not tell y from z
     const Double3 wave = k.as<double>() * step;
-    waves_.push_back({std::sqrt(dot(wave, wave)), (k.y < k.z ? 2 : 1) * weight[k.x] * weight[k.y] *
-                                                      weight[k.z] * fluid.response(wave)});
+    const double weight = (k.y < k.z ? 2 : 1) * share(k.x) * share(k.y) * share(k.z);
+    const Double3 flow = fluid.response(wave);
+    const StencilPowers& x = powers[k.x];
+    const StencilPowers& y = powers[k.y];
+    const StencilPowers& z = powers[k.z];
+    waves_.push_back({std::sqrt(dot(wave, wave)), weight * x.value * y.value * z.value * flow.x});
+
+    // A swimmer turns about z at (dx uy - dy ux) / 2, and a torque pushes the fluid with the same
+    // weights. By symmetry, the force along x gives half of the response. Likewise about y.
+    const double about_z = z.value * (x.value * y.slope * flow.x - x.mixed * y.mixed * flow.y) / 2;
+    const double about_y = y.value * (x.value * z.slope * flow.x - x.mixed * z.mixed * flow.z) / 2;
+    rotational_mobility_ += weight * (about_z + about_y) / 2;
   }
 }
 

@@ -17,12 +17,16 @@ class LatticeRadius {
   /// For beads that share a force evenly on a sphere of this radius, or for a single one.
   double operator()(double shell = 0) const;
 
+  /// The angular velocity of a swimmer's heading under a unit torque on the fluid around it.
+  double rotational_mobility() const { return rotational_mobility_; }
+
  private:
   struct Wave {
     double number;
     double mobility;
   };
   double viscosity_;
+  double rotational_mobility_;
   std::vector<Wave> waves_;
 };
 

@@ -16,11 +16,11 @@
 #include "src/setup/fluid_checks.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/lattice_radius.hpp"
-#include "src/setup/potentials.hpp"
 #include "src/setup/repulsions.hpp"
 #include "src/setup/room.hpp"
 #include "src/setup/spheres.hpp"
 #include "src/setup/stability.hpp"
+#include "src/setup/swimmers.hpp"
 
 namespace seston {
 namespace {
@@ -198,27 +198,6 @@ void resolve_used_repulsions(ResolvedCase& resolved, const Case* earlier) {
   }
 }
 
-/// A swimmer turns as a sphere of its size would. Without a fluid, its pair tells that size.
-void resolve_turning(Case& settings) {
-  std::optional<double> limit;
-  for (ParticleType& type : settings.types) {
-    if (type.thrust == 0 || type.rotational_diffusion) continue;
-    type.rotational_diffusion = 0;
-    if (settings.run.kT == 0 || *type.friction == 0) continue;
-    if (const auto& fluid = settings.fluid) {
-      if (!limit) limit = lattice_radius(settings);
-      const double radius = hydrodynamic_radius(*fluid, *type.friction, *limit);
-      type.rotational_diffusion =
-          settings.run.kT / (8 * std::numbers::pi * fluid->density * fluid->kinematic_viscosity *
-                             std::pow(radius, 3));
-    } else if (const PairSettings* pair = pair_between(settings, type.name, type.name)) {
-      type.rotational_diffusion =
-          3 * settings.run.kT /
-          (*type.friction * std::pow(extent_of(*pair, settings.run.kT).contact, 2));
-    }
-  }
-}
-
 }  // namespace
 
 bool agree(double a, double b, double scale) { return std::abs(a - b) <= 1e-6 * scale; }
@@ -240,7 +219,7 @@ void settle(ResolvedCase& resolved, const Case* earlier) {
   resolve_kept_pairs(resolved);
   resolve_used_repulsions(resolved, earlier);
   calibrate_radii(settings);
-  resolve_turning(settings);
+  resolve_swimmers(resolved);
   check_particle_stability(resolved);
 }
 

@@ -15,7 +15,8 @@ namespace seston {
 
 /// A case with nothing left open: it has the box's size and origin, the fluid's cells (and no
 /// spacing), bulk viscosity, collision and precision, and each type's mass, friction (and no
-/// radius), repulsion from walls and rotational diffusion, and all that spheres leave open.
+/// radius), repulsion from walls and rotational diffusion (less the fluid's part), and all that
+/// spheres leave open.
 struct ResolvedCase {
   Case settings;
   std::int64_t particle_count = 0;

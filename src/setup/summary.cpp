@@ -12,6 +12,7 @@
 #include "src/setup/plan.hpp"
 #include "src/setup/spheres.hpp"
 #include "src/setup/stability.hpp"
+#include "src/setup/swimmers.hpp"
 
 namespace seston {
 namespace {
@@ -73,7 +74,7 @@ void describe_particles(std::string& text, const ResolvedCase& resolved, const M
     }
     if (type.thrust != 0)
       add_line(text, "", "  swims, with a rotational diffusion of {:.4g}",
-               *type.rotational_diffusion);
+               *type.rotational_diffusion + fluid_rotational_diffusion(settings));
     if (type.wall_distance && type.wall_epsilon)
       add_line(text, "", "  wall distance {:.4g}, wall epsilon {:.4g}", *type.wall_distance,
                *type.wall_epsilon);

@@ -1,6 +1,9 @@
 // Swimmers against theory.
+#include <gmock/gmock.h>
+
 #include <numbers>
 
+#include "src/setup/swimmers.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 #include "support/flows.hpp"
@@ -92,6 +95,62 @@ particles.p = {kind = "random", type = "s", count = 20000}
   }
   expect_one("memory", memories, 0.02);
   expect_one("speed", speeds, 0.01);
+}
+
+/// From the turns in successive windows, which a slow vorticity correlates with their neighbours.
+std::vector<double> rotational_diffusions(const Rig& rig, int window, int windows) {
+  std::vector<Double3> headings = rig->particle_frame().heading;
+  std::vector<Double3> last_turns(headings.size());
+  std::vector<double> estimates;
+  for (int k = 0; k <= windows; ++k) {
+    rig->advance(window);
+    const std::vector<Double3> next = rig->particle_frame().heading;
+    for (std::size_t i = 0; i < next.size(); ++i) {
+      const Double3 turn = cross(headings[i], next[i]);
+      if (k > 0)
+        estimates.push_back(dot(turn, turn + last_turns[i] * 2) /
+                            (4 * window * rig.settings().run.dt));
+      last_turns[i] = turn;
+    }
+    headings = next;
+  }
+  return estimates;
+}
+
+TEST(Swimmers, TurnAsAskedThoughTheFluidTurnsThemToo) {
+  const std::string text =
+      swimmer_text + "particles.p = {kind = 'random', type = 's', count = 200}";
+  for (const auto& [stencil, viscosity, substeps] :
+       {std::tuple(3, 0.05, 1), {2, 0.2, 1}, {4, 0.6, 1}, {3, 0.2, 2}}) {
+    const Overrides fluid{box_of({14, 14, 14}),
+                          set("fluid.stencil", stencil),
+                          "types.s.friction=0",
+                          "types.s.mass=90",
+                          set("fluid.kinematic_viscosity", viscosity_of(viscosity)),
+                          set("fluid.substeps", substeps),
+                          set("run.dt", dt / substeps)};
+    const double wanted = 1.2 * fluid_rotational_diffusion(Rig(text, fluid).settings());
+    const Rig rig(text, fluid + Overrides{set("types.s.rotational_diffusion", wanted)});
+    std::vector<double> ratios = rotational_diffusions(rig, int(6 / viscosity) * substeps, 64);
+    for (double& ratio : ratios) ratio /= wanted;
+    expect_one(fmt::format("stencil {}, viscosity {}", stencil, viscosity), ratios, 0.07);
+  }
+}
+
+TEST(Swimmers, TheDefaultIsThatOfASphereAndTooLittleIsRefused) {
+  const std::string text = swimmer_text + "particles.p = {kind = 'random', type = 's', count = 1}";
+  const Overrides large{box_of({12, 12, 12}), set("types.s.radius", 0.85 * spacing)};
+  const Rig rig(text, large);
+  const double of_fluid = fluid_rotational_diffusion(rig.settings());
+  const double of_sphere =
+      kT / (8 * std::numbers::pi * density * viscosity_of(0.05) * std::pow(0.85 * spacing, 3));
+  expect_one("default", (*rig.settings().types[0].rotational_diffusion + of_fluid) / of_sphere,
+             1e-6);
+  EXPECT_THAT(
+      message_of<InputError>([&] {
+        Rig(text, large + Overrides{set("types.s.rotational_diffusion", 0.9 * of_fluid)});
+      }),
+      testing::HasSubstr(fmt::format("vorticity alone turns a swimmer with {:.4g}", of_fluid)));
 }
 
 }  // namespace
