@@ -81,8 +81,19 @@ PairExtent extent_of_curve(const TableSettings& points, double kT, double spacin
   const auto& [r, energies] = points;
   std::size_t k = std::ranges::min_element(energies) - energies.begin();
   const double lowest = energies[k];
-  const double rise = std::max(kT, energies.back() - lowest);
-  while (k > 0 && (energies[k] <= lowest + rise || r[k] > 0.95 * spacing)) --k;
+  while (k > 0 && energies[k] <= energies.back()) --k;
+  const double level = std::max({lowest + kT, energies[k], energies.back()});
+  const double farthest = std::min(r[k], 0.95 * spacing);
+  while (k > 0 && (energies[k] < level || r[k] > farthest)) --k;
+
+  // Between two points the curve counts as straight, so that neither value jumps with kT.
+  double contact = r[k];
+  double energy = std::max(energies[k], level);
+  if (k + 1 < r.size() && energies[k] > std::max(level, energies[k + 1])) {
+    const double fall = (energies[k] - energies[k + 1]) / (r[k + 1] - r[k]);
+    contact = std::max(r[k], std::min(r[k] + (energies[k] - level) / fall, farthest));
+    energy -= fall * (contact - r[k]);
+  }
 
   std::size_t steepest = 0;
   const auto slope = [&](std::size_t n) {
@@ -94,8 +105,7 @@ PairExtent extent_of_curve(const TableSettings& points, double kT, double spacin
 
   // New particles may still overlap by a fifth, and must not be closer than the first point.
   const double least = std::clamp(1.25 * r.front(), r[1] / 2, r.back());
-  return {std::max(r[k], least), r.back(), std::max(rise, energies[k] - lowest),
-          (r[steepest] + r[steepest + 1]) / 2};
+  return {std::max(contact, least), r.back(), energy - lowest, (r[steepest] + r[steepest + 1]) / 2};
 }
 
 }  // namespace seston

@@ -26,8 +26,8 @@ constexpr double most_slip = 1.0 / 32;
 constexpr double least_slip = 0.08;
 
 /// For stencils of 2, 3 and 4 points: the slip that a sheet makes with a unit impulse for each
-/// area.
-constexpr std::array sheet_response{0.685, 0.505, 0.382};
+/// area. tests/calibration/spheres.py derives them.
+constexpr std::array sheet_response{0.675, 0.506, 0.381};
 
 double area_of(double radius) { return 4 * pi * radius * radius; }
 
@@ -39,7 +39,8 @@ void for_each_spheres(Settings& settings, const Visit& visit) {
 }
 
 /// A rigid shell moves less than one whose beads share the force evenly, by a part that grows as
-/// the square of the stencil's blur. The factors are a fit to spheres of 2 to 9 cells.
+/// the square of the stencil's blur. tests/calibration/spheres.py refits the factors; they leave
+/// 0.5% of 3%.
 double rigid_radius(const LatticeRadius& lattice, double shell) {
   const double even = lattice(shell);
   const double blur = (even - shell) * (even - shell);
@@ -55,6 +56,7 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
   const double stokes = 6 * pi * viscosity;
   const double friction_unit = units.mass / units.time / double(*spheres.beads);
 
+  // One pass needs friction crowd < 0.18 (see passes.cpp). 0.15 leaves room for a smaller shell.
   const double in_one_pass = 0.15 / sheet_response[settings.fluid->stencil - 2];
   const double slip_length =
       std::min(most_slip * radius, std::max(viscosity / in_one_pass, least_slip));

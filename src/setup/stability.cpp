@@ -90,6 +90,7 @@ Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model) {
              inverse_mass_of(a) + inverse_mass_of(b), "pairs." + pair.name);
   }
   for (std::size_t k = 0; k < model.repulsions.size(); ++k) {
+    if (spheres_of(settings, settings.types[k]) != nullptr) continue;  // see contacts.cpp
     const RepulsionRule& rule = model.repulsions[k];
     consider(stiffness(PairRule{rule.potential}, 2.2 * rule.distance), inverse_mass_of(k),
              "types." + settings.types[k].name + ".wall_epsilon");

@@ -137,6 +137,22 @@ TEST(Contacts, DefaultsDependOnNeitherTheStepNorTheUnitsAndDoNotJump) {
   }
 }
 
+TEST(Contacts, TheDefaultsOfATabulatedPairDoNotJumpAsKTPassesItsPoints) {
+  const std::string text = clock_text + R"(
+types.bead = {mass = 90, friction = 30}
+box = {size = [9, 9, 9], periodic = [true, true, false]}
+pairs.soft = {types = ["bead", "bead"], potential = "table", distances = [0.1, 0.4, 0.7, 1, 1.3], energies = [9, 4, 1, 0.2, 0]}
+particles.gas = {kind = "random", type = "bead", count = 9}
+)";
+  for (const double energy : {0.0, 0.2, 1.0, 4.0, 9.0}) {
+    const ParticleType below =
+        resolved(text, {set("run.kT", energy * (1 - 1e-9))}).settings.types[0];
+    const ParticleType above = resolved(text, {set("run.kT", energy + 1e-9)}).settings.types[0];
+    EXPECT_NEAR(above.wall_distance.value(), below.wall_distance.value(), 1e-6) << energy;
+    EXPECT_NEAR(above.wall_epsilon.value(), below.wall_epsilon.value(), 1e-6) << energy;
+  }
+}
+
 TEST(Contacts, SpheresThatATrapPressesTogetherStayTwoRadiiApart) {
   const Overrides pressed{box_of({16, 8, 8}),
                           "run.kT=0",
