@@ -222,3 +222,26 @@ def test_stiff_bonds_and_angles_of_a_file_are_refused_unless_it_is_rigid(tmp_pat
     run(case, tmp_path / "out", changes={"particles.bent.rigid": True, "bonds.1.k": 1e5})
     logged = observables(tmp_path / "out")
     assert logged["bond_energy"][0] == logged["angle_energy"][0] == 0
+
+
+def test_a_fixed_bead_bears_its_bonds_and_angles(tmp_path):
+    """The far end of a stiff arm is pulled sideways, and both ends of its first bond are fixed."""
+    counts = "3 atoms\n2 bonds\n1 angles\n3 atom types\n1 bond types\n1 angle types\n"
+    box = "".join(f"0 9 {axis}lo {axis}hi\n" for axis in "xyz")
+    atoms = "Atoms # molecular\n\n1 1 1 2 4 4\n2 1 2 3.5 4 4\n3 1 3 5 4 4\n"
+    links = "\nBonds\n\n1 1 1 2\n2 1 2 3\n\nAngles\n\n1 1 1 2 3\n"
+    (tmp_path / "arm.data").write_text(f"arm\n\n{counts}{box}\n{atoms}{links}")
+    (tmp_path / "arm.toml").write_text(
+        "run = {dt = 0.01, steps = 1000}\n"
+        "types.1 = {friction = 1, fixed = true}\n"
+        "types.2 = {friction = 1, fixed = true}\n"
+        "types.3 = {friction = 9, force = [0, 0.3, 0]}\n"
+        'bonds.1 = {potential = "harmonic", k = 200, length = 1.5}\n'
+        'angles.1 = {potential = "harmonic", k = 90}\n'
+        'particles.arm = {kind = "lammps", file = "arm.data"}\n'
+    )
+    run(tmp_path / "arm.toml", tmp_path / "out")
+    logged = observables(tmp_path / "out")
+    assert logged["1_force_y"][-1] == pytest.approx(-0.3, rel=1e-3)
+    assert logged["2_force_y"][-1] == pytest.approx(0.6, rel=1e-3)
+    assert "3_force_y" not in logged
