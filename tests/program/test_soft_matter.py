@@ -245,3 +245,36 @@ def test_a_fixed_bead_bears_its_bonds_and_angles(tmp_path):
     assert logged["1_force_y"][-1] == pytest.approx(-0.3, rel=1e-3)
     assert logged["2_force_y"][-1] == pytest.approx(0.6, rel=1e-3)
     assert "3_force_y" not in logged
+
+
+def test_a_sphere_keeps_driven_rigid_molecules_out(molecules):
+    Path(molecules).write_text(without_table(Path(molecules).read_text(), "particles.polymer"))
+
+    def distances(way):
+        return np.linalg.norm(way - np.round(way / 13.2) * 13.2, axis=-1)
+
+    atoms = np.loadtxt("triangles.data", skiprows=10)[:, 3:]
+    places = np.indices((13, 13, 13)).reshape(3, -1).T
+    clearest = places[distances(places[:, None] - atoms).min(axis=1).argmax()].tolist()
+    ball = f"particles.ball={{kind='spheres', type='shell', radius=3, positions=[{clearest}]}}"
+    changes = {"types.1.force": [10, 4, 0], "run.steps": 1000, "output.bodies_every": 10}
+    run(molecules, "out", "--set", "types.shell={}", "--set", ball, changes=changes)
+    beads = arrays("out/trajectory.h5md")[f"{GROUP}/position/value"][:, :36]
+    centres = arrays("out/bodies.h5md")[f"{GROUP}/position/value"][:, :1]
+    assert distances(beads - centres).min() == pytest.approx(3.6, abs=0.2)
+    logged = observables("out")
+    assert logged["momentum_x"] == pytest.approx(36 * 10 * logged["time"], abs=0.05)
+
+
+def test_walls_hold_the_motion_that_a_cold_stage_inherits(tmp_path):
+    case = tmp_path / "gas.toml"
+    case.write_text(
+        "run = {dt = 0.002, steps = 2000, kT = 1.3}\n"
+        "box = {size = [9, 9, 9], periodic = [true, true, false]}\n"
+        "types.gas.friction = 0\n"
+        'particles.gas = {kind = "random", type = "gas", count = 500}\n'
+    )
+    run(case, tmp_path / "hot")
+    run(case, tmp_path / "cold", "--from", tmp_path / "hot", changes={"run.kT": 0})
+    hot, cold = (observables(tmp_path / name)["particle_kT"][-1] for name in ["hot", "cold"])
+    assert cold == pytest.approx(hot, rel=0.03)

@@ -86,22 +86,11 @@ particles.gas = {kind = "random", type = "bead", count = 200}
                                 ball + Overrides{"fluid.substeps=2"}}) {
     const Rig rig(text, Overrides{box_of({10, 9, 11})} + more);
     const int steps = 2 * rig.settings().fluid->substeps;
-    // The momentum that is stored lacks the half kick that observe() adds.
-    const auto stored_momentum = [&] {
-      const FluidFrame frame = rig.fluid();
-      Double3 sum{};
-      for (Index n = 0; n < frame.density.size(); ++n)
-        sum += frame.velocity[n] * (frame.density[n] * std::pow(spacing, 3));
-      for (const ParticleState& bead : rig->particle_states())
-        sum += bead.velocity * (*rig.settings().types[bead.type].mass * rig->units().velocity());
-      for (const BodyState& body : rig->bodies())
-        sum += body.velocity * (body.mass * rig->units().momentum());
-      return sum;
-    };
     for (int sample = 0; sample < 100; ++sample) {
-      const Double3 before = stored_momentum();
+      const Double3 before = stored_momentum(rig);
       rig->advance(steps);
-      const Double3 lost = stored_momentum() - before + total_force(rig->observe()) * (steps * dt);
+      const Double3 lost =
+          stored_momentum(rig) - before + total_force(rig->observe()) * (steps * dt);
       ASSERT_LT(std::sqrt(squared(lost)), 1e-6 * lattice.momentum())
           << more.front() << ", sample " << sample;
     }

@@ -27,6 +27,8 @@ std::string sphere_at(std::string_view name, const Double3& cells) {
   return spheres(name, fmt::format("positions=[[{},{},{}]]", at.x, at.y, at.z));
 }
 const Overrides ball{"types.ball={}", sphere_at("ball", {6, 6, 6}), box_of({12, 12, 12})};
+const Overrides two_spheres{box_of({16, 8, 8}), "run.kT=0", sphere_at("left", {4.8, 4, 4}),
+                            sphere_at("right", {11.2, 4, 4})};
 
 ResolvedCase resolved(const std::string& text, const Overrides& overrides) {
   return resolve(parse_case(text, "case.toml", overrides), MPI_COMM_WORLD);
@@ -154,13 +156,10 @@ particles.gas = {kind = "random", type = "bead", count = 9}
 }
 
 TEST(Contacts, SpheresThatATrapPressesTogetherStayTwoRadiiApart) {
-  const Overrides pressed{box_of({16, 8, 8}),
-                          "run.kT=0",
-                          set("fluid.kinematic_viscosity", viscosity_of(0.2)),
-                          "types.left={trap_stiffness=4000, trap_center=[5.6,2.8,2.8]}",
-                          "types.right={trap_stiffness=4000, trap_center=[5.6,2.8,2.8]}",
-                          sphere_at("left", {4.8, 4, 4}),
-                          sphere_at("right", {11.2, 4, 4})};
+  const Overrides pressed =
+      two_spheres + Overrides{set("fluid.kinematic_viscosity", viscosity_of(0.2)),
+                              "types.left={trap_stiffness=4000, trap_center=[5.6,2.8,2.8]}",
+                              "types.right={trap_stiffness=4000, trap_center=[5.6,2.8,2.8]}"};
   const auto gap = [&](const Overrides& more, int steps) {
     const Rig rig(fluid_text, pressed + more);
     rig->advance(steps);
@@ -270,13 +269,9 @@ TEST(Contacts, ListedParticlesInsideASphereAreRefusedByIdAndAvoidedByRandomSpher
 }
 
 TEST(Contacts, TooLongAStepIsRefusedWithOneThatWorks) {
-  const Overrides pressed{box_of({16, 8, 8}),
-                          "run.kT=0",
-                          set("fluid.kinematic_viscosity", viscosity_of(3)),
-                          "types.left.force=[60000,0,0]",
-                          "types.right.force=[-60000,0,0]",
-                          sphere_at("left", {4.8, 4, 4}),
-                          sphere_at("right", {11.2, 4, 4})};
+  const Overrides pressed =
+      two_spheres + Overrides{set("fluid.kinematic_viscosity", viscosity_of(3)),
+                              "types.left.force=[60000,0,0]", "types.right.force=[-60000,0,0]"};
   const std::string refusal = message_of<InputError>([&] { resolved(fluid_text, pressed); });
   EXPECT_THAT(refusal, HasSubstr("their contact with [particles.right] would be unstable"));
   std::smatch advice;

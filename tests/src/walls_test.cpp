@@ -284,20 +284,12 @@ solids.ball = {shape = "sphere", center = [3, 3, 3], radius = 1.6, angular_veloc
 )",
                   {box_of({10, 9, 11}), "box.periodic=[true,true,false]",
                    "faces.z_low.velocity=[1,0,0]", friction});
-    const auto stored_momentum = [&] {
-      const FluidFrame frame = rig.fluid();
-      Double3 sum{};
-      for (Index n = 0; n < frame.density.size(); ++n)
-        sum += frame.velocity[n] * (frame.density[n] * std::pow(spacing, 3));
-      for (const ParticleState& bead : rig->particle_states())
-        sum += bead.velocity * (0.9 * lattice.velocity());
-      return sum;
-    };
     for (int step = 0; step < 300; ++step) {
-      const Double3 before = stored_momentum();
+      const Double3 before = stored_momentum(rig);
       rig->advance(2);
-      const Double3 lost = (stored_momentum() - before + total_force(rig->observe()) * (2 * dt)) /
-                           lattice.momentum();
+      const Double3 lost =
+          (stored_momentum(rig) - before + total_force(rig->observe()) * (2 * dt)) /
+          lattice.momentum();
       ASSERT_LT(std::sqrt(dot(lost, lost)), 1e-6)
           << "step " << step;  // the walls take about 0.2 a step
     }

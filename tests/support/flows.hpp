@@ -18,6 +18,19 @@ inline Double3 total_force(const Observables& seen) {
   return sum;
 }
 
+/// Without the half kick that observe() adds. For one rank.
+inline Double3 stored_momentum(const Rig& rig) {
+  const FluidFrame frame = rig.fluid();
+  Double3 sum{};
+  for (Index n = 0; n < frame.density.size(); ++n)
+    sum += frame.velocity[n] * (frame.density[n] * std::pow(spacing, 3));
+  for (const ParticleState& bead : rig->particle_states())
+    sum += bead.velocity * (*rig.settings().types[bead.type].mass * rig->units().velocity());
+  for (const BodyState& body : rig->bodies())
+    sum += body.velocity * (body.mass * rig->units().momentum());
+  return sum;
+}
+
 /// The drag on a sphere of a simple cubic array over Stokes's, at the mean speed over the whole
 /// cell. The radius is near `cells_in_radius`. It also checks that the sphere bears the drive.
 inline double sphere_array_drag(double solid_fraction, double cells_in_radius,
