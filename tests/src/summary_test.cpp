@@ -33,8 +33,7 @@ TEST(UnusedTables, AreNeverRefusedAndChangeNoBit) {
       "types.light={mass=1e-12, friction=1e9, wall_distance=1e-6, wall_epsilon=1e9}",
       "types.heavy={mass=1e20, friction=1}",
       "pairs.far={types=['bead','light'], potential='lj', epsilon=1e12, sigma=9, cutoff=99}",
-      "particles.none={kind='chains', type='light', bond='stiff', angle='stiff', count=0, "
-      "length=9}"};
+      "particles.none={kind='chains',type='light',bond='stiff',angle='stiff',count=0,length=9}"};
   for (const std::string& medium : {fluid_text, clock_text}) {
     const Rig plain(medium + chains_text, used);
     const Rig cluttered(medium + chains_text, used + unused);
