@@ -103,6 +103,8 @@ void neutralize_unused(Case& settings, const Usage& usage) {
   const auto copy_potential = [](auto& table, const auto& used) {
     table.potential = used.potential;
   };
+  for (BondSettings& bond : settings.bonds)
+    if (!usage.has(bond)) bond.potential = HarmonicSettings{};  // if no bond is used
   overwrite_unused(settings.bonds, usage, copy_potential);
   overwrite_unused(settings.angles, usage, copy_potential);
 }

@@ -45,6 +45,16 @@ TEST(UnusedTables, AreNeverRefusedAndChangeNoBit) {
   }
 }
 
+TEST(UnusedTables, ACaseWithoutBondsKeepsItsSoftWalls) {
+  const std::string text = clock_text + bead_text + R"(
+box = {size = [8, 8, 8], periodic = [true, true, false]}
+particles.p = {kind = "random", type = "bead", count = 9}
+)";
+  ASSERT_THAT(checked(text, {}), HasSubstr("wall epsilon"));
+  EXPECT_EQ(checked(text, {"bonds.stiff={potential='harmonic', k=1e14, length=1}"}),
+            checked(text, {}));
+}
+
 TEST(RigidMolecules, LightBeadsMayTakeTheTimeStepOfTheirBody) {
   const ScratchFolder folder;
   const auto cubes = [&](int last_molecule) {
