@@ -31,6 +31,8 @@ enum class Purpose : std::uint8_t {
   start_heading = 8,
   sphere_start = 9,
   sphere_motion = 10,
+  fluid_probes = 11,
+  inlet_noise = 12,
 };
 
 using RandomBits = std::array<std::uint32_t, 4>;

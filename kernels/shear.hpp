@@ -18,7 +18,7 @@ struct Shear {
   std::int64_t start = 0;  ///< In ticks, and whole numbers of a site's last bit.
   std::int64_t middle = 0;
   std::int64_t end = 0;
-  int cells = 0;             ///< For the fluid it is rounded, up or down.
+  int cells = 0;             ///< For the fluid it is rounded to the nearest cell.
   double since_rebuild = 0;  ///< How far it has slid by the step's end.
 
   SESTON_HD static int side(const Ticks& position) { return crossings(position).y; }
@@ -28,29 +28,17 @@ struct Shear {
     return {position.x + side(position) * slide, position.y, position.z};
   }
 
+  /// The linear profile, which is at rest in the middle of the box.
+  SESTON_HD Double3 flow_at(const Ticks& position) const {
+    return {(double(inside_box(position).y) * (1.0 / box_ticks) - 0.5) * velocity, 0, 0};
+  }
+
   /// Gives what has gone up by `sides` the coordinates of its new box.
   SESTON_HD void hand_over(int sides, std::int64_t slide, Ticks& position, Double3& motion,
                            Int3& image) const {
     position.x -= sides * slide;
     motion.x -= sides * velocity;
     image.x -= sides * laps;
-  }
-};
-
-/// The mean velocity along x at each height. It is zero without shear.
-struct Flow {
-  double velocity = 0;             ///< Of the image above.
-  const double* layers = nullptr;  ///< The fluid's. Without one, the flow is linear.
-  int layer_count = 0;
-
-  SESTON_HD Double3 at(const Ticks& position) const {
-    const double height = double(inside_box(position).y) * (1.0 / box_ticks);
-    if (layers == nullptr) return {(height - 0.5) * velocity, 0, 0};
-    const double place = height * layer_count + 0.5;
-    const int above = static_cast<int>(place);
-    const double low = above == 0 ? layers[layer_count - 1] - velocity : layers[above - 1];
-    const double high = above == layer_count ? layers[0] + velocity : layers[above];
-    return {low + (high - low) * (place - above), 0, 0};
   }
 };
 

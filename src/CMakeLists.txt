@@ -6,7 +6,9 @@ seston_layer(seston_core
   engine/coupling.cpp
   engine/export.cpp
   engine/fields.cpp
+  engine/flow_monitor.cpp
   engine/fluid.cpp
+  engine/fluid_sums.cpp
   engine/fluid_transfer.cpp
   engine/fluid_walls.cpp
   engine/observe.cpp
@@ -14,6 +16,7 @@ seston_layer(seston_core
   engine/passes.cpp
   engine/sliding.cpp
   engine/sphere_contacts.cpp
+  engine/thermal_motion.cpp
   engine/time_step.cpp
   engine/walls.cpp
   engine/watch.cpp
@@ -39,6 +42,7 @@ seston_layer(seston_core
   measure/profile.cpp
   run/average_files.cpp
   run/case_copy.cpp
+  run/changed_physics.cpp
   run/checkpoint.cpp
   run/columns.cpp
   run/cut_back.cpp
@@ -58,6 +62,7 @@ seston_layer(seston_core
   setup/collision_choice.cpp
   setup/contacts.cpp
   setup/file_molecules.cpp
+  setup/flow_estimate.cpp
   setup/fluid_checks.cpp
   setup/fluid_limits.cpp
   setup/lattice_radius.cpp

@@ -42,7 +42,10 @@ Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communica
   });
   if (model.solids) walls.emplace(model, around);
   if (model.fluid) fluid.emplace(model, plan, around, present());
-  if (fluid && walls) walls->fit_to(*fluid->walls());
+  if (!fluid) return;
+  if (walls) walls->fit_to(*fluid->walls());
+  fluid_sums.emplace(model, around, *fluid);
+  if (model.is_driven) monitor.emplace(model, around, *fluid);
 }
 
 Engine::Engine(const ResolvedCase& resolved, const Placement& placement, MPI_Comm communicator)
@@ -58,7 +61,7 @@ Engine::Engine(const Model& model, const Placement& placement, MPI_Comm communic
 Engine::~Engine() = default;
 
 void Engine::draw_fluid() {
-  if (parts_->fluid) parts_->fluid->draw();
+  if (parts_->fluid) parts_->fluid->draw(parts_->present());
 }
 
 void Engine::load_fluid(const FluidSlab& slab, const Units& stored) {
@@ -71,11 +74,16 @@ void Engine::start(ParticleShare share, const Clock& clock) {
   parts.clock = clock;
   parts.sliding = Sliding(model(), clock.first_slide);
   parts.sliding.recentre(clock.step);
-  if (parts.fluid) parts.fluid->start(parts.present());
+  if (parts.fluid) {
+    const bool is_new_stage = clock.step == 0 && clock.noise_offset > 0 && clock.wall_loads.empty();
+    if (is_new_stage && parts.walls && model().kT == 0) parts.fluid->calm(parts.present());
+    parts.fluid->start(parts.present());
+    if (clock.is_stabilized) parts.fluid->stabilize(parts.present());
+    parts.clock.is_stabilized = parts.fluid->is_stabilized();
+  }
   if (parts.walls && clock.wall_loads.empty()) {
     parts.clock.wall_loads.resize(model().weighed_steps() * Load::term_count *
                                   model().solids->walls().size());
-    if (parts.fluid) parts.fluid->calm(parts.present());
   }
   if (parts.model.particle_count == 0) return;
 
@@ -96,6 +104,7 @@ void Engine::start(ParticleShare share, const Clock& clock) {
                            *parts.fields, parts.bodies ? &*parts.bodies : nullptr);
   }
   observe();  // finds overlaps and broken bonds
+  if (clock.step % model().substeps() != 0 && !clock.holds_velocities) parts.hold_velocities();
   if (parts.coupling && clock.coupling_passes == 0)
     parts.clock.coupling_passes = parts.coupling->count_passes(parts.present());
 }
@@ -106,6 +115,8 @@ void Engine::advance(std::int64_t steps) {
   for (std::int64_t left = steps; left > 0; --left) {
     const bool weighs =
         (parts.walls || parts.bodies || has_anchors) && left <= model().weighed_steps();
+    if (parts.particles && left < model().substeps() && step() % model().substeps() == 0)
+      parts.hold_velocities();
     parts.take_step(weighs);
     if (!weighs) continue;
     parts.settle();

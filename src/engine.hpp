@@ -30,12 +30,20 @@ class Engine {
     std::int64_t step = 0;
     std::int64_t noise_offset = 0;  ///< The steps of earlier stages, so that no noise repeats.
     int coupling_passes = 0;        ///< Zero if it is still to be measured.
+    bool is_stabilized = false;     ///< Whether the flow has called for the stabilized collision.
     Slide first_slide;              ///< Of a shear, at step 0.
 
     // For each step of the fluid's last two.
     std::vector<double> wall_loads;  ///< The impulse and its moment on each wall.
     std::vector<double> rigid_virial;
     std::vector<double> anchor_loads;  ///< The impulse on each fixed or trapped type.
+
+    std::vector<double> staggered_momentum;  ///< At the start of a fluid step that removes it.
+    std::vector<double> compression;         ///< What FlowMonitor has seen.
+
+    // With substeps, between two of the fluid's steps.
+    bool holds_velocities = false;
+    std::vector<double> held_bodies;  ///< The velocity and the spin of each.
   };
 
   // To begin, draw the fluid or load all of it, and then call start() once.

@@ -21,6 +21,7 @@ struct RunSettings {
   std::int64_t steps = 0;
   double kT = 0;
   std::uint64_t seed = 0;
+  double tolerance = 0.005;  ///< The relative error in temperature that is accepted.
 };
 
 struct BoxSettings {
@@ -44,8 +45,8 @@ struct FluidSettings {
   int stencil = 3;
   std::optional<Precision> precision;      ///< Empty for "auto".
   std::optional<CollisionKind> collision;  ///< Likewise.
-  std::optional<double> trt_lambda;  ///< Default: 3/16, or less where the fluid would run hot.
-  int substeps = 1;                  ///< Particle steps in one of the fluid.
+  std::optional<double> trt_lambda;        ///< Default: 3/16, unless "auto" chooses another.
+  int substeps = 1;                        ///< Particle steps in one of the fluid.
 };
 
 struct ParticleType {

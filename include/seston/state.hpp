@@ -48,6 +48,9 @@ struct ParticleState {
   /// A swimmer's heading, or a rigid bead's place in its body's own frame, in the engine's units.
   Float3 attitude;
   std::int32_t body;  ///< Counts from 1, or is 0 for a free particle.
+
+  /// With substeps, between two of the fluid's steps: the velocity at the end of the first.
+  Double3 held_velocity;
 };
 
 /// One end of a bond. Every bond has two, one with each of its particles.
@@ -97,6 +100,7 @@ struct ParticleCensus {
   std::int64_t bond_ends = 0;
   std::int64_t angle_ends = 0;
   bool has_attitudes = false;  ///< Whether there are swimmers or bodies.
+  bool has_held_velocities = false;
 
   bool operator==(const ParticleCensus&) const = default;
 };

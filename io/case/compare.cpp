@@ -23,6 +23,7 @@ LammpsSource* data_file_of(Case& settings) {
 /// Blanks what is not physics, and states the defaults that the case alone decides.
 void normalize(Case& settings) {
   settings.run.steps = 0;
+  settings.run.tolerance = 0;
   settings.output = {};
   if (settings.box.size && !settings.box.origin) settings.box.origin = Double3{};
   for (PairSettings& pair : settings.pairs) std::ranges::sort(pair.types);

@@ -52,9 +52,8 @@ class Reader {
     }
     const bool is_first = priority(entry) > priority(other);
     is_first ? optional(key, field, range) : optional(other_key, other_field, range);
-    // Later messages about either key then lead to the line that is in force.
-    const std::string origin = settings_.origins[dotted(path_, is_first ? key : other_key)];
-    settings_.origins[dotted(path_, is_first ? other_key : key)] = origin;
+    // Later messages then name the key that is in force.
+    settings_.origins.erase(dotted(path_, is_first ? other_key : key));
   }
 
   void at_most_one(std::string_view key, auto& field, std::string_view other_key, auto& other_field,

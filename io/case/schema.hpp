@@ -71,6 +71,7 @@ void describe(auto& keys, RunSettings& run) {
   keys.required("steps", run.steps, non_negative);
   keys.optional("kT", run.kT, non_negative);
   keys.optional("seed", run.seed);
+  keys.optional("tolerance", run.tolerance, {"from 1e-4 to 0.2", 1e-4, 0.2});
 }
 
 void describe(auto& keys, BoxSettings& box) {

@@ -32,14 +32,17 @@ std::vector<ArchiveArray> begin_fluid(Archive& archive, const FluidLayout& layou
 
 /// Calls `use` with the name, the HDF5 type, the shape of a row and the member for each column.
 template <class Use>
-void for_each_column(bool has_attitudes, const Use& use) {
+void for_each_column(const ParticleCensus& census, const Use& use) {
   using hdf5::type_of;
   use("particles/id", type_of<std::int64_t>(), Shape{}, &ParticleState::id);
   use("particles/type", type_of<std::int32_t>(), Shape{}, &ParticleState::type);
   use("particles/position", type_of<std::int64_t>(), Shape{3}, &ParticleState::position);
   use("particles/image", type_of<std::int32_t>(), Shape{3}, &ParticleState::image);
   use("particles/velocity", type_of<double>(), Shape{3}, &ParticleState::velocity);
-  if (!has_attitudes) return;
+  if (census.has_held_velocities)
+    use("particles/held_velocity", hdf5::type_of<double>(), Shape{3},
+        &ParticleState::held_velocity);
+  if (!census.has_attitudes) return;
   use("particles/attitude", hdf5::float_type(sizeof(float)), Shape{3}, &ParticleState::attitude);
   use("particles/body", type_of<std::int32_t>(), Shape{}, &ParticleState::body);
 }
@@ -167,10 +170,9 @@ ParticleWriter::ParticleWriter(ArchiveWriter& archive, const ParticleCensus& cen
     begin(prefix + "_count", hdf5::type_of<std::int32_t>(), census.particles, {});
     begin(prefix + "_ends", hdf5::type_of<std::int64_t>(), rows, {columns});
   };
-  for_each_column(census.has_attitudes,
-                  [&](const char* name, hid_t type, const Shape& row, auto /*member*/) {
-                    begin(name, type, census.particles, row);
-                  });
+  for_each_column(census, [&](const char* name, hid_t type, const Shape& row, auto /*member*/) {
+    begin(name, type, census.particles, row);
+  });
   begin_ends("particles/bond", census.bond_ends, end_columns<BondEnd>);
   if (census.angle_ends > 0)
     begin_ends("particles/angle", census.angle_ends, end_columns<AngleEnd>);
@@ -195,7 +197,7 @@ void ParticleWriter::append(const ParticleShare& share) {
     in_batches<Value>(archive_.ranks(), mine, write);
     ++array;
   };
-  for_each_column(census_.has_attitudes, write_column);
+  for_each_column(census_, write_column);
   const auto write_ends = [&](const auto& ends, std::int64_t& taken) {
     archive_.write(*array++, mine, count_ends(share.particles, ends).data());
     archive_.write(*array++, take(taken, ends.size()), ends.data());
@@ -207,6 +209,7 @@ void ParticleWriter::append(const ParticleShare& share) {
 
 void ParticleWriter::finish() {
   taken_.has_attitudes = census_.has_attitudes;
+  taken_.has_held_velocities = census_.has_held_velocities;
   if (taken_ != census_) throw std::logic_error("the particles do not fill their arrays");
   for (const ArchiveArray& array : arrays_) archive_.end_array(array);
   arrays_.clear();
@@ -231,7 +234,9 @@ ParticleShare read_particles(const ArchiveReader& archive) {
     in_batches<Value>(archive.ranks(), hdf5::rows(first_of(rank), count), read);
     archive.end_array(array);
   };
-  for_each_column(archive.has("particles/attitude"), read_column);
+  for_each_column({.has_attitudes = archive.has("particles/attitude"),
+                   .has_held_velocities = archive.has("particles/held_velocity")},
+                  read_column);
 
   share.bond_ends = read_ends<BondEnd>(archive, "particles/bond", count);
   if (archive.has("particles/angle_ends")) {

@@ -104,30 +104,15 @@ struct RigidVirial {
   }
 };
 
-/// The motion is that just after friction, about the mean flow.
-struct BodyTotals {
-  enum Term { flux = 0, twice_kinetic = 6, freedoms, momentum, end = momentum + 3 };
-  static constexpr std::size_t term_count = end;
+/// With the half kick of the bodies' own forces that is still to come.
+struct BodyMomentum {
+  static constexpr std::size_t term_count = 3;
   BodyArrays bodies;
-  Flow flow;
 
   SESTON_HD std::array<double, term_count> operator()(Index b) const {
     const BodyState& body = bodies.states[b];
-    const Double3 peculiar = body.velocity - flow.at(body.position);
-    const Symmetric m = outer(peculiar, peculiar * body.mass);
-    const Double3 whole_step =
-        body.velocity * body.mass + bodies.rules[b].force * bodies.motion.kick;
-    return {m[0],
-            m[1],
-            m[2],
-            m[3],
-            m[4],
-            m[5],
-            m[0] + m[1] + m[2] + dot(body.angular_momentum, spin_of(body)),
-            double(body.freedoms),
-            whole_step.x,
-            whole_step.y,
-            whole_step.z};
+    const Double3 momentum = body.velocity * body.mass + bodies.rules[b].force * bodies.motion.kick;
+    return {momentum.x, momentum.y, momentum.z};
   }
 };
 

@@ -40,7 +40,7 @@ SESTON_HD Float3 midpoint_impulse(const Motion& motion, const InFlight& particle
 /// Langevin dynamics: the medium is infinitely heavy, and at rest or in simple shear.
 struct StillMedium {
   SESTON_HD static Sample at(const Ticks& position, const Shear& shear) {
-    return {shear.is_on ? Flow{shear.velocity}.at(position).as<float>() : Float3{}};
+    return {shear.is_on ? shear.flow_at(position).as<float>() : Float3{}};
   }
 
   template <Scope S>

@@ -15,6 +15,12 @@ struct SwimRule {
   float turning;  ///< sqrt(2 rotational diffusion dt / bell_variance)
 };
 
+/// The tail's impulse is the thrust times `time`, spread in so many equal parts.
+struct TailPush {
+  double time = 1;
+  int parts = 1;
+};
+
 /// Turns the heading, and notes the tail's impulse for spreading.
 template <class Real>
 struct Swim {
@@ -23,6 +29,7 @@ struct Swim {
   RandomStream random;
   FluidView<Real> fluid;  ///< Its nodes are null without a fluid.
   LookAround walls;
+  TailPush push;
 
   SESTON_HD void operator()(Index i) const {
     const ParticleArrays& particles = motion.forces.particles;
@@ -31,15 +38,17 @@ struct Swim {
     Float3 heading{};
     if (rule.thrust != 0) {
       Float3 turn = bell_vector(random(particle.id)) * rule.turning;
-      if (fluid.nodes != nullptr) turn += curl(particle.position) * float(motion.half_step);
+      if (fluid.nodes != nullptr) turn += curl(particle.position) * 0.5F;
+      if (push.time > 1) turn = {};  // the first push is for earlier kicks too
       heading = particles.attitudes[i].vector = turned(particles.attitudes[i].vector, turn);
     }
     if (fluid.nodes == nullptr) return;
     const Spot tail = spot(particle.position, heading * float(-rule.dipole_length));
-    note_impulse(motion, i, tail.at, heading * float(rule.thrust * motion.kick));
+    note_impulse(motion, i, tail.at, heading * float(rule.thrust * push.time / push.parts));
     if (!particles.has_sights()) return;
     particles.sight.set(i, tail.sight);
-    if (walls.walls.loads != nullptr) bear_hidden(walls.walls, fluid, particles, i);
+    for (int part = 0; walls.walls.loads != nullptr && part < push.parts; ++part)
+      bear_hidden(walls.walls, fluid, particles, i);
   }
 
  private:
@@ -73,6 +82,27 @@ struct Swim {
     const Float3 result =
         fma(cross(half, heading + cross(half, heading)), 2 / (1 + squared(half)), heading);
     return result * reciprocal(root(squared(result)));
+  }
+};
+
+/// What Swim has noted, kept while friction uses its place.
+struct Tail {
+  Impulse impulse;
+  Sight sight;
+};
+
+struct CopyTails {
+  ParticleArrays particles;
+  Tail* tails;
+  bool restores;
+
+  SESTON_HD void operator()(Index i) const {
+    if (!restores) {
+      tails[i] = {particles.impulse[i], particles.sight_of(i)};
+      return;
+    }
+    particles.impulse.set(i, tails[i].impulse);
+    if (particles.has_sights()) particles.sight.set(i, tails[i].sight);
   }
 };
 

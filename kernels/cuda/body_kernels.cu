@@ -16,7 +16,7 @@ SESTON_FOR_EACH(DriftBodies);
 SESTON_FOR_EACH(PlaceBeads);
 SESTON_FOR_EACH(MoveStates);
 SESTON_SUM_EACH(RigidVirial);
-SESTON_SUM_EACH(BodyTotals);
+SESTON_SUM_EACH(BodyMomentum);
 
 SESTON_FOR_EACH(RubBeads<float>);
 SESTON_FOR_EACH(RubBeads<double>);

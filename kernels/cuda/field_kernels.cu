@@ -15,6 +15,7 @@ SESTON_SUM_EACH(FieldVirial);
 SESTON_FOR_EACH(SumAnchorKicks);
 SESTON_FOR_EACH(SumAnchorFriction);
 
+SESTON_FOR_EACH(CopyTails);
 SESTON_FOR_EACH(Swim<float>);
 SESTON_FOR_EACH(Swim<double>);
 

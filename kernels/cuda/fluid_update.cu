@@ -13,6 +13,7 @@ namespace {
 /// As many as the registers allow. Large blocks collide fewer nodes twice.
 template <class Update, Extras With>
 constexpr int most_threads = sizeof(typename Update::Real) == 8 ? (Update::is_kinetic ? 256 : 512)
+                             : Update::is_stabilized            ? 512
                              : Update::is_kinetic               ? 640
                              : With == Extras::walls            ? 768
                                                                 : 1024;

@@ -7,7 +7,7 @@
 
 namespace seston::cuda {
 
-SESTON_SUM_EACH(ParticlePressure);
+SESTON_SUM_EACH(ContactVirial);
 SESTON_SUM_EACH(FluidPressure<MixedFormat>);
 SESTON_SUM_EACH(FluidPressure<SingleFormat>);
 SESTON_SUM_EACH(FluidPressure<DoubleFormat>);
@@ -19,6 +19,11 @@ SESTON_SUM_EACH(ChainExtents);
 SESTON_SUM_EACH(InverseDistances);
 SESTON_FOR_EACH(FluidLayers<float>);
 SESTON_FOR_EACH(FluidLayers<double>);
-SESTON_FOR_EACH(BeadLayers);
+SESTON_FOR_EACH(BeadLayers<float>);
+SESTON_FOR_EACH(BeadLayers<double>);
+SESTON_SUM_EACH(SumThermalMotion<float>);
+SESTON_SUM_EACH(SumThermalMotion<double>);
+SESTON_FOR_EACH(SharePeculiarMomentum<float>);
+SESTON_FOR_EACH(SharePeculiarMomentum<double>);
 
 }  // namespace seston::cuda

@@ -8,6 +8,7 @@
 namespace seston::cuda {
 
 SESTON_FOR_EACH(ImportStates);
+SESTON_FOR_EACH(HoldVelocities);
 SESTON_FOR_EACH(CountBondEnds);
 SESTON_FOR_EACH(ExportBondEnds);
 SESTON_BUCKET_KEYS(OwnCellKeys);

@@ -15,9 +15,6 @@ SESTON_FOR_EACH(ClearSolids<MixedFormat>);
 SESTON_FOR_EACH(ClearSolids<SingleFormat>);
 SESTON_FOR_EACH(ClearSolids<DoubleFormat>);
 
-SESTON_FOR_EACH(AverageMomentum<float>);
-SESTON_FOR_EACH(AverageMomentum<double>);
-
 SESTON_FOR_EACH(LookAround);
 
 }  // namespace seston::cuda

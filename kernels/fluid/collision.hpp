@@ -16,15 +16,19 @@
 
 namespace seston {
 
+/// The lambda with which walls lie exactly halfway along links.
+inline constexpr double exact_lambda = 3.0 / 16;
+
 /// In lattice units.
 struct Viscosities {
   double shear;
   double bulk;
   bool is_trt;
-  double lambda = 3.0 / 16;  ///< With TRT, the product of the two relaxation times, each less 1/2.
+  double lambda =
+      exact_lambda;  ///< With TRT, the product of the two relaxation times, each less 1/2.
 
-  /// A lower lambda is meant to calm the fluid, so the even kinetic modes then relax in one step.
-  bool keeps_even() const { return is_trt && lambda >= 3.0 / 16; }
+  /// With a lower lambda the even kinetic modes relax in one step, as in the regularised collision.
+  bool keeps_even() const { return is_trt && lambda >= exact_lambda; }
 
   /// That of the odd kinetic modes, less 1/2.
   double odd_time() const { return is_trt ? lambda / (3 * shear) : 0.5; }
@@ -33,33 +37,49 @@ struct Viscosities {
 template <class Real>
 struct Collision {
   /// The eigenvalues, over the factor by which the modes come in too large.
-  Real bulk_kept;
-  Real shear_kept;
-  Real third_kept;
-  Real fourth_kept;
+  Real bulk_kept = 1;
+  Real shear_kept = 1;
+  Real third_kept = 1;
+  Real fourth_kept = 1;
 
   /// Noise amplitudes for one centred byte at unit density.
-  std::array<Real, 4> stress_noise;  ///< The last serves xy, yz and zx.
-  std::array<Real, 2> third_noise;
-  std::array<Real, 3> fourth_noise;
+  std::array<Real, 4> stress_noise{};  ///< The last serves xy, yz and zx.
+  std::array<Real, 2> third_noise{};
+  std::array<Real, 3> fourth_noise{};
 
   /// Takes a mode's relaxation time less one half.
   static Real eigenvalue(double time) { return Real(1 - 1 / (time + 0.5)); }
+
+  /// Leaves every mode as it is.
+  Collision() = default;
 
   Collision(const Viscosities& fluid, double kT, Real scale = 1)
       : bulk_kept(eigenvalue(4.5 * fluid.bulk) / scale),
         shear_kept(eigenvalue(3 * fluid.shear) / scale),
         third_kept(eigenvalue(fluid.odd_time()) / scale),
         fourth_kept(fluid.keeps_even() ? shear_kept : 0) {
-    const auto noise = [&](double norm, double kept) {
+    const auto amplitude = [&](double norm, double kept) {
       const double lost = 1 - kept * scale * kept * scale;
       return Real(std::sqrt(lost * norm * kT / sound_speed_squared / byte_variance));
     };
     for (int k = trace; k <= xy; ++k)
-      stress_noise[k] = noise(stress_norm(k), k == trace ? bulk_kept : shear_kept);
-    for (int k = 0; k < 2; ++k) third_noise[k] = noise(kinetic_norm(third_order + k), third_kept);
+      stress_noise[k] = amplitude(stress_norm(k), k == trace ? bulk_kept : shear_kept);
+    for (int k = 0; k < 2; ++k)
+      third_noise[k] = amplitude(kinetic_norm(third_order + k), third_kept);
     for (int k = 0; k < 3; ++k)
-      fourth_noise[k] = noise(kinetic_norm(fourth_order + k), fourth_kept);
+      fourth_noise[k] = amplitude(kinetic_norm(fourth_order + k), fourth_kept);
+  }
+
+  // These number the stress modes first, and then the kinetic ones.
+  SESTON_HD Real kept(int mode) const {
+    const int kinetic = mode - stress_mode_count;
+    if (kinetic < 0) return mode == trace ? bulk_kept : shear_kept;
+    return kinetic < fourth_order ? third_kept : fourth_kept;
+  }
+  SESTON_HD Real noise(int mode) const {
+    const int kinetic = mode - stress_mode_count;
+    if (kinetic < 0) return stress_noise[mode < xy ? mode : xy];
+    return kinetic < fourth_order ? third_noise[kinetic % 2] : fourth_noise[kinetic % 3];
   }
 };
 
@@ -93,11 +113,8 @@ SESTON_HD Populations<Real> collide(const Moments<Real>& node, const Collision<R
 
   std::array<Real, stress_mode_count> stress;
   SESTON_UNROLL
-  for (int mode = 0; mode < stress_mode_count; ++mode) {
-    const Real kept = mode == trace ? rule.bulk_kept : rule.shear_kept;
-    const Real amplitude = rule.stress_noise[mode < xy ? mode : xy];
-    stress[mode] = noise.add(kept * node.stress[mode], mode, amplitude);
-  }
+  for (int mode = 0; mode < stress_mode_count; ++mode)
+    stress[mode] = noise.add(rule.kept(mode) * node.stress[mode], mode, rule.noise(mode));
 
   // The momentum flux, less the pressure: p[a] is its aa component, and shear[a] that of axis a
   // with the next.
@@ -111,12 +128,9 @@ SESTON_HD Populations<Real> collide(const Moments<Real>& node, const Collision<R
 
   // Adds a multiple of what a kinetic mode has become.
   const auto with_mode = [&](Real value, int mode, Real times = 1) {
-    const bool is_third = mode < fourth_order;
-    if constexpr (Kinetic)
-      value =
-          fma(node.kinetic[mode], times * (is_third ? rule.third_kept : rule.fourth_kept), value);
-    return noise.add(value, stress_mode_count + mode,
-                     times * (is_third ? rule.third_noise[mode % 2] : rule.fourth_noise[mode % 3]));
+    const int number = stress_mode_count + mode;
+    if constexpr (Kinetic) value = fma(node.kinetic[mode], times * rule.kept(number), value);
+    return noise.add(value, number, times * rule.noise(number));
   };
 
   // A quarter of the third moments: axis a once, and the next or the previous axis twice.
@@ -140,7 +154,10 @@ SESTON_HD Populations<Real> collide(const Moments<Real>& node, const Collision<R
   // The edges follow from the mixed moments. The faces and the resting population take what is
   // left, so that the rounding of a constant cannot leak mass or momentum.
   Populations<Real> f;
-  const Real half_pressure = excess * (half * third);
+  // A sixth is taken in two parts. With one, what is left would have the sign of the excess, and
+  // its own rounding would add mass.
+  constexpr Real sixth = half * third;
+  const Real half_pressure = fma(excess, sixth, excess * Real(1.0 / 6 - sixth));
   SESTON_UNROLL
   for (int a = 0; a < 3; ++a) {
     const int next = (a + 1) % 3;

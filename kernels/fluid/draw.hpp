@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "kernels/exact_sum.hpp"
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/geometry/wall_word.hpp"
@@ -34,32 +35,49 @@ struct FluidDraw {
   }
 };
 
+/// The mean flow, at uniform density.
 template <class Format>
-struct StoreDraw {
-  FluidDraw draw;
+struct StoreFlow {
   NodeArrays<Format> nodes;
-  double excess_shift;
-  Double3 momentum_shift;
-  Double3 velocity;  ///< In the middle of the box.
+  Lattice lattice;
+  Double3 momentum;  ///< In the middle of the box.
   double shear_rate;
   double shear_stress;  ///< The xy mode that goes with that.
 
   SESTON_HD void operator()(Index n) const {
     using Real = typename Format::Real;
+    const Int3 at = Region{{}, lattice.block.size}.node(n);
+    const double height = lattice.global(1, at.y) - (lattice.cells.y - 1) / 2.0;
+    Moments<Real> node{{0, (momentum + Double3{shear_rate * height, 0, 0}).as<Real>()}};
+    node.stress[xy] = Real(shear_stress);
+    nodes.store(lattice.place(at), node, nodes.has_kinetic());
+  }
+};
+
+template <class Format>
+struct AddDraw {
+  FluidDraw draw;
+  NodeArrays<Format> nodes;
+  double mean_excess;  ///< These two are what the draw has by chance, on each node.
+  Double3 mean_momentum;
+
+  SESTON_HD void operator()(Index n) const {
+    using Real = typename Format::Real;
+    const Index place = draw.lattice.place(draw.node(n));
     const auto drawn = draw(n);
-    const double excess = drawn[0] + excess_shift;
-    const double height = draw.lattice.global(1, draw.node(n).y) - (draw.lattice.cells.y - 1) / 2.0;
-    const Double3 flow = velocity + Double3{shear_rate * height, 0, 0};
-    const Double3 j = Double3{drawn[1], drawn[2], drawn[3]} + momentum_shift + flow * (1 + excess);
-    Moments<Real> node{{Real(excess), j.as<Real>()}, {}};
+    Moments<Real> node = nodes.unpack(nodes.fetch(place));
+    const double excess = drawn[0] - mean_excess;
+    const Double3 j = vector_at(drawn, 1) - mean_momentum +
+                      node.conserved.momentum.template as<double>() * (1 + excess);
+    node.conserved = {Real(excess), j.as<Real>()};
     SESTON_UNROLL
     for (int mode = 0; mode < stress_mode_count; ++mode)
-      node.stress[mode] =
-          Real(draw.fluctuation(n, 4 + mode, stress_norm(mode)) + (mode == xy ? shear_stress : 0));
+      node.stress[mode] = Real(node.stress[mode] / Format::scale +
+                               draw.fluctuation(n, 4 + mode, stress_norm(mode)));
     for (int mode = 0; nodes.has_kinetic() && mode < kinetic_mode_count; ++mode)
       node.kinetic[mode] =
           Real(draw.fluctuation(n, 4 + stress_mode_count + mode, kinetic_norm(mode)));
-    nodes.store(draw.lattice.place(draw.node(n)), node, nodes.has_kinetic());
+    nodes.store(place, node, nodes.has_kinetic());
   }
 };
 

@@ -48,6 +48,13 @@ decltype(auto) with_format(Precision precision, const Work& work) {
   return work(DoubleFormat{});
 }
 
+/// The same with a value of its conserved moments' type.
+template <class Work>
+decltype(auto) with_real(Precision precision, const Work& work) {
+  if (precision == Precision::full) return work(double{});
+  return work(float{});
+}
+
 /// All nodes, as arrays of the widest words that a GPU loads at once.
 template <class Format>
 struct NodeArrays {

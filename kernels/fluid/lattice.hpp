@@ -73,6 +73,13 @@ struct Lattice {
     return std::uint64_t(global(1, local.y)) * Index(cells.x) + Index(x);
   }
 
+  /// Whether the sum of the node's coordinates in the whole box is odd.
+  SESTON_HD bool is_odd(const Int3& local) const {
+    return (number_in_plane(local) % Index(cells.x) + global(1, local.y) + global(2, local.z)) %
+               2 ==
+           1;
+  }
+
  private:
   static Index aligned(int count) {
     return (count + row_alignment - 1) / row_alignment * row_alignment;

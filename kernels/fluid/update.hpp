@@ -7,7 +7,7 @@
 #include "kernels/device.hpp"
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
-#include "kernels/fluid/streaming.hpp"
+#include "kernels/fluid/stabilized_collision.hpp"
 #include "kernels/geometry/wall_word.hpp"
 
 namespace seston {
@@ -24,12 +24,14 @@ SESTON_HD double add_dithered(double value, double amount, double /*dither*/) {
 /// What an update handles besides the collision. Each includes those before it.
 enum class Extras { none, force, walls };
 
-template <class NodeFormat, bool Thermal, bool Kinetic>
+template <class NodeFormat, bool Thermal, bool Kinetic, bool Stabilized = false>
 struct FluidUpdate {
   using Format = NodeFormat;
   using Real = typename Format::Real;
   static constexpr bool is_thermal = Thermal;
   static constexpr bool is_kinetic = Kinetic;
+  static constexpr bool is_stabilized = Stabilized;
+  static_assert(!Stabilized || (Thermal && Kinetic));
 
   NodeArrays<Format> source;
   NodeArrays<Format> target;
@@ -40,8 +42,14 @@ struct FluidUpdate {
   std::uint32_t step;  ///< Its low bits.
   Alarm alarm;
   const std::uint32_t* wall_words;  ///< Null without walls. Solid nodes stay zero.
-  Real most_speed_squared = mach_limit * mach_limit * sound_speed_squared;
+  Real kT = 0;
   Real most_excess = 0.5;
+  Real most_speed_squared = mach_limit * mach_limit * sound_speed_squared;
+
+  /// In 32 bits a flow stalls once its change in a step is rounded away, unless noise or a dither
+  /// stirs the last bits. Thermal noise below this may be too weak for that.
+  static constexpr bool may_stall = std::is_same_v<Format, SingleFormat>;
+  static constexpr double least_stirring_kT = 1e-9;
 
   /// Calls `work` with the extras as a constant. Only the regularised collision has a variant with
   /// none. Away from walls, the other two give the same bits.
@@ -49,7 +57,7 @@ struct FluidUpdate {
   void with_extras(bool has_walls_here, const Work& work) const {
     if (has_walls_here) return work(std::integral_constant<Extras, Extras::walls>{});
     if constexpr (!Kinetic) {
-      if (wall_words == nullptr && force == Vec3<Real>{})
+      if (wall_words == nullptr && force == Vec3<Real>{} && (!may_stall || kT > least_stirring_kT))
         return work(std::integral_constant<Extras, Extras::none>{});
     }
     work(std::integral_constant<Extras, Extras::force>{});
@@ -58,7 +66,7 @@ struct FluidUpdate {
   /// What a node sends out, given the low half of its number and its random bits.
   /// The body force goes straight to its momentum, which is exact-difference
   /// forcing (Kupershtokh, Medvedev and Karpov, Comput. Math. Appl. 58, 965, 2009).
-  template <bool Forced>
+  template <bool Forced, bool IsStabilized = Stabilized>
   SESTON_HD Populations<Real> emit(const typename NodeArrays<Format>::Words& words,
                                    std::uint32_t number, const RandomBits& bits) const {
     Moments<Real> node = source.unpack(words);
@@ -66,11 +74,22 @@ struct FluidUpdate {
       // Multiples of an irrational number fill the interval evenly, over the nodes and over time.
       const auto phase = static_cast<std::int32_t>(number * 0xC13FA9A9 + step * 0x9E3779B9);
       const Real dither = Real(phase >> 8 | 1) * Real(0x1p-24);
+      Vec3<Real>& j = node.conserved.momentum;
+      Vec3<Real> amount = force;
+      if constexpr (may_stall) {
+        // Populations are rounded at the size of the largest moment. This spans 32 of its last
+        // bits.
+        const Real largest = std::max(std::max(std::abs(node.conserved.excess), std::abs(j.x)),
+                                      std::max(std::abs(j.y), std::abs(j.z)));
+        const Real stir = largest * dither * (kT > least_stirring_kT ? 0 : 0x1p-18F);
+        amount += Vec3<Real>{stir, stir, stir};
+      }
       SESTON_UNROLL
-      for (int a = 0; a < 3; ++a)
-        node.conserved.momentum[a] = add_dithered(node.conserved.momentum[a], force[a], dither);
+      for (int a = 0; a < 3; ++a) j[a] = add_dithered(j[a], amount[a], dither);
     }
-    if constexpr (Thermal) {
+    if constexpr (IsStabilized) {
+      return StabilizedCollision<Real>(collision, Format::scale, kT)(node, bits);
+    } else if constexpr (Thermal) {
       const NodeNoise<Real> noise{bits, root(1 + node.conserved.excess)};
       return collide<Kinetic>(node, collision, noise);
     } else {
@@ -155,6 +174,9 @@ void update_fluid(Device& device, const Columns& columns, const Update& update) 
   APPLY(FluidUpdate<SingleFormat, false, KINETIC>); \
   APPLY(FluidUpdate<DoubleFormat, true, KINETIC>);  \
   APPLY(FluidUpdate<DoubleFormat, false, KINETIC>)
-#define SESTON_EACH_FLUID_UPDATE(APPLY)      \
-  SESTON_EACH_FLUID_UPDATE_OF(APPLY, false); \
+#define SESTON_EACH_FLUID_UPDATE(APPLY)               \
+  APPLY(FluidUpdate<MixedFormat, true, true, true>);  \
+  APPLY(FluidUpdate<SingleFormat, true, true, true>); \
+  APPLY(FluidUpdate<DoubleFormat, true, true, true>); \
+  SESTON_EACH_FLUID_UPDATE_OF(APPLY, false);          \
   SESTON_EACH_FLUID_UPDATE_OF(APPLY, true)

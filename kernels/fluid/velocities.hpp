@@ -48,8 +48,9 @@ SESTON_HD constexpr int opposite(int velocity) {
   return velocity < x_p ? velocity ^ 3 : velocity ^ 1;
 }
 
-/// Of a velocity other than rest.
-SESTON_HD constexpr double weight_of(int velocity) { return velocity < x_p ? 1.0 / 36 : 1.0 / 18; }
+SESTON_HD constexpr double weight_of(int velocity) {
+  return velocity < x_p ? 1.0 / 36 : velocity < at_rest ? 1.0 / 18 : 1.0 / 3;
+}
 
 /// Populations minus their weights.
 template <class Real>

@@ -15,6 +15,8 @@ struct WallLinks {
 
   /// Stands for any kind of update: what is switched off has zero amplitudes or eigenvalues.
   FluidUpdate<Format, true, true> update;
+  bool is_stabilized;
+  RandomStream inlet_random;
   WallTable walls;
   const WallPatch* patches;  ///< Their nodes count through the block.
   Index patch_count;
@@ -28,15 +30,12 @@ struct WallLinks {
            Double3{0.5, 0.5, 0.5};
   }
 
-  /// Calls visit(velocity, sent, extra) for each link of a patch. The population `sent` went
-  /// towards the wall, and `sent + extra` comes back.
+  /// Calls visit(velocity, sent, extra, thermal) for each link of a patch. The population `sent`
+  /// went towards the wall, and `sent + extra + thermal` comes back. The last part carries no mass.
   template <class Visit>
   SESTON_HD void for_each_link(const WallPatch& patch, const Visit& visit) const {
     const Int3 at = node_of(patch);
-    const std::uint64_t number = update.lattice.number(at);
-    const auto words = update.source.fetch(update.lattice.place(at), update.source.has_kinetic());
-    const Populations<Real> sent =
-        update.template emit<true>(words, Index(number), update.random(number));
+    const Populations<Real> sent = sent_from(at);
     const WallRule& wall = walls.rules[patch.wall];
     const Double3 wall_velocity = walls.velocity(patch.wall, position_of(patch));
 
@@ -44,45 +43,90 @@ struct WallLinks {
     for (int v = 0; v < link_count; ++v) {
       if ((patch.links >> v & 1) == 0) continue;
 
-      const double extra =
-          wall.outlet_axis >= 0
-              ? 2 * (weight_of(v) * held_at_outlet(wall, at, direction_of(v)) - sent[v])
-              : from_moving_wall(v, wall_velocity);
-      visit(v, double{sent[v]}, extra);
+      const double extra = wall.outlet.axis >= 0
+                               ? from_outlet(wall.outlet, at, v, sent[v]) - sent[v]
+                               : from_moving_wall(v, wall_velocity);
+      const bool needs_noise = wall.inflow != 0 && update.kT > 0;
+      visit(v, double{sent[v]}, extra, needs_noise ? inlet_fluctuation(wall, at, v, sent[v]) : 0);
     }
   }
 
  private:
-  /// Anti-bounce-back: what leaves and what returns have the mean that the outlet's density gives,
-  /// with the node's velocity and the shear stress where the link crosses (Ginzburg et al., as in
-  /// collision.hpp).
-  SESTON_HD_RARE double held_at_outlet(const WallRule& wall, const Int3& at,
-                                       const Int3& link) const {
-    const auto read = [&](const Int3& where) {
-      return update.source.unpack(
-          update.source.fetch(update.lattice.place(update.lattice.fold(where))));
-    };
-    Int3 along_face = link;
-    along_face[wall.outlet_axis] = 0;
-    const Moments<Real> node = read(at);
-    const Double3 c = link.as<double>();
-    const Double3 j = node.conserved.momentum.template as<double>();
-    const double flow =
-        (4.5 * dot(c, j) * dot(c, j) - 1.5 * dot(j, j)) / (1 + double{node.conserved.excess});
-    // A thermal fluid's stress is read further in, or the node's own noise would return to heat it.
-    const Int3 inwards = along_face - link;
-    const int deepest = std::min(+outlet_depth, update.lattice.cells[wall.outlet_axis]) - 1;
-    const int layers = update.collision.stress_noise[xy] > 0 ? deepest : 0;
-    double shear = 0;
-    for (int layer = std::min(layers, 1); wall.passes_shear && layer <= layers; ++layer) {
-      for (const Int3& where : {at, at + along_face}) {
-        const Moments<Real> there = read(where + inwards * layer);
-        for (int a = 0; a < 3; ++a)
-          shear += c[a] * c[(a + 1) % 3] * there.stress[xy + a] / (2 * std::max(layers, 1));
-      }
+  SESTON_HD Populations<Real> sent_from(const Int3& at) const {
+    const std::uint64_t number = update.lattice.number(at);
+    const auto words = update.source.fetch(update.lattice.place(at), update.source.has_kinetic());
+    const RandomBits bits = update.random(number);
+    return is_stabilized ? stabilized(words, Index(number), bits)
+                         : update.template emit<true>(words, Index(number), bits);
+  }
+
+  SESTON_HD_RARE Populations<Real> stabilized(const typename NodeArrays<Format>::Words& words,
+                                              Index number, const RandomBits& bits) const {
+    return update.template emit<true, true>(words, number, bits);
+  }
+
+  /// A population that an inlet sends back is larger than the one that came, by 6 w u, and so
+  /// should its variance be. Inflow adds the difference as noise. Outflow damps the fluctuation.
+  SESTON_HD_RARE double inlet_fluctuation(const WallRule& wall, const Int3& at, int v,
+                                          double sent) const {
+    if (wall.inflow > 0) {
+      const RandomBits bits = inlet_random(update.lattice.number(at) * link_count + v);
+      return bell(bits[0]) * root(6 * weight_of(v) * wall.inflow * update.kT /
+                                  (sound_speed_squared * bell_variance));
     }
-    return wall.outlet_excess + flow +
-           4.5 * (1 / double{Format::scale} + update.collision.shear_kept) * shear;
+    const double excess = update.source.conserved[update.lattice.place(at)].excess;
+    const double mean =
+        weight_of(v) * (excess + 3 * dot(direction_of(v).as<double>(), wall.velocity));
+    return 3 * wall.inflow * (sent - mean);
+  }
+
+  /// The even part of a population's equilibrium that is quadratic in the node's velocity.
+  SESTON_HD double inertial_part(const Int3& at, const Int3& link) const {
+    const Conserved<Real> node = update.source.conserved[update.lattice.place(at)];
+    const Double3 j = node.momentum.template as<double>();
+    const double along = dot(link.as<double>(), j);
+    return (4.5 * along * along - 1.5 * dot(j, j)) / (1 + double{node.excess});
+  }
+
+  /// The population that comes back along link `v`. It and one that leaves through the same point
+  /// of the face have the mean that the outlet's density gives. That one is the node's own
+  /// (anti-bounce-back; Ginzburg et al., as in collision.hpp) or else its neighbour's mirror image.
+  /// Either rule only permutes the fluctuations, so it keeps the temperature.
+  SESTON_HD_RARE double from_outlet(const Outlet& outlet, const Int3& at, int v,
+                                    double sent) const {
+    const Int3 link = direction_of(v);
+    Int3 sender = at;
+    Int3 leaving = link;
+    if (outlet.mirrors(update.wall_words[update.lattice.place(at)], link)) {
+      sender = update.lattice.fold(at + outlet.sideways(link));
+      leaving = link - outlet.sideways(link) * 2;
+      const Populations<Real> neighbours = sent_from(sender);
+      for (int k = 0; k < link_count; ++k)
+        if (direction_of(k) == leaving) sent = neighbours[k];
+    }
+    if (is_stabilized) return entropic_return(outlet, at, v, sent);
+    return weight_of(v) *
+               (2 * outlet.excess + inertial_part(at, link) + inertial_part(sender, leaving)) -
+           sent;
+  }
+
+  /// The stabilized collision needs the sign to be flipped in its own variable, x - x^2 / 6. That
+  /// alone would hold the total pressure. The rest of the inertial part makes it the static one,
+  /// for a flow that stands out of the noise. It comes from the next node, or it would feed on
+  /// itself.
+  SESTON_HD double entropic_return(const Outlet& outlet, const Int3& at, int v, double sent) const {
+    const double weight = weight_of(v);
+    const Int3 link = direction_of(v);
+    const double x = sent / weight - outlet.excess;
+    const double thermal_mean = update.kT * (9 * (dot(link, link) - 1) - 1 / weight);
+
+    const Index inner =
+        update.lattice.place(update.lattice.fold(at - link + outlet.sideways(link)));
+    const Double3 j = update.source.conserved[inner].momentum.template as<double>();
+    const double along = dot(link.as<double>(), j);
+    const double of_flow = squared(j) > 20 * update.kT ? 1 - 20 * update.kT / squared(j) : 0;
+    return weight * (outlet.excess - x / (1 + x / 3) + thermal_mean +
+                     of_flow * (6 * along * along - 3 * squared(j)));
   }
 };
 
@@ -100,9 +144,9 @@ struct DriveAtWalls {
       // A sliding face would add or take mass only at its edges.
       const WallRule& wall = links.walls.rules[links.patches[k].wall];
       extra[at_rest] -= wall.surplus;
-      links.for_each_link(links.patches[k], [&](int v, double, double amount) {
-        extra[opposite(v)] = amount;
-        extra[at_rest] -= wall.is_closed_face ? amount : 0;
+      links.for_each_link(links.patches[k], [&](int v, double, double amount, double thermal) {
+        extra[opposite(v)] = amount + thermal;
+        extra[at_rest] -= (wall.is_closed_face ? amount : 0) + thermal;
       });
     }
 
@@ -146,28 +190,16 @@ struct LoadWalls {
     for (Index k = item * run; k < end; ++k) {
       const WallPatch& patch = links.patches[k];
       Double3 force{};
-      links.for_each_link(patch, [&](int v, double sent, double extra) {
-        force += direction_of(v).as<double>() * (2 * sent + extra);
+      links.for_each_link(patch, [&](int v, double sent, double extra, double fluctuation) {
+        // Thermal motion adds density <u u> = kT to the pressure, along the diagonal links.
+        const double thermal = v < x_p ? double{links.update.kT} / 8 : 0;
+        force += direction_of(v).as<double>() * (2 * (sent - thermal) + extra + fluctuation);
       });
       load.add(links.walls.arm(patch.wall, links.position_of(patch)), force);
       if (k + 1 < end && links.patches[k + 1].wall == patch.wall) continue;
       links.walls.bear(patch.wall, load);
       load = {};
     }
-  }
-};
-
-/// Bounce-back conserves a checkerboard of momentum that flips its sign at every step. The mean of
-/// two steps has none.
-template <class Real>
-struct AverageMomentum {
-  Conserved<Real>* nodes;
-  const Conserved<Real>* next;
-  Lattice lattice;
-
-  SESTON_HD void operator()(Index n) const {
-    const Index place = lattice.place(Region{{}, lattice.block.size}.node(n));
-    nodes[place].momentum = (nodes[place].momentum + next[place].momentum) * Real(0.5);
   }
 };
 

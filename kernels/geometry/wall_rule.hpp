@@ -2,29 +2,51 @@
 #pragma once
 
 #include "kernels/exact_sum.hpp"
+#include "kernels/fluid/velocities.hpp"
 #include "kernels/geometry/shapes.hpp"
 #include "kernels/particles/space.hpp"
 
 namespace seston {
 
-/// An outlet reads so many layers of nodes.
-inline constexpr int outlet_depth = 4;
+/// A face of the box at which the pressure is given.
+struct Outlet {
+  int axis = -1;      ///< Negative for any other wall.
+  double excess = 0;  ///< The density less one that it holds.
+  /// The axes along which walls bound it. There the flow leaves at right angles and keeps its shear
+  /// stress, as in a long channel. Along the others the fluid may slide.
+  Vec3<bool> is_bounded{};
+
+  /// The part of a link through the outlet that runs along it.
+  SESTON_HD Int3 sideways(Int3 link) const {
+    link[axis] = 0;
+    return link;
+  }
+
+  /// `word` is the node's word of blocked links.
+  SESTON_HD bool is_blocked_sideways(std::uint32_t word, const Int3& link) const {
+    const Int3 step = sideways(link);
+    for (int a = 0; a < 3; ++a)
+      if (step[a] != 0) return (word >> (x_p + 2 * a + (step[a] < 0 ? 1 : 0)) & 1) != 0;
+    return false;
+  }
+
+  /// Whether what comes in along a link is the mirror image of what the neighbour sends out.
+  SESTON_HD bool mirrors(std::uint32_t word, const Int3& link) const {
+    return sideways(link) * is_bounded.as<int>() != Int3{} && !is_blocked_sideways(word, link);
+  }
+};
 
 struct WallRule {
   Double3 center;
   Double3 velocity;
   Double3 angular_velocity;
-  double outlet_excess;  ///< The density less one that an outlet holds.
-  int outlet_axis;       ///< Negative for any other wall.
+  Outlet outlet;
   bool is_closed_face;
+  double inflow;  ///< The speed of an inlet into the box. It is negative where the fluid leaves.
 
   /// The steps of a moving solid add and take mass, which cancels only on a whole surface. Each of
   /// its patches takes this much off again.
   double surplus = 0;
-
-  /// An outlet passes the shear stress on only if walls border it. Otherwise nothing would hold the
-  /// fluid back from sliding along it.
-  bool passes_shear = false;
 };
 
 /// A force and its torque.

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "kernels/exact_sum.hpp"
-#include "kernels/fluid/format.hpp"
-#include "kernels/fluid/lattice.hpp"
-#include "kernels/geometry/wall_word.hpp"
+#include "kernels/fluid/update.hpp"
 #include "kernels/particles/motion.hpp"
 #include "kernels/symmetric.hpp"
 
@@ -12,13 +10,11 @@ namespace seston {
 
 SESTON_HD Symmetric outer_square(const Double3& v, double factor) { return outer(v, v * factor); }
 
-/// m v v with the velocity just after friction and about the flow, and half of r f for each
-/// contact.
-struct ParticlePressure {
+/// Half of r f for each contact.
+struct ContactVirial {
   static constexpr std::size_t term_count = 6;
 
   Motion motion;
-  Flow flow;
 
   SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
     std::array<ExactSum, term_count> sums{};
@@ -26,43 +22,48 @@ struct ParticlePressure {
     motion.forces.for_each_contact(i, [&](const auto&, const Contact& contact, float scaled) {
       add_each(sums, outer_square(contact.separation.as<double>(), scaled * half_unit));
     });
-    const InFlight particle = motion.load(i);
-    const TypeRule& type = motion.types[particle.type];
-    if (type.inverse_mass > 0 && !motion.forces.particles.is_rigid(i))
-      add_each(sums, outer_square(particle.velocity - flow.at(particle.position), type.mass));
     return sums;
   }
 };
 
-/// Density u u, and the traceless viscous stress: the mean of that before and after the collision.
+/// Density u u about the mean flow, and the traceless viscous stress. That is the mean of the
+/// stresses before and after the coming collision, with its noise.
 template <class Format>
 struct FluidPressure {
   static constexpr std::size_t term_count = 6;
-
-  NodeArrays<Format> nodes;
-  Lattice lattice;
-  Double3 half_force;
-  double shear_eigenvalue;
-  const std::uint32_t* wall_words;
-  Flow flow;
+  FluidUpdate<Format, true, true> update;
+  const Double3* layer_flows;  ///< Null if the mean flow is not known, which leaves u u out.
+  int layer_axis;
 
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
+    const Lattice& lattice = update.lattice;
     const Int3 at = Region{{}, lattice.block.size}.node(n);
     const Index place = lattice.place(at);
-    if (is_solid(wall_words, place)) return {};
-    const auto node = NodeArrays<Format>::unpack(nodes.fetch(place));
+    if (is_solid(update.wall_words, place)) return {};
+    const auto node = NodeArrays<Format>::unpack(update.source.fetch(place));
     const double density = 1 + double{node.conserved.excess};
-    Double3 momentum = node.conserved.momentum.template as<double>() + half_force;
-    if (flow.layers != nullptr) momentum.x -= density * flow.layers[lattice.global(1, at.y)];
-    Symmetric flux = outer_square(momentum, 1 / density);
-    const double share = (1 + shear_eigenvalue) / (2 * double{Format::scale});
-    const double along_x = share * node.stress[xx_yy_zz] / 3;
-    const double y_over_z = share * node.stress[yy_zz];
+    Symmetric flux{};
+    if (layer_flows != nullptr) {
+      const Double3 flow = layer_flows[lattice.global(layer_axis, at[layer_axis])];
+      const Double3 momentum = (node.conserved.momentum + update.force / 2).template as<double>();
+      flux = outer_square(momentum - flow * density, 1 / density);
+    }
+
+    const NodeNoise<typename Format::Real> noise{update.random(lattice.number(at)),
+                                                 root(1 + node.conserved.excess)};
+    const auto stress = [&](int mode) {
+      const auto before = node.stress[mode];
+      const auto after =
+          noise.add(update.collision.kept(mode) * before, mode, update.collision.noise(mode));
+      return (double{before} / Format::scale + after) / 2;
+    };
+    const double along_x = stress(xx_yy_zz) / 3;
+    const double y_over_z = stress(yy_zz);
     flux[0] += along_x;
     flux[1] += (y_over_z - along_x) / 2;
     flux[2] -= (y_over_z + along_x) / 2;
     SESTON_UNROLL
-    for (int mode = xy; mode <= zx; ++mode) flux[mode] += share * node.stress[mode];
+    for (int mode = xy; mode <= zx; ++mode) flux[mode] += stress(mode);
     return flux;
   }
 };

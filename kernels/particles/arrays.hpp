@@ -83,7 +83,8 @@ struct ParticleArrays {
   Span* bonds;       ///< Into the next two.
   BondWord* partner_ids;
   BondWord* partner_places;
-  Attitude* attitudes;  ///< Null without swimmers or rigid bodies.
+  Attitude* attitudes;       ///< Null without swimmers or rigid bodies.
+  Double3* held_velocities;  ///< Null without substeps.
 
   SESTON_HD Attitude attitude_of(Index i) const {
     return attitudes != nullptr ? attitudes[i] : Attitude{};
@@ -106,7 +107,8 @@ struct ParticleArrays {
             who.image + crossings(at),
             static_cast<std::int32_t>(who.type),
             attitude.vector,
-            attitude.body};
+            attitude.body,
+            held_velocities != nullptr ? held_velocities[i] : Double3{}};
   }
 
   SESTON_HD void set_state(Index i, const ParticleState& to) const {
@@ -114,6 +116,7 @@ struct ParticleArrays {
     velocity.set(i, to.velocity);
     identity.set(i, {to.id, to.image, static_cast<Index>(to.type)});
     if (attitudes != nullptr) attitudes[i] = {to.attitude, to.body};
+    if (held_velocities != nullptr) held_velocities[i] = to.held_velocity;
   }
 };
 

@@ -135,13 +135,14 @@ struct FieldTotals {
   static constexpr std::size_t term_count = 3 + Fields::energy_count;
   Fields fields;
   Index particle_count;
-  bool has_fluid;  ///< Which takes the opposite of the thrust.
+  double thrust_kick;  ///< The time for which the thrust is still to act, beyond that on the fluid.
 
   SESTON_HD std::array<double, term_count> operator()(Index i) const {
     const auto [force, energies, contact] =
         i < particle_count ? on_particle(i)
                            : fields.on_sphere(fields.spheres.share.first + (i - particle_count));
-    const Double3 kick = (force - contact) * fields.motion.kick;  // a sphere gets the opposite
+    const Double3 kick = (force - contact) * fields.motion.kick +  // a sphere gets the opposite
+                         (i < particle_count ? fields.thrust(i) * thrust_kick : Double3{});
     return {kick.x, kick.y, kick.z, energies[0], energies[1], energies[2], energies[3]};
   }
 
@@ -150,7 +151,6 @@ struct FieldTotals {
     const Motion& motion = fields.motion;
     Fields::Pushes pushes = fields.on(i);
     pushes.force += fields.molecule_force(i);
-    if (!has_fluid) pushes.force += fields.thrust(i);
     if (motion.types[motion.forces.particles.sites[i].type].inverse_mass == 0) pushes.force = {};
     return pushes;
   }

@@ -80,6 +80,7 @@ struct Motion {
     Identity who = forces.particles.identity[i];
     shear.hand_over(sides, slide, particle.position, particle.velocity, who.image);
     forces.particles.identity.set(i, who);
+    if (Double3* const held = forces.particles.held_velocities) held[i].x -= sides * shear.velocity;
   }
 
   SESTON_HD Float3 noise(ParticleId id, float amplitude) const {

@@ -14,6 +14,7 @@ struct ReorderParticles {
   Striped<Ticks> position;
   Striped<Identity> identity;
   Attitude* attitudes;
+  Double3* held_velocities;
   Span* bonds;  ///< Null without bonds.
   BondWord* partner_ids;
   Pool partners;
@@ -32,6 +33,7 @@ struct ReorderParticles {
     identity.set(i, {state.id, state.image, static_cast<Index>(state.type)});
     from.sites[i] = space.site(state.position, state.type);
     if (attitudes != nullptr) attitudes[i] = {state.attitude, state.body};
+    if (held_velocities != nullptr) held_velocities[i] = state.held_velocity;
     if (bonds == nullptr) return;
     const Span old = from.bonds[source];
     const auto first = static_cast<Index>(partners.take(old.count));
@@ -58,6 +60,14 @@ struct ImportStates {
   Index first;
 
   SESTON_HD void operator()(Index k) const { particles.set_state(first + k, states[k]); }
+};
+
+/// Keeps the velocities of exported particles, for the steps until the fluid's next.
+struct HoldVelocities {
+  const ParticleState* states;
+  Double3* held_velocities;
+
+  SESTON_HD void operator()(Index i) const { held_velocities[i] = states[i].velocity; }
 };
 
 struct CountBondEnds {

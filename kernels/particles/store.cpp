@@ -27,6 +27,8 @@ ParticleStore::ParticleStore(Device& device, const Space& space, const ParticleS
       partner_places_(device),
       attitudes_(device),
       spare_attitudes_(device),
+      held_velocities_(device),
+      spare_held_velocities_(device),
       cells_(device) {
   const std::vector<ParticleState>& particles = share.particles;
   make_room(particles.size());
@@ -67,7 +69,8 @@ ParticleArrays ParticleStore::arrays() const {
   return {view<Ticks>(position_),  view<Double3>(velocity_), view<Identity>(identity_),
           view<Listing>(listing_), view<Impulse>(impulse_),  view<Sight>(sight_),
           sites_.data(),           next_sites_.data(),       bonds_.data(),
-          partner_ids_.data(),     partner_places_.data(),   attitudes_.data()};
+          partner_ids_.data(),     partner_places_.data(),   attitudes_.data(),
+          held_velocities_.data()};
 }
 
 void ParticleStore::make_room(std::size_t count) {
@@ -89,6 +92,10 @@ void ParticleStore::make_room(std::size_t count) {
   if (features_.has_attitudes) {
     attitudes_.make_room(capacity, own_count_);
     spare_attitudes_.make_room(capacity);
+  }
+  if (features_.has_held_velocities) {
+    held_velocities_.make_room(capacity, own_count_);
+    spare_held_velocities_.make_room(capacity);
   }
   sites_.make_room(capacity, own_count_);
   next_sites_.make_room(capacity);
@@ -117,13 +124,15 @@ void ParticleStore::sort(const CellGrid& grid, std::uint64_t* bond_ends_used) {
 
   // The impulses, listings and partners' places are all out of date, so their memory is free.
   partner_places_.make_room(bond_end_count_);
-  for_each(device(), own_count_,
-           ReorderParticles{arrays(), order, space_, view<Ticks>(impulse_),
-                            view<Identity>(listing_), spare_attitudes_.data(), spare_bonds_.data(),
-                            partner_places_.data(), Pool(bond_ends_used, 0)});
+  for_each(
+      device(), own_count_,
+      ReorderParticles{arrays(), order, space_, view<Ticks>(impulse_), view<Identity>(listing_),
+                       spare_attitudes_.data(), spare_held_velocities_.data(), spare_bonds_.data(),
+                       partner_places_.data(), Pool(bond_ends_used, 0)});
   std::swap(position_, impulse_);
   std::swap(identity_, listing_);
   std::swap(attitudes_, spare_attitudes_);
+  std::swap(held_velocities_, spare_held_velocities_);
   std::swap(bonds_, spare_bonds_);
   std::swap(partner_ids_, partner_places_);
   partner_places_.make_room(bond_end_count_);

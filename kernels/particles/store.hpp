@@ -15,6 +15,7 @@ class ParticleStore {
     Index most_bonds;  ///< The most bond words that any particle has.
     bool has_sights;
     bool has_attitudes;
+    bool has_held_velocities;
   };
 
   /// With bonds or angles, the particles and their ends must be in id order.
@@ -93,6 +94,8 @@ class ParticleStore {
   Buffer<BondWord> partner_places_;
   Buffer<Attitude> attitudes_;
   Buffer<Attitude> spare_attitudes_;
+  Buffer<Double3> held_velocities_;
+  Buffer<Double3> spare_held_velocities_;
   Buckets cells_;
 };
 

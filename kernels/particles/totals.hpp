@@ -9,13 +9,11 @@
 namespace seston {
 
 struct ParticleTotals {
-  enum Term { twice_kinetic, freedoms, pair_energy, bond_energy, momentum, end = momentum + 3 };
+  enum Term { pair_energy, bond_energy, momentum, end = momentum + 3 };
   static constexpr std::size_t term_count = end;
 
   Motion motion;  ///< Its kick is the one still to come.
-  Flow flow;
 
-  /// The kinetic energy is that just after friction, which stiff bonds do not make read cold.
   SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
     std::array<ExactSum, term_count> sums{};
     motion.forces.for_each_contact(
@@ -26,10 +24,6 @@ struct ParticleTotals {
     const InFlight particle = motion.load(i);
     const TypeRule& type = motion.types[particle.type];
     const bool is_fixed = type.inverse_mass == 0;
-    if (!is_fixed && !motion.forces.particles.is_rigid(i)) {
-      sums[twice_kinetic].add(type.mass * squared(particle.velocity - flow.at(particle.position)));
-      sums[freedoms].add(3.0);
-    }
     // The forces between particles cancel in the sum, but for those that fixed ones do not pass on.
     // FieldTotals counts the type's force on a rigid body's bead.
     const Double3 force = is_fixed                              ? -motion.forces.on(i)
@@ -46,11 +40,15 @@ struct ExportStates {
   Motion motion;       ///< Its kick is added to the velocities. Without one they keep their bits.
   const Index* order;  ///< Null for the order that they have.
   ParticleState* states;
+  bool holds_velocities;  ///< Whether the step lies between two of the fluid's.
+  bool reports_held;      ///< Whether those replace the velocities.
 
   SESTON_HD void operator()(Index k) const {
     const Index i = order != nullptr ? order[k] : k;
     ParticleState state = motion.forces.particles.state(i);
     if (motion.kick != 0) state.velocity = motion.kicked(i).velocity;
+    if (reports_held) state.velocity = state.held_velocity;
+    if (!holds_velocities) state.held_velocity = {};
     states[k] = state;
   }
 };

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "decomposition/exchange.hpp"
-#include "kernels/measure/profile.hpp"
+#include "kernels/bins.hpp"
 
 namespace seston {
 

@@ -128,9 +128,29 @@ void Bodies::complete(const Step& present) {
   for_each(around_.device, count(), KickBodies{arrays(present), completed_.data(), 0});
 }
 
-std::array<double, BodyTotals::term_count> Bodies::totals(const Step& present,
-                                                          const Flow& flow) const {
-  return values_of(sum_each(around_.device, count(), BodyTotals{arrays(present), flow}));
+Double3 Bodies::momentum(const Step& present) const {
+  return vector_at(values_of(sum_each(around_.device, count(), BodyMomentum{arrays(present)})), 0);
+}
+
+std::vector<Bodies::Sums> Bodies::sum_over_beads(
+    const Step& present, const std::function<void(const BodyArrays&)>& share) {
+  for_each(around_.device, count(), DriftBodies{arrays(present), 0});
+  is_complete_ = false;  // the poses are those of the stored bodies again
+  share(arrays(present));
+  sum_shares<BodySums::count>(present);
+  std::vector<BodySums> raw = sums_.download();
+  sums_.fill_bytes(0, count());
+
+  BodyArrays host = arrays(present);
+  host.sums = raw.data();
+  std::vector<Sums> sums;
+  for (Index b = 0; b < count(); ++b) {
+    sums.push_back({host.vector(b, BodySums::impulse),
+                    host.vector(b, BodySums::moment) * longest_arm_,
+                    dot(host.vector(b, BodySums::second_moment), Double3{1, 1, 1}) * longest_arm_ *
+                        longest_arm_});
+  }
+  return sums;
 }
 
 }  // namespace seston

@@ -1,6 +1,8 @@
 // All rigid bodies, and this rank's share of their beads.
 #pragma once
 
+#include <functional>
+
 #include "kernels/bodies/friction.hpp"
 #include "kernels/bodies/motion.hpp"
 #include "src/engine/fields.hpp"
@@ -38,7 +40,17 @@ class Bodies {
 
   const Buffer<BodyState>& stored() const { return states_; }
   BodyArrays arrays(const Step& step) const;
-  std::array<double, BodyTotals::term_count> totals(const Step& present, const Flow& flow) const;
+  Double3 momentum(const Step& present) const;
+
+  /// Of a body's beads, with their arms r.
+  struct Sums {
+    Double3 impulse;
+    Double3 moment;
+    double second_moment;  ///< The sum of damping r^2.
+  };
+  /// `share` launches a kernel that gives each bead's BeadShare.
+  std::vector<Sums> sum_over_beads(const Step& present,
+                                   const std::function<void(const BodyArrays&)>& share);
 
  private:
   Index count() const { return static_cast<Index>(states_.capacity()); }

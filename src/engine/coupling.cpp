@@ -8,11 +8,6 @@
 namespace seston {
 namespace {
 
-template <class Work>
-void with_real(Precision precision, const Work& work) {
-  precision == Precision::full ? work(double{}) : work(float{});
-}
-
 /// The tiles that no ghost can push: it lies outside the block when the lists are built.
 Region find_inner_tiles(const Tiles& tiles, const Neighbourhood& around, double reach) {
   if (around.grid.has_exchanges() && around.routes.are_local()) return {};  // no journey to overlap
@@ -54,15 +49,11 @@ Coupling::Coupling(const Model& model, const Plan& plan, const Neighbourhood& ar
       inner_tiles_(find_inner_tiles(
           tiles_, around, plan.drift() + model.longest_dipole() + model.fluid->stencil / 2.0)),
       needs_two_limbs_(needs_two_limbs(model)),
+      splits_tails_(!model.swimmers.empty() && splits_tails(model)),
+      tails_(around.device),
       tile_lists_(around.device),
       pending_(around.device),
       condition_(around.device, 1) {}
-
-template <class Real>
-FluidView<Real> Coupling::view(const NodeStore& nodes, const Double3& force) const {
-  return {nodes.conserved<Real>(), tiles_.lattice, tiles_.map, (force / 2).as<float>(),
-          model_.fluid->stencil};
-}
 
 void Coupling::rebuild() {
   const Phase phase(around_.device, "tile lists");
@@ -76,17 +67,30 @@ void Coupling::rebuild() {
                             fixed(plan_.drift() + model_.longest_dipole()), fixed(plan_.slack)});
 }
 
-void Coupling::push_tails(const Step& step) {
+void Coupling::push_tails(const Step& step, double time) {
   fluid_.receive_halo();
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
-    fields_.swim(step, view<Real>(fluid_.nodes(), model_.fluid->force), fluid_.wall_words());
+    fields_.swim(step, fluid_view<Real>(), fluid_.wall_words(), {time, splits_tails_ ? 2 : 1});
   });
+  if (splits_tails_) copy_tails(false);
   spread_everywhere(fluid_.nodes(), step);
+}
+
+void Coupling::finish_tails(const Step& step) {
+  if (!splits_tails_) return;
+  copy_tails(true);
+  spread_everywhere(fluid_.nodes(), step);
+}
+
+void Coupling::copy_tails(bool restores) {
+  const Index count = particles_.store().own_count();
+  tails_.make_room(count);
+  for_each(around_.device, count, CopyTails{particles_.store().arrays(), tails_.data(), restores});
 }
 
 void Coupling::move(Part part, const Step& step) {
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
-    const FluidView<Real> fluid = view<Real>(fluid_.nodes(), model_.fluid->force);
+    const FluidView<Real> fluid = fluid_view<Real>();
     // The interior's particles do not reach the plane of a shear.
     if (!model_.is_plain() || (step.shear.is_on && part == Part::boundary))
       return particles_.move<Scope::full>(part, FluidMedium<Real>{fluid}, step);
@@ -147,12 +151,9 @@ void Coupling::move_in_stages(int passes, const Step& step) {
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
     for (int k = 0; k < passes; ++k) {
       if (k > 0) spread_everywhere(fluid_.nodes(), step);
-      const FrictionPass<Real> pass{view<Real>(fluid_.nodes(), model_.fluid->force),
-                                    {view<Real>(fluid_.scratch(), {})},
-                                    step.walls,
-                                    pending_.data(),
-                                    relaxations_[k],
-                                    k == 0,
+      const FrictionPass<Real> pass{fluid_view<Real>(), {view<Real>(fluid_.scratch(), {})},
+                                    step.walls,         pending_.data(),
+                                    relaxations_[k],    k == 0,
                                     k == passes - 1};
       if (bodies_ != nullptr) bodies_->rub(pass, step);
       if (bodies_ != nullptr && bodies_->bead_count() == model_.particle_count) continue;

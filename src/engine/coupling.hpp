@@ -17,8 +17,16 @@ class Coupling {
   /// Call whenever the particles' lists have been rebuilt.
   void rebuild();
 
-  /// Turns the swimmers, and spreads the opposite of their thrust. Collective.
-  void push_tails(const Step& step);
+  /// Turns the swimmers, and spreads the opposite of their thrust over this time. Where the
+  /// friction is strong, half of it is left for finish_tails(), after the friction. Both are
+  /// collective.
+  void push_tails(const Step& step, double time);
+  void finish_tails(const Step& step);
+
+  template <class Real>
+  FluidView<Real> fluid_view() const {
+    return view<Real>(fluid_.nodes(), model_.fluid->force);
+  }
 
   /// Takes one part of the particles through a step, with one pass of friction.
   void move(Part part, const Step& step);
@@ -35,7 +43,11 @@ class Coupling {
 
  private:
   template <class Real>
-  FluidView<Real> view(const NodeStore& nodes, const Double3& force) const;
+  FluidView<Real> view(const NodeStore& nodes, const Double3& force) const {
+    return {nodes.conserved<Real>(), nodes.lattice(), tiles_.map, (force / 2).as<float>(),
+            model_.fluid->stencil};
+  }
+  void copy_tails(bool restores);
   void spread(Part part, NodeStore& nodes);
   void spread_everywhere(NodeStore& nodes, const Step& step);
   void locate(const Step& step, bool moves);
@@ -52,6 +64,8 @@ class Coupling {
   Tiles tiles_;
   Region inner_tiles_;
   bool needs_two_limbs_;
+  bool splits_tails_;
+  Buffer<Tail> tails_;
   Buckets tile_lists_;
   Buffer<Pending> pending_;
   Buffer<Index> condition_;

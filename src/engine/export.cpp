@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "kernels/particles/reorder.hpp"
 #include "kernels/particles/totals.hpp"
 #include "src/engine/parts.hpp"
 
@@ -28,14 +29,22 @@ void fill_rows(ParticleFrame& frame, const Model& model, std::span<const State> 
   });
 }
 
+/// What a body would gain if it were taken back to the box that it began in.
+Double3 image_velocity(const Model& model, const BodyState& body) {
+  return {body.image.y * model.shear_velocity.value_or(0), 0, 0};
+}
+
 }  // namespace
 
 void Engine::Parts::export_states(bool with_kick, const Index* places, Index count,
                                   ParticleState* states) const {
+  const bool reports_held = with_kick && clock.holds_velocities;
   Step step = present();
-  step.kick = with_kick ? step.kick : 0;
-  for_each(around.device, count, ExportStates{particles->motion(step), places, states});
-  if (!with_kick) return;
+  step.kick = with_kick && !reports_held ? step.kick : 0;
+  for_each(
+      around.device, count,
+      ExportStates{particles->motion(step), places, states, clock.holds_velocities, reports_held});
+  if (!with_kick || reports_held) return;
   fields->kick(step, places, count, states);
   if (bodies) for_each(around.device, count, MoveStates{bodies->arrays(step), places, states});
 }
@@ -43,6 +52,21 @@ void Engine::Parts::export_states(bool with_kick, const Index* places, Index cou
 void Engine::Parts::prepare_export() {
   keep_lists_valid();
   if (bodies) bodies->complete(present());
+}
+
+void Engine::Parts::hold_velocities() {
+  prepare_export();
+  const Index count = particles->store().own_count();
+  const Buffer<ParticleState> states(around.device, count);
+  export_states(true, nullptr, count, states.data());
+  for_each(around.device, count,
+           HoldVelocities{states.data(), particles->store().arrays().held_velocities});
+  for (const BodyState& body : bodies ? bodies->completed().download() : std::vector<BodyState>{}) {
+    for (const Double3& held : {body.velocity + image_velocity(model, body), spin_of(body)})
+      clock.held_bodies.insert(clock.held_bodies.end(), {held.x, held.y, held.z});
+  }
+  around.device.wait();
+  clock.holds_velocities = true;
 }
 
 void Engine::Parts::download_states(bool with_kick, const Index* places,
@@ -107,7 +131,12 @@ ParticleFrame Engine::body_frame() {
     frame.id[i] = i + 1;
     frame.type[i] = body.source;
     frame.orientation[i] = body.orientation;
-    frame.angular_velocity[i] = spin_of(body) / units().time;
+    const std::vector<double>& held = parts.clock.held_bodies;
+    frame.angular_velocity[i] =
+        (held.empty() ? spin_of(body) : vector_at(held, 6 * i + 3)) / units().time;
+    if (!held.empty())
+      frame.velocity[i] =
+          (vector_at(held, 6 * i) - image_velocity(model(), body)) * units().velocity();
   });
   return frame;
 }
@@ -120,7 +149,9 @@ std::vector<ParticleState> Engine::particle_states() {
 
 ParticleCensus Engine::count_particles() {
   if (!parts_->particles) return {};
-  return parts_->particles->census();
+  ParticleCensus census = parts_->particles->census();
+  census.has_held_velocities = clock().holds_velocities;
+  return census;
 }
 
 void Engine::save_particles(std::size_t most, const std::function<void(ParticleShare)>& take) {

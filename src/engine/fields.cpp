@@ -94,8 +94,9 @@ void ParticleFields::look_around(const Step& step, const Lattice& lattice,
 std::array<double, FieldTotals::term_count> ParticleFields::totals(const Step& step) const {
   if (!has_kicks() && model_.body_sources.empty()) return {};
   const Index count = particles_.store().own_count();
-  return around_.ranks.sum(sum_each(around_.device, count + spheres_.share.count,
-                                    FieldTotals{fields(step), count, model_.fluid.has_value()}));
+  return around_.ranks.sum(
+      sum_each(around_.device, count + spheres_.share.count,
+               FieldTotals{fields(step), count, model_.fluid ? step.thrust_kick : step.kick}));
 }
 
 Symmetric ParticleFields::virial(const Step& step) const {

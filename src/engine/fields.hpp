@@ -33,14 +33,16 @@ class ParticleFields {
 
   /// Turns the swimmers, and notes their tails' impulses if there is a fluid.
   template <class Real>
-  void swim(const Step& step, const FluidView<Real>& fluid, const std::uint32_t* wall_words) const {
+  void swim(const Step& step, const FluidView<Real>& fluid, const std::uint32_t* wall_words,
+            const TailPush& push) const {
     const Phase phase(around_.device, "swimmers");
     for_each(around_.device, particles_.store().own_count(),
              Swim<Real>{particles_.motion(step),
                         swimmers_.data(),
                         {model_.seed, Purpose::turning_noise, step.noise_step},
                         fluid,
-                        looking(step, fluid.lattice, wall_words)});
+                        looking(step, fluid.lattice, wall_words),
+                        push});
   }
 
   /// Notes which nodes of its stencil each particle can see from where it is.

@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "kernels/fluid/draw.hpp"
-#include "kernels/fluid/totals.hpp"
 #include "kernels/fluid/wall_links.hpp"
 #include "kernels/launch.hpp"
 #include "src/engine/make_update.hpp"
@@ -13,6 +12,9 @@ namespace seston {
 template <class Work>
 void Fluid::with_update(const Step& step, const Work& work) const {
   with_format(nodes_.precision(), [&]<class Format>(Format) {
+    if (is_stabilized_)
+      return work(
+          make_update<Format, true, true, true>(model_, nodes_, next_nodes_, step, wall_words()));
     const auto with = [&]<bool Thermal, bool Kinetic>(std::bool_constant<Thermal>,
                                                       std::bool_constant<Kinetic>) {
       work(make_update<Format, Thermal, Kinetic>(model_, nodes_, next_nodes_, step, wall_words()));
@@ -33,19 +35,31 @@ Fluid::Fluid(const Model& model, const Plan& plan, const Neighbourhood& around, 
              model.fluid->layout()),
       next_nodes_(around.device, lattice(), model.fluid->layout()),
       halo_(around, lattice(), model.fluid->layout()),
-      fluid_node_count_(double(product(model.fluid->cells))) {
-  // A copy within the device is over too soon for anything to overlap it.
-  const auto [shell, core] = around.routes.are_local()
-                                 ? ShellAndCore{{}, {{}, lattice().block.size}}
-                                 : split_block(lattice());
+      fluid_node_count_(double(product(model.fluid->cells))),
+      // A copy within the device is over too soon for anything to overlap it.
+      regions_(around.routes.are_local() ? ShellAndCore{{}, {{}, lattice().block.size}}
+                                         : split_block(lattice())) {
   if (model.solids) {
-    walls_.emplace(model, lattice(), core, around.device);
+    walls_.emplace(model, lattice(), regions_.core, around.device);
+    walls_->find_outlets(around.ranks);
     std::int64_t solid_nodes = 0;
     for (const WallTally& tally : walls_->tallies()) solid_nodes += tally.solid_nodes;
     fluid_node_count_ -= double(around.ranks.sum(solid_nodes));
   }
-  shell_ = tune(shell, trial);
-  if (core.volume() > 0) core_ = tune({core}, trial);
+  model.fluid->starts_stabilized ? stabilize(trial) : tune(trial);
+}
+
+void Fluid::stabilize(const Step& trial) {
+  if (std::exchange(is_stabilized_, true)) return;
+  if (walls_) walls_->stabilize();
+  receive_halo();
+  tune(trial);
+}
+
+void Fluid::tune(Step trial) {
+  trial.is_trial = true;
+  shell_ = tune(regions_.shell, trial);
+  if (regions_.core.volume() > 0) core_ = tune({regions_.core}, trial);
 }
 
 std::vector<Columns> Fluid::tune(const std::vector<Region>& regions, const Step& trial) const {
@@ -114,8 +128,7 @@ void Fluid::boost_halo(const Shear& shear) {
     if (side == 0) continue;
     const Region layer{{-rim.x, y, -rim.z},
                        {own.block.size.x + 2 * rim.x, 1, own.block.size.z + 2 * rim.z}};
-    with_format(nodes_.precision(), [&]<class Format>(Format) {
-      using Real = typename Format::Real;
+    with_real(nodes_.precision(), [&]<class Real>(Real) {
       for_each(around_.device, layer.volume(),
                BoostHalo<Real>{nodes_.conserved<Real>(), own, layer, Real(side * shear.velocity)});
     });
@@ -133,19 +146,61 @@ void Fluid::start(const Step& step) {
   exchange_halo(nodes_);
 }
 
-void Fluid::calm(const Step& step) {
-  // Noise hides it, and nothing stirs it up between two parallel faces.
-  const std::vector<Wall>& walls = model_.solids->walls();
-  const auto is_plain_face = [](const Wall& wall) { return wall.face && !wall.is_open(); };
-  if (model_.kT > 0 || (walls.size() == 2 && std::ranges::all_of(walls, is_plain_face))) return;
+void Fluid::look_ahead(Step step) {
+  step.is_trial = true;
+  receive_halo();
+  if (step.shear.is_on) boost_halo(step.shear);
   for (const Part part : {Part::boundary, Part::interior}) update(part, step);
-  with_format(nodes_.precision(), [&]<class Format>(Format) {
-    using Real = typename Format::Real;
+  if (step.shear.is_on) exchange_halo(nodes_);
+}
+
+void Fluid::calm(const Step& step) {
+  // Nothing stirs it up between two parallel faces.
+  if (slit_axis(model_.solids->walls())) return;
+  start(step);
+  look_ahead(step);
+  with_real(nodes_.precision(), [&]<class Real>(Real) {
     for_each(
         around_.device, lattice().block.volume(),
         AverageMomentum<Real>{nodes_.conserved<Real>(), next_nodes_.conserved<Real>(), lattice()});
   });
-  exchange_halo(nodes_);
+}
+
+Double3 Fluid::staggered_axes() const {
+  Double3 axes{};
+  for (int a = 0; a < 3; ++a) axes[a] = model_.periodic[a] && lattice().cells[a] % 2 == 1 ? 0 : 1;
+  return axes;
+}
+
+template <class Real>
+SteppedFluid<Real> Fluid::stepped() const {
+  return {nodes_.conserved<Real>(), next_nodes_.conserved<Real>(), lattice(), wall_words()};
+}
+
+Fluid::Staggered Fluid::staggered() const {
+  return with_real(nodes_.precision(), [&]<class Real>(Real) {
+    const StaggeredMomentum<Real> terms{stepped<Real>()};
+    const auto sums = around_.ranks.sum(sum_each(around_.device, lattice().block.volume(), terms));
+    const double changed = std::max(sums[terms.changed], 1.0);
+    return Staggered{vector_at(sums, terms.momentum), changed,
+                     vector_at(sums, terms.signs) / changed};
+  });
+}
+
+void Fluid::remove_staggered_momentum(const Double3& before) {
+  receive_halo();
+  const Staggered now = staggered();
+  Double3 amplitude = (now.momentum - before) * staggered_axes() / (2 * now.changed_nodes);
+  for (int a = 0; a < 3; ++a) {
+    // In a fluid that is one cell thick, it is the total momentum itself.
+    const double variance = 1 - now.mean_sign[a] * now.mean_sign[a];
+    amplitude[a] = variance > 0.1 ? amplitude[a] / variance : 0;
+  }
+  with_real(nodes_.precision(), [&]<class Real>(Real) {
+    for_each(around_.device, lattice().block.volume(),
+             SubtractStaggered<Real>{stepped<Real>(), amplitude, now.mean_sign});
+  });
+  send_halo();
 }
 
 void Fluid::exchange_halo(NodeStore& nodes) {
@@ -153,80 +208,29 @@ void Fluid::exchange_halo(NodeStore& nodes) {
   halo_.finish(nodes);
 }
 
-void Fluid::draw() {
+void Fluid::draw(const Step& step) {
   const FluidModel& fluid = *model_.fluid;
-  const FluidDraw draw{lattice(), model_.seed, model_.kT, wall_words()};
   const std::size_t count = lattice().block.volume();
-  const auto [excess, x, y, z] =
-      around_.ranks.sum(sum_each(around_.device, model_.kT > 0 ? count : 0, draw));
-  const double all = fluid_node_count_;
-  const double excess_shift = -excess / all;
-  // The velocity counts half of the body force, so the stored momentum starts that much behind.
-  const Double3 momentum_shift = -(Double3{x, y, z} / all + fluid.force / 2);
+  const double rate = model_.initial_shear_rate;
+  with_format(fluid.precision, [&]<class Format>(Format) {
+    // The velocity counts half of the body force, so the stored momentum starts that much behind.
+    for_each(around_.device, count,
+             StoreFlow<Format>{nodes_.arrays<Format>(), lattice(),
+                               fluid.initial_velocity - fluid.force / 2, rate,
+                               -(fluid.viscosities.shear + sound_speed_squared / 2) * rate});
+  });
+  Step quiet = step;
+  quiet.is_noiseless = true;
+  if (walls_) calm(quiet);
+  if (model_.kT == 0) return;
+
+  const FluidDraw draw{lattice(), model_.seed, model_.kT, wall_words()};
+  const auto sums = around_.ranks.sum(sum_each(around_.device, count, draw));
   with_format(fluid.precision, [&]<class Format>(Format) {
     for_each(around_.device, count,
-             StoreDraw<Format>{
-                 draw, nodes_.arrays<Format>(), excess_shift, momentum_shift,
-                 fluid.initial_velocity, model_.initial_shear_rate,
-                 -(fluid.viscosities.shear + sound_speed_squared / 2) * model_.initial_shear_rate});
+             AddDraw<Format>{draw, nodes_.arrays<Format>(), sums[0] / fluid_node_count_,
+                             vector_at(sums, 1) / fluid_node_count_});
   });
-}
-
-std::vector<double> Fluid::layer_sums(int axis) {
-  using Term = FluidLayerTerms::Term;
-  std::vector<double> sums =
-      bin_sums_(std::size_t(lattice().cells[axis]) * Term::count, [&](const Bins& bins) {
-        with_format(nodes_.precision(), [&]<class Format>(Format) {
-          using Real = typename Format::Real;
-          const FluidLayers<Real> kernel{
-              {},          nodes_.conserved<Real>(), lattice(), model_.fluid->force / 2, axis, bins,
-              wall_words()};
-          for_each(around_.device, kernel.line_starts().volume(), kernel);
-        });
-      });
-  for (std::size_t first = 0; first < sums.size(); first += Term::count) {
-    double* const layer = &sums[first];
-    const double mass = layer[Term::fluid_nodes] + layer[Term::excess];
-    if (mass == 0) continue;
-    const double of_flow = squared(vector_at(layer, Term::momentum)) / mass;
-    layer[Term::twice_kinetic] = std::max(layer[Term::twice_kinetic] - of_flow, 0.0);
-  }
-  return sums;
-}
-
-const Fluid::LayerFlow& Fluid::layer_flow(std::int64_t step) {
-  using Term = FluidLayerTerms::Term;
-  if (std::exchange(layer_flow_.step, step) == step) return layer_flow_;
-  const std::vector<double> sums = layer_sums(1);
-  std::vector<double> velocities;
-  layer_flow_.twice_heat = 0;
-  for (std::size_t first = 0; first < sums.size(); first += Term::count) {
-    const double* const layer = &sums[first];
-    velocities.push_back(layer[Term::momentum] / (layer[Term::fluid_nodes] + layer[Term::excess]));
-    layer_flow_.twice_heat += layer[Term::twice_kinetic];
-  }
-  layer_flow_.velocities.upload(velocities);
-  return layer_flow_;
-}
-
-Fluid::Totals Fluid::totals(std::int64_t step) {
-  const Double3 half_force = model_.fluid->force / 2;
-  const auto sums = with_format(nodes_.precision(), [&]<class Format>(Format) {
-    const FluidTotals<typename Format::Real> terms{nodes_.arrays<Format>().conserved, lattice(),
-                                                   half_force, wall_words()};
-    return around_.ranks.sum(sum_each(around_.device, lattice().block.volume(), terms));
-  });
-  using Term = FluidTotals<float>::Term;
-  const double count = fluid_node_count_;
-  const double mass = count + sums[Term::excess];
-  const Double3 momentum = vector_at(sums, Term::momentum);
-  const bool is_sheared = model_.shear_velocity.has_value();
-  const double twice_heat =
-      is_sheared ? layer_flow(step).twice_heat
-                 : std::max(sums[Term::twice_kinetic] - dot(momentum, momentum) / mass, 0.0);
-  const double flows = is_sheared ? lattice().cells.y : 1;
-  return {mass, twice_heat / (3 * std::max(count - flows, 1.0)), momentum + half_force * count,
-          vector_at(sums, Term::velocity) / double(product(lattice().cells))};
 }
 
 }  // namespace seston

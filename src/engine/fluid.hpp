@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "decomposition/fluid_halo.hpp"
+#include "kernels/fluid/staggered.hpp"
 #include "kernels/fluid/update.hpp"
-#include "seston/observables.hpp"
-#include "src/engine/bin_sums.hpp"
 #include "src/engine/fluid_walls.hpp"
 #include "src/setup/plan.hpp"
 
@@ -35,42 +34,48 @@ class Fluid {
   /// By so many cells the halo beyond the plane of a shear is slid, from its next arrival on.
   void set_slide(int cells);
 
-  /// Takes the checkerboard that walls conserve out of a calm fluid, before its first step.
+  /// Replaces the momentum by its mean over the coming step, which has no staggered part.
   void calm(const Step& step);
+
+  /// Along each axis. Collective.
+  Double3 staggered_momentum() const { return staggered().momentum; }
+  /// Removes the part that has flipped since it was `before`, one step ago. Collective.
+  void remove_staggered_momentum(const Double3& before);
+
+  /// From now on the collision is the stabilized one. It needs TRT.
+  void stabilize(const Step& trial);
+  bool is_stabilized() const { return is_stabilized_; }
 
   void send_halo() { halo_.start(nodes_); }
   void receive_halo() { halo_.finish(nodes_); }
   void exchange_halo(NodeStore& nodes);
   std::size_t halo_bytes() const { return halo_.outgoing_bytes(); }
 
-  /// An equilibrium state with exactly the set mass and momentum. Collective.
-  void draw();
+  /// The case's flow in thermal equilibrium, with exactly the set mass and momentum. Collective.
+  void draw(const Step& step);
 
-  /// In lattice units, over the whole box. Collective.
-  struct Totals {
-    double mass;
-    double kT;
-    Double3 momentum;
-    Double3 velocity;
-  };
-  Totals totals(std::int64_t step);
+  /// Writes the state after the coming step to the scratch copy, and keeps this one. Collective.
+  void look_ahead(Step step);
 
-  /// The FluidLayerTerms of each layer, with the kinetic energy about the layer's own flow.
-  /// Collective.
-  std::vector<double> layer_sums(int axis);
+  /// In the whole box.
+  double fluid_node_count() const { return fluid_node_count_; }
 
-  /// The layers across a shear's gradient. They are found once for each step. Collective.
-  struct LayerFlow {
-    Buffer<double> velocities;
-    double twice_heat = 0;
-    std::int64_t step = -1;
-  };
-  const LayerFlow& layer_flow(std::int64_t step);
+  /// 1 for each axis along which the lattice conserves a staggered momentum, and else 0.
+  Double3 staggered_axes() const;
 
  private:
   template <class Work>
   void with_update(const Step& step, const Work& work) const;
   std::vector<Columns> tune(const std::vector<Region>& regions, const Step& trial) const;
+  struct Staggered {
+    Double3 momentum;
+    double changed_nodes;  ///< In the last step.
+    Double3 mean_sign;     ///< Of those.
+  };
+  Staggered staggered() const;
+  template <class Real>
+  SteppedFluid<Real> stepped() const;
+  void tune(Step trial);
   void update(Part part, const Step& step) const;
   void boost_halo(const Shear& shear);
 
@@ -80,11 +85,11 @@ class Fluid {
   NodeStore next_nodes_;
   FluidHalo halo_;
   std::optional<FluidWalls> walls_;
-  double fluid_node_count_;  ///< In the whole box.
+  double fluid_node_count_;
+  ShellAndCore regions_;
   std::vector<Columns> shell_;
   std::vector<Columns> core_;
-  BinSums bin_sums_{around_};
-  LayerFlow layer_flow_{Buffer<double>(around_.device)};
+  bool is_stabilized_ = false;
 };
 
 }  // namespace seston

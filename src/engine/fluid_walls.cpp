@@ -9,14 +9,24 @@
 namespace seston {
 namespace {
 
-template <class Format>
-WallLinks<Format> links_of(const Model& model, const NodeStore& before, const NodeStore& after,
-                           const Step& step, const Buffer<WallPatch>& patches) {
-  return {make_update<Format, true, true>(model, before, after, step, nullptr), step.walls,
-          patches.data(), static_cast<Index>(patches.capacity())};
+/// The axes along which a patch blocks a straight link.
+Int3 blocked_axes(const WallPatch& patch) {
+  const auto along = [&](int axis) { return (patch.links >> (x_p + 2 * axis) & 3) != 0 ? 1 : 0; };
+  return {along(0), along(1), along(2)};
 }
 
 }  // namespace
+
+template <class Format>
+WallLinks<Format> FluidWalls::links_of(const NodeStore& before, const NodeStore& after,
+                                       const Step& step, const Buffer<WallPatch>& patches) const {
+  return {make_update<Format, true, true>(model_, before, after, step, words()),
+          is_stabilized_,
+          {model_.seed, Purpose::inlet_noise, step.noise_step},
+          step.walls,
+          patches.data(),
+          static_cast<Index>(patches.capacity())};
+}
 
 FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region& core,
                        Device& device)
@@ -38,9 +48,14 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
   std::array<std::vector<WallPatch>, 2> driven;
   for (const WallPatch& patch : patches) {
     const Wall& wall = model.solids->walls()[patch.wall];
+    const Int3 node = Region{{}, lattice.block.size}.node(patch.node);
+    for (int face = 0; face < 6 && !wall.pressure; ++face) {
+      const int axis = face / 2;
+      if (node[axis] + lattice.block.first[axis] == face % 2 * (lattice.cells[axis] - 1))
+        links_along_faces_[face] += blocked_axes(patch).as<std::int64_t>();
+    }
     if (!wall.pressure && wall.velocity == Double3{} && wall.angular_velocity == Double3{})
       continue;
-    const Int3 node = Region{{}, lattice.block.size}.node(patch.node);
     driven[core.contains(node) ? 0 : 1].push_back(patch);
     if (wall.face) continue;
     const Double3 position = position_of(node + lattice.block.first);
@@ -64,6 +79,16 @@ std::vector<double> FluidWalls::surpluses(const Ranks& ranks) const {
   for (std::size_t wall = 0; wall < each.size(); ++wall)
     each[wall] = sums[2 * wall].value() / std::max(sums[2 * wall + 1].value(), 1.0);
   return each;
+}
+
+void FluidWalls::find_outlets(const Ranks& ranks) {
+  for (const Wall& wall : model_.solids->walls()) {
+    if (!wall.pressure) continue;
+    Outlet& outlet = outlets_[*wall.face];
+    outlet = {*wall.face / 2, *wall.pressure / sound_speed_squared};
+    for (int a = 0; a < 3; ++a)
+      outlet.is_bounded[a] = ranks.sum(links_along_faces_[*wall.face][a]) > 0;
+  }
 }
 
 std::vector<WallPatch> FluidWalls::add_slab(const Region& slab) {
@@ -135,7 +160,7 @@ void FluidWalls::drive(Part part, const NodeStore& before, const NodeStore& afte
   const Buffer<WallPatch>& patches = part == Part::interior ? driven_in_core_ : driven_in_shell_;
   with_format(before.precision(), [&]<class Format>(Format) {
     for_each(words_.device(), patches.capacity(),
-             DriveAtWalls<Format>{links_of<Format>(model_, before, after, step, patches)});
+             DriveAtWalls<Format>{links_of<Format>(before, after, step, patches)});
   });
 }
 
@@ -143,7 +168,7 @@ void FluidWalls::weigh(const NodeStore& before, const NodeStore& after, const St
   const auto run = static_cast<Index>(std::clamp<std::size_t>(by_wall_.capacity() >> 16, 4, 256));
   with_format(before.precision(), [&]<class Format>(Format) {
     for_each(words_.device(), (by_wall_.capacity() + run - 1) / run,
-             LoadWalls<Format>{links_of<Format>(model_, before, after, step, by_wall_), run});
+             LoadWalls<Format>{links_of<Format>(before, after, step, by_wall_), run});
   });
 }
 

@@ -12,6 +12,9 @@
 
 namespace seston {
 
+template <class Format>
+struct WallLinks;
+
 class FluidWalls {
  public:
   /// Maps the block and its halo. `core` is the part of the block that is updated last.
@@ -26,6 +29,13 @@ class FluidWalls {
   /// For each wall, WallRule::surplus. Collective.
   std::vector<double> surpluses(const Ranks& ranks) const;
 
+  /// Finds the walls that bound each outlet. Collective.
+  void find_outlets(const Ranks& ranks);
+  /// For each face of the box.
+  const std::array<Outlet, 6>& outlets() const { return outlets_; }
+
+  void stabilize() { is_stabilized_ = true; }
+
   /// Cuts a part of the block so that its longest run of layers without walls stands alone.
   /// Each piece comes with whether it may have walls.
   std::vector<std::pair<Region, bool>> set_walls_apart(const Region& part) const;
@@ -39,6 +49,9 @@ class FluidWalls {
 
  private:
   std::vector<WallPatch> add_slab(const Region& slab);
+  template <class Format>
+  WallLinks<Format> links_of(const NodeStore& before, const NodeStore& after, const Step& step,
+                             const Buffer<WallPatch>& patches) const;
 
   const Model& model_;
   Lattice lattice_;
@@ -47,6 +60,10 @@ class FluidWalls {
   /// Two sums for each moving solid: the mass that it adds in a step, and its number of patches.
   std::vector<ExactSum> sources_;
   std::array<std::vector<char>, 3> layer_has_walls_;
+  /// For each face, the blocked links along each axis in the layer of nodes next to it.
+  std::array<Vec3<std::int64_t>, 6> links_along_faces_{};
+  std::array<Outlet, 6> outlets_{};
+  bool is_stabilized_ = false;
   Buffer<WallPatch> by_wall_;
   Buffer<WallPatch> driven_in_core_;
   Buffer<WallPatch> driven_in_shell_;

@@ -8,22 +8,28 @@
 
 namespace seston {
 
-template <class Format, bool Thermal, bool Kinetic>
-FluidUpdate<Format, Thermal, Kinetic> make_update(const Model& model, const NodeStore& before,
-                                                  const NodeStore& after, const Step& step,
-                                                  const std::uint32_t* wall_words) {
+template <class Format, bool Thermal, bool Kinetic, bool Stabilized = false>
+FluidUpdate<Format, Thermal, Kinetic, Stabilized> make_update(const Model& model,
+                                                              const NodeStore& before,
+                                                              const NodeStore& after,
+                                                              const Step& step,
+                                                              const std::uint32_t* wall_words) {
   using Real = typename Format::Real;
-  return {before.arrays<Format>(),
-          after.arrays<Format>(),
-          before.lattice(),
-          {model.fluid->viscosities, model.kT, Format::scale},
-          {model.seed, Purpose::fluid_noise, step.noise_step},
-          model.fluid->force.as<Real>(),
-          static_cast<std::uint32_t>(step.noise_step),
-          step.alarm,
-          wall_words,
-          Real(model.fluid->most_speed * model.fluid->most_speed),
-          Real(model.fluid->most_excess)};
+  const double kT = step.is_noiseless ? 0 : model.kT;
+  FluidUpdate<Format, Thermal, Kinetic, Stabilized> update{
+      .source = before.arrays<Format>(),
+      .target = after.arrays<Format>(),
+      .lattice = before.lattice(),
+      .collision = {model.fluid->viscosities, kT, Format::scale},
+      .random = {model.seed, Purpose::fluid_noise, step.noise_step},
+      .force = model.fluid->force.as<Real>(),
+      .step = static_cast<std::uint32_t>(step.noise_step),
+      .alarm = step.alarm,
+      .wall_words = wall_words,
+      .kT = Real(kT),
+      .most_excess = Real(model.fluid->limits.most_excess())};
+  if (step.is_trial) update.most_excess = update.most_speed_squared = INFINITY;
+  return update;
 }
 
 }  // namespace seston

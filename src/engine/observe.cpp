@@ -10,23 +10,19 @@ void observe_particles(Engine::Parts& parts, Observables& seen) {
   const Units& unit = model.units;
   parts.keep_lists_valid();
   const Step present = parts.present();
-  const Flow flow = parts.flow();
 
   using Free = ParticleTotals;
   const auto free =
       parts.ranks.sum(sum_each(parts.around.device, parts.particles->store().own_count(),
-                               Free{parts.particles->motion(present), flow}));
+                               Free{parts.particles->motion(present)}));
   const auto fields = parts.fields->totals(present);
-  std::array<double, BodyTotals::term_count> rigid{};
-  if (parts.bodies) rigid = parts.bodies->totals(present, flow);
+  const Double3 rigid = parts.bodies ? parts.bodies->momentum(present) : Double3{};
   parts.settle();
 
-  if (const double freedoms = free[Free::freedoms] + rigid[BodyTotals::freedoms]; freedoms > 0)
-    seen.particle_kT =
-        (free[Free::twice_kinetic] + rigid[BodyTotals::twice_kinetic]) * unit.energy() / freedoms;
+  if (const ThermalMotion& thermal = parts.thermal_motion(); thermal.freedoms > 0)
+    seen.particle_kT = thermal.twice_energy * unit.energy() / thermal.freedoms;
   seen.momentum += vector_at(fields, 0) * unit.momentum();
-  seen.momentum +=
-      (vector_at(free, Free::momentum) + vector_at(rigid, BodyTotals::momentum)) * unit.momentum();
+  seen.momentum += (vector_at(free, Free::momentum) + rigid) * unit.momentum();
   seen.pair_energy = free[Free::pair_energy] * unit.energy();
   seen.bond_energy = free[Free::bond_energy] * unit.energy();
 
@@ -66,19 +62,12 @@ std::vector<AnchorLoad> mean_anchor_loads(const Model& model, const std::vector<
 
 }  // namespace
 
-Flow Engine::Parts::flow() {
-  if (!model.shear_velocity) return {};
-  if (!fluid) return {*model.shear_velocity};
-  return {*model.shear_velocity, fluid->layer_flow(clock.step).velocities.data(),
-          model.fluid->cells.y};
-}
-
 Observables Engine::observe() {
   Parts& parts = *parts_;
   const Units& unit = units();
   Observables seen{.step = step(), .time = double(step()) * model().case_dt};
   if (parts.fluid) {
-    const Fluid::Totals totals = parts.fluid->totals(step());
+    const FluidSums::Totals totals = parts.fluid_sums->totals(parts.coming_fluid_step());
     seen.fluid_kT = totals.kT * unit.energy();
     seen.mass = totals.mass * unit.mass;
     seen.momentum = totals.momentum * unit.momentum();

@@ -34,7 +34,12 @@ ParticleStore make_store(const Model& model, const Neighbourhood& around, Partic
           model.space,
           share,
           {static_cast<Index>(around.ranks.max(most_words)), model.fluid && model.solids,
-           model.has_attitudes()}};
+           model.has_attitudes(), model.substeps() > 1}};
+}
+
+std::vector<TypeRule> without_friction(std::vector<TypeRule> types) {
+  for (TypeRule& type : types) type.friction = type.noise = 0;
+  return types;
 }
 
 /// The rules, with their splines in the device's copy.
@@ -54,6 +59,7 @@ Particles::Particles(const Model& model, const Plan& plan, const Neighbourhood& 
       plan_(plan),
       around_(around),
       types_(around.device, model.types),
+      frictionless_types_(around.device, without_friction(model.types)),
       spline_(around.device, *model.spline),
       pairs_(around.device, pairs_with(model, spline_.data())),
       bonds_(around.device, model.bonds),
@@ -117,7 +123,7 @@ Motion Particles::motion(const Step& step) const {
   const double skin = plan_.skin - step.shear.since_rebuild;
   return {.forces = {store_.arrays(), model_.space, field_, lists_.groups(), store_.has_bonds(),
                      step.alarm},
-          .types = types_.data(),
+          .types = (step.has_friction ? types_ : frictionless_types_).data(),
           .random = {model_.seed, Purpose::friction_noise, step.noise_step},
           .half_step = model_.step / 2,
           .kick = step.kick,

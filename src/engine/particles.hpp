@@ -47,6 +47,7 @@ class Particles {
   const Plan& plan_;
   Neighbourhood around_;
   Buffer<TypeRule> types_;
+  Buffer<TypeRule> frictionless_types_;
   Buffer<SplinePiece> spline_;
   Buffer<PairRule> pairs_;
   Buffer<BondRule> bonds_;

@@ -7,17 +7,29 @@
 #include "decomposition/id_rows.hpp"
 #include "src/engine.hpp"
 #include "src/engine/coupling.hpp"
+#include "src/engine/flow_monitor.hpp"
+#include "src/engine/fluid_sums.hpp"
 #include "src/engine/sliding.hpp"
 #include "src/engine/walls.hpp"
 #include "src/engine/watch.hpp"
 
 namespace seston {
 
+/// Of the free particles and the rigid bodies, just after friction: stiff bonds make the velocities
+/// at the end of a step read cold.
+struct ThermalMotion {
+  std::int64_t step = 0;
+  Symmetric flux{};  ///< The sum of m v v.
+  double twice_energy = 0;
+  double freedoms = 0;
+};
+
 struct Engine::Parts {
   Parts(Model given, const Placement& placement, MPI_Comm communicator);
 
   /// With `weighs`, it also sums the loads on walls and rigid bodies.
   void take_step(bool weighs);
+  void advance_fluid(const Step& step);
   void move_in_fluid(const Step& step);
   void move_alone(const Step& step);
 
@@ -31,8 +43,16 @@ struct Engine::Parts {
   Step present() const;
   Step coming(bool weighs) const;
 
-  /// The mean flow of a shear. Collective.
-  Flow flow();
+  /// The particle step that ends with the fluid's next.
+  Step coming_fluid_step() const;
+
+  /// It is found once for each step. Collective.
+  const ThermalMotion& thermal_motion();
+
+  /// With substeps, friction acts once in a step of the fluid, and forces speed a particle up in
+  /// between. Its velocity equals its drift only midway, at the end of the fluid's step. This keeps
+  /// the present velocities, to be reported until the next. Collective.
+  void hold_velocities();
 
   /// Makes the lists valid, and finds the bodies' whole-step velocities. Collective.
   void prepare_export();
@@ -57,6 +77,8 @@ struct Engine::Parts {
 
   std::optional<Walls> walls;
   std::optional<Fluid> fluid;
+  std::optional<FluidSums> fluid_sums;
+  std::optional<FlowMonitor> monitor;
   std::optional<Particles> particles;
   std::optional<ParticleFields> fields;
   std::optional<Bodies> bodies;
@@ -64,6 +86,7 @@ struct Engine::Parts {
   std::optional<IdRows> rows;
   Buffer<ParticleState> frame_states{around.device, 0, Memory::host};
 
+  std::optional<ThermalMotion> thermal;
   Clock clock;
   Sliding sliding{model, {}};
   bool lists_stale = true;

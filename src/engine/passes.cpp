@@ -9,7 +9,8 @@
 namespace seston {
 namespace {
 
-constexpr double tolerance = 0.003;
+/// The rest is left for the fluid's own error.
+double tolerance(const Model& model) { return 0.6 * model.fluid->limits.tolerance; }
 
 /// The passes are a Chebyshev iteration for eigenvalues between `lowest` and 1. An error e in an
 /// impulse is one of e times its midpoint factor in the temperature. Returns the lowest eigenvalue
@@ -25,7 +26,7 @@ double lowest_eigenvalue(const Model& model, int passes) {
   for (int halving = 0; halving < 24; ++halving) {
     const double lowest = (low + high) / 2;
     const double error = 1 / std::cosh(passes * std::acosh((1 + lowest) / (1 - lowest)));
-    (error * own_factor / lowest < tolerance ? high : low) = lowest;
+    (error * own_factor / lowest < tolerance(model) ? high : low) = lowest;
   }
   return high;
 }
@@ -38,6 +39,7 @@ constexpr std::array mutual_overlap{0.110, 0.047, 0.020};
 /// The part by which one pass gets a temperature wrong. Each overlap of two stencils adds noise to
 /// the fluid and takes some from slow particles. The factors are fits to ideal gases of 0.1 to 3
 /// beads a node, with masses of 1 to 10 nodes, at lattice viscosities from 0.001 to 0.3.
+/// tests/calibration/crowding.py repeats them, and computes the overlaps.
 double temperature_error(const Model& model, const Crowding& crowding) {
   const double overlap = mutual_overlap[model.fluid->stencil - 2];
   const double heating = overlap * crowding.overshoot_squared / (1 + crowding.overshoot);
@@ -48,7 +50,9 @@ double temperature_error(const Model& model, const Crowding& crowding) {
     return value > 0 ? value : 1;
   };
   const double slowest = rate(std::ranges::min(model.types, {}, rate));
-  return std::max(heating, 0.35 * overlap * crowding.overshoot / (1 + 10 * slowest));
+  const double friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  const double cooling = std::max(0.35 / (1 + 10 * slowest), 0.9 * friction / (1 + 4 * slowest));
+  return std::max(heating, cooling * overlap * crowding.overshoot);
 }
 
 /// One pass is exact for what a sphere's beads do together. It cools the fluid's shortest waves
@@ -57,17 +61,34 @@ bool suits_bodies(const Model& model, const Crowding& crowding) {
   const auto is_light = [](const BodySource& source) {
     return source.rule.noise == 0 || source.rule.friction * source.rule.crowd / 2 < 0.09;
   };
-  return std::abs(crowding.rigid_overshoot) < 2 * tolerance &&
+  return std::abs(crowding.rigid_overshoot) < 2 * tolerance(model) &&
          std::ranges::all_of(model.body_sources, is_light);
+}
+
+/// The part of its slip that the strongest friction takes off through the fluid, in one step.
+double own_overshoot(const Model& model) {
+  return std::ranges::max(model.types, {}, &TypeRule::friction).friction *
+         self_overlap[model.fluid->stencil - 2];
+}
+
+/// One pass leaves half of the neighbours' impulses out of the flow that a particle feels. This is
+/// that part of its drift, which is its slip and its own flow at a lattice radius of about a cell.
+double slip_error(const Model& model, const Crowding& crowding) {
+  if (!model.is_driven) return 0;
+  const double friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  const double own_flow = friction / (6 * std::numbers::pi * model.fluid->viscosities.shear);
+  return crowding.overshoot / 2 / (1 + own_flow);
 }
 
 }  // namespace
 
+bool splits_tails(const Model& model) { return own_overshoot(model) > 0.04; }
+
 int passes_needed(const Model& model, const Crowding& crowding) {
   // With strong friction, a handful of particles that meet between two censuses would blow up.
-  const double strongest = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
-  const double meeting = strongest * self_overlap[model.fluid->stencil - 2];
-  if (meeting < 0.5 && crowding.condition < 1.8 && temperature_error(model, crowding) < tolerance &&
+  const double meeting = own_overshoot(model);
+  if (meeting < 0.5 && crowding.condition < 1.8 &&
+      temperature_error(model, crowding) < tolerance(model) && slip_error(model, crowding) < 0.02 &&
       suits_bodies(model, crowding))
     return 1;
 
@@ -75,6 +96,18 @@ int passes_needed(const Model& model, const Crowding& crowding) {
   int passes = 2;
   while (passes <= most_passes && lowest_eigenvalue(model, passes) * condition > 1) ++passes;
   return passes;
+}
+
+int passes_if_uniform(const Model& model) {
+  if (model.particle_count == 1) return 1;
+  const auto own = float(self_overlap[model.fluid->stencil - 2]);
+  const auto others = float(double(model.particle_count) / volume_of(model.box));
+  const TypeRule type = std::ranges::max(model.types, {}, &TypeRule::friction);
+  const double overshoot = type.friction * others / midpoint_factor(type, own);
+  double condition = midpoint_factor(type, own + others) / midpoint_factor(type, 0);
+  for (const BodySource& source : model.body_sources)
+    condition = std::max(condition, 1.0 + source.rule.friction * source.rule.crowd / 2);
+  return passes_needed(model, {overshoot, overshoot * overshoot, 0, condition});
 }
 
 std::vector<float> relaxations(const Model& model, int passes) {

@@ -20,8 +20,16 @@ inline constexpr int most_passes = 64;
 /// The run takes a census this often, in steps.
 inline constexpr int census_period = 500;
 
-/// Enough to keep temperatures within about 0.3%. It may be more than `most_passes`.
+/// Whether a particle that felt the whole impulse of a swimmer's tail, and not half of it as the
+/// midpoint rule asks, could get a speed that is 1% off.
+bool splits_tails(const Model& model);
+
+/// Enough to keep temperatures within 0.6 of the tolerance, and a driven crowd's slip within 2%. It
+/// may be more than `most_passes`.
 int passes_needed(const Model& model, const Crowding& crowding);
+
+/// The same for particles that are spread evenly over the box.
+int passes_if_uniform(const Model& model);
 
 /// The factor of each pass's correction.
 std::vector<float> relaxations(const Model& model, int passes);

@@ -47,13 +47,11 @@ Shear Sliding::after(std::int64_t step) const {
   if (!model_->fluid) return shear;
 
   // A shift by whole cells conserves everything, and does not cool the fluid as interpolating
-  // would. Multiples of the golden ratio round it up or down, so that its mean is right.
+  // would. It is the nearest one, so it changes seldom and what crosses the plane and comes back is
+  // not displaced.
   const int substeps = model_->fluid->substeps;
-  const std::int64_t fluid_step = step / substeps;
-  const auto dither =
-      static_cast<std::uint64_t>(fluid_step) * 0x9E3779B97F4A7C15 >> (64 - box_bits);
-  const Wide midway = rest_at((2 * fluid_step + 1) * substeps);
-  shear.cells = static_cast<int>((midway * model_->fluid->cells.x + dither) >> box_bits);
+  const Wide midway = rest_at((2 * (step / substeps) + 1) * substeps);
+  shear.cells = static_cast<int>((midway * model_->fluid->cells.x + box_ticks / 2) >> box_bits);
   return shear;
 }
 

@@ -7,22 +7,28 @@
 
 namespace seston {
 
+namespace {
+
+/// Only particles and rounding feed the staggered momentum after the first step, and slowly.
+constexpr int staggered_period = 1024;
+
+}  // namespace
+
 void Engine::Parts::take_step(bool weighs) {
   keep_lists_valid();
   const Step step = coming(weighs);
-  if (coupling) {
+  if (fluid && clock.step % (std::int64_t{staggered_period} * model.substeps()) == 0) {
+    const Double3 before = fluid->staggered_momentum();
+    clock.staggered_momentum = {before.x, before.y, before.z};
+  }
+  if (coupling && step.has_friction) {
     move_in_fluid(step);
   } else if (particles) {
     move_alone(step);
   }
   ++clock.step;
   if (!particles) sliding.recentre(clock.step);
-  if (fluid && clock.step % model.fluid->substeps == 0) {
-    fluid->advance(step);
-    fluid->set_slide(sliding.after(clock.step).cells);
-  } else if (coupling) {
-    fluid->send_halo();
-  }
+  if (fluid && clock.step % model.substeps() == 0) advance_fluid(step);
 
   // The ranks agree on what comes next while the device is busy with the fluid.
   constexpr int fluid_listens_every = 64;
@@ -33,10 +39,26 @@ void Engine::Parts::take_step(bool weighs) {
   lists_stale = news.lists_stale;
 }
 
+void Engine::Parts::advance_fluid(const Step& step) {
+  fluid->advance(step);
+  fluid->set_slide(sliding.after(clock.step).cells);
+  clock.holds_velocities = false;
+  clock.held_bodies.clear();
+  if (const auto before = std::exchange(clock.staggered_momentum, {}); !before.empty())
+    fluid->remove_staggered_momentum(vector_at(before, 0));
+  if (!monitor || !FlowMonitor::is_due(clock.step / model.substeps())) return;
+  settle();
+  monitor->check(present(), clock.compression);
+  clock.is_stabilized = fluid->is_stabilized();
+}
+
 void Engine::Parts::move_in_fluid(const Step& step) {
-  if (clock.step > 0 && clock.step % census_period == 0)
+  if (const std::int64_t fluid_step = clock.step / model.substeps();
+      fluid_step > 0 && fluid_step % census_period == 0)
     clock.coupling_passes = coupling->count_passes(present());
-  if (!model.swimmers.empty()) coupling->push_tails(step);
+  // The fluid gets the thrust of all kicks until the next friction.
+  if (!model.swimmers.empty())
+    coupling->push_tails(step, 1 - model.step + step.kick - step.thrust_kick);
   fields->kick(step);
   if (clock.coupling_passes == 1 && !walls && !bodies) {
     coupling->move(Part::interior, step);
@@ -51,15 +73,16 @@ void Engine::Parts::move_in_fluid(const Step& step) {
   coupling->spread(Part::interior);
   particles->receive_ghosts();
   coupling->spread(Part::boundary);
+  coupling->finish_tails(step);
   particles->end_step();
 }
 
 void Engine::Parts::move_alone(const Step& step) {
-  if (!model.swimmers.empty()) fields->swim(step, FluidView<float>{}, nullptr);
+  if (!model.swimmers.empty() && !fluid) fields->swim(step, FluidView<float>{}, nullptr, {});
   fields->kick(step);
   if (bodies) {
     bodies->begin_step(step);
-    bodies->rub(FrictionPass<float>{}, step);
+    if (step.has_friction) bodies->rub(FrictionPass<float>{}, step);
     bodies->end_step(step);
   }
   const auto move = [&](Part part) {
@@ -92,10 +115,15 @@ void Engine::Parts::settle() {
 
 Step Engine::Parts::present() const {
   const std::int64_t steps_taken = clock.noise_offset + clock.step;
+  const int until_friction = model.substeps() - 1 - model.steps_since_friction(clock.step);
+  const bool had_friction = steps_taken >= model.substeps() - until_friction;
+  const double kick = steps_taken == 0 ? 0 : model.completing_kick();
   return {.alarm = watch.alarm(clock.step),
           .noise_step = static_cast<std::uint64_t>(steps_taken),
           .time = double(clock.step) * model.step,
-          .kick = steps_taken == 0 ? 0 : model.step / 2,
+          .kick = kick,
+          .thrust_kick =
+              had_friction ? until_friction * model.step : kick - double(steps_taken) * model.step,
           .shear = sliding.after(clock.step),
           .walls = walls ? walls->table(false) : WallTable{}};
 }
@@ -103,11 +131,17 @@ Step Engine::Parts::present() const {
 Step Engine::Parts::coming(bool weighs) const {
   Step step = present();
   step.alarm = watch.alarm(clock.step + 1);
-  // Velocities are stored just after friction, except at the very start, where they need half
-  // a kick less.
-  step.kick += model.step / 2;
+  // Velocities are stored just after friction, except at the very start, where they are complete.
+  step.kick += model.step - model.completing_kick();
+  step.has_friction = model.steps_since_friction(clock.step + 1) == 0;
   step.weighs = weighs;
   if (walls) step.walls = walls->table(weighs);
+  return step;
+}
+
+Step Engine::Parts::coming_fluid_step() const {
+  Step step = present();
+  step.noise_step += model.substeps() - 1 - clock.step % model.substeps();
   return step;
 }
 

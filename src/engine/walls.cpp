@@ -1,17 +1,18 @@
 #include "src/engine/walls.hpp"
 
-#include "kernels/fluid/moments.hpp"
-#include "src/geometry/survey.hpp"
-
 namespace seston {
 namespace {
 
 std::vector<WallRule> rules_of(const Model& model) {
   std::vector<WallRule> rules;
   for (const Wall& wall : model.solids->walls()) {
-    rules.push_back({wall.center, wall.velocity, wall.angular_velocity,
-                     wall.pressure.value_or(0) / sound_speed_squared,
-                     wall.pressure ? *wall.face / 2 : -1, wall.face && !wall.is_open()});
+    rules.push_back(
+        {wall.center,
+         wall.velocity,
+         wall.angular_velocity,
+         {},
+         wall.face && !wall.is_open(),
+         wall.face ? wall.velocity[*wall.face / 2] * (*wall.face % 2 == 0 ? 1 : -1) : 0});
   }
   return rules;
 }
@@ -25,17 +26,12 @@ Walls::Walls(const Model& model, const Neighbourhood& around)
       loads_(around.device, rules_.capacity()) {}
 
 void Walls::fit_to(const FluidWalls& lattice) {
-  constexpr int links_through_a_face = 5;
   std::vector<WallRule> rules = rules_of(model_);
   const std::vector<double> surpluses = lattice.surpluses(ranks_);
-  const std::vector<WallTally> tallies = sum_tallies(lattice.tallies(), ranks_.communicator());
   for (std::size_t wall = 0; wall < rules.size(); ++wall) {
-    WallRule& rule = rules[wall];
-    rule.surplus = surpluses[wall];
-    const Int3& cells = model_.fluid->cells;
-    rule.passes_shear = rule.outlet_axis >= 0 &&
-                        tallies[wall].blocked_links <
-                            links_through_a_face * product(cells) / cells[rule.outlet_axis];
+    rules[wall].surplus = surpluses[wall];
+    if (const auto& face = model_.solids->walls()[wall].face)
+      rules[wall].outlet = lattice.outlets()[*face];
   }
   rules_.upload(rules);
 }

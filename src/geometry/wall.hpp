@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "kernels/geometry/shapes.hpp"
 
@@ -26,5 +27,12 @@ struct Wall {
 
 using WallNumber = std::uint16_t;
 inline constexpr WallNumber no_wall = 0xFFFF;
+
+/// The axis across the walls, if they are just two closed faces.
+inline std::optional<int> slit_axis(const std::vector<Wall>& walls) {
+  const auto is_closed_face = [](const Wall& wall) { return wall.face && !wall.is_open(); };
+  if (walls.size() != 2 || !is_closed_face(walls[0]) || !is_closed_face(walls[1])) return {};
+  return *walls[0].face / 2;
+}
 
 }  // namespace seston

@@ -4,14 +4,14 @@
 
 #include "kernels/launch.hpp"
 #include "kernels/measure/profile.hpp"
-#include "src/engine/parts.hpp"
+#include "src/engine/thermal_motion.hpp"
 #include "src/measure/stored_sums.hpp"
 
 namespace seston {
 namespace {
 
 using FluidTerm = FluidLayerTerms::Term;
-using BeadTerm = BeadLayers::Term;
+using BeadTerm = BeadLayerTerms::Term;
 
 constexpr int bins_without_fluid = 50;
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
@@ -33,7 +33,8 @@ Profile::Profile(Engine& engine, const OutputSettings& settings)
       states_(engine.device()) {}
 
 void Profile::sample() {
-  if (parts_.fluid) accumulate(fluid_sums_, parts_.fluid->layer_sums(axis_));
+  if (parts_.fluid)
+    accumulate(fluid_sums_, parts_.fluid_sums->layers(axis_, parts_.coming_fluid_step()));
   if (parts_.particles) sample_beads();
   ++samples_;
 }
@@ -43,12 +44,14 @@ void Profile::sample_beads() {
   const Index count = parts_.particles->store().own_count();
   states_.make_room(count);
   parts_.export_states(true, nullptr, count, states_.data());
-  const auto launch = [&](const Bins& bins) {
-    for_each(parts_.around.device, count,
-             BeadLayers{parts_.particles->motion(parts_.present()), states_.data(), axis_,
-                        static_cast<Index>(bin_count_), bins});
-  };
-  accumulate(bead_sums_, bin_sums_(bead_sums_.size(), launch));
+  with_peculiar_velocity(parts_, [&]<class Real>(const PeculiarVelocity<Real>& peculiar) {
+    const auto launch = [&](const Bins& bins) {
+      for_each(parts_.around.device, count,
+               BeadLayers<Real>{
+                   {}, peculiar, states_.data(), axis_, static_cast<Index>(bin_count_), bins});
+    };
+    accumulate(bead_sums_, bin_sums_(bead_sums_.size(), launch));
+  });
 }
 
 LayerMeans Profile::fluid_means(int bin) const {
@@ -78,7 +81,7 @@ LayerMeans Profile::bead_means(int bin, std::size_t type) const {
   if (beads == 0) return {0, {undefined, undefined, undefined}, undefined};
   const double volume = volume_of(model.case_box) / bin_count_;
   const double scatter = std::max(
-      sums[BeadTerm::stored_squared] - squared(vector_at(sums, BeadTerm::stored)) / beads, 0.0);
+      sums[BeadTerm::peculiar_squared] - squared(vector_at(sums, BeadTerm::peculiar)) / beads, 0.0);
   const double twice_heat = model.types[type].mass * scatter * model.units.energy();
   return {beads / double(samples_) / volume,
           vector_at(sums, BeadTerm::velocity) * (model.units.velocity() / beads),
@@ -109,6 +112,15 @@ void Profile::read(const ArchiveReader& archive) {
   samples_ = archive.integer("profile_samples");
   read_sums(archive, "profile/fluid", fluid_sums_);
   read_sums(archive, "profile/beads", bead_sums_);
+  if (archive.has("physics_version") || !parts_.model.is_driven) return;
+
+  // Seston 0.1.0 summed whole velocities. Less their mean, they can be joined by peculiar ones.
+  for (std::size_t first = 0; first < bead_sums_.size(); first += BeadTerm::count) {
+    double* const sums = &bead_sums_[first];
+    sums[BeadTerm::peculiar_squared] -=
+        squared(vector_at(sums, BeadTerm::peculiar)) / std::max(sums[BeadTerm::beads], 1.0);
+    std::fill_n(sums + BeadTerm::peculiar, 3, 0);
+  }
 }
 
 }  // namespace seston

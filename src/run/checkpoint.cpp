@@ -7,11 +7,21 @@
 #include "io/checksum.hpp"
 #include "io/ranks.hpp"
 #include "src/measure/stored_sums.hpp"
+#include "src/run/changed_physics.hpp"
 #include "src/run/file_names.hpp"
 #include "src/setup/spheres.hpp"
 
 namespace seston {
 namespace {
+
+/// The clock's lists of numbers, each of which is stored unless it is empty.
+constexpr std::array carried_sums{
+    std::pair{"walls/loads", &Engine::Clock::wall_loads},
+    std::pair{"bodies/virial", &Engine::Clock::rigid_virial},
+    std::pair{"bodies/held_motion", &Engine::Clock::held_bodies},
+    std::pair{"anchors/loads", &Engine::Clock::anchor_loads},
+    std::pair{"fluid/staggered_momentum", &Engine::Clock::staggered_momentum},
+    std::pair{"fluid/compression", &Engine::Clock::compression}};
 
 /// Files go by their number here, as the user's names may hold any character.
 std::string file_checksum_name(std::size_t file) { return fmt::format("file_checksum_{}", file); }
@@ -49,6 +59,7 @@ FilePath checkpoint_at(const FilePath& path, MPI_Comm ranks) {
 
 void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
                   const Slide& slide, const Units& units) {
+  archive.add_integer("physics_version", physics_version);
   archive.add_integer("step", clock.step);
   archive.add_real("time", static_cast<double>(clock.step) * record.given.run.dt);
   archive.add_integer("noise_offset", clock.noise_offset);
@@ -69,9 +80,9 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   }
   const std::vector<double> usage = to_numbers(record.resolved.usage, record.resolved.settings);
   if (!usage.empty()) write_sums(archive, "usage", usage);
-  if (!clock.wall_loads.empty()) write_sums(archive, "walls/loads", clock.wall_loads);
-  if (!clock.rigid_virial.empty()) write_sums(archive, "bodies/virial", clock.rigid_virial);
-  if (!clock.anchor_loads.empty()) write_sums(archive, "anchors/loads", clock.anchor_loads);
+  for (const auto& [name, sums] : carried_sums)
+    if (!(clock.*sums).empty()) write_sums(archive, name, clock.*sums);
+  if (clock.is_stabilized) archive.add_integer("stabilized", 1);
   if (has_spheres(record.resolved.settings) && !record.resolved.has_bare_shells)
     archive.add_integer("sphere_contacts", 1);
   if (record.given.shear) {
@@ -101,9 +112,9 @@ Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
       record.file_checksums[files[i].key] = archive.integer(file_checksum_name(i));
   }
   if (archive.has("last_row")) last_row = archive.text("last_row");
-  clock.wall_loads = sums_if_any(archive, "walls/loads");
-  clock.rigid_virial = sums_if_any(archive, "bodies/virial");
-  clock.anchor_loads = sums_if_any(archive, "anchors/loads");
+  for (const auto& [name, sums] : carried_sums) clock.*sums = sums_if_any(archive, name);
+  clock.is_stabilized = archive.has("stabilized");
+  clock.holds_velocities = archive.has("particles/held_velocity");
   record.resolved.has_bare_shells =
       has_spheres(record.resolved.settings) && !archive.has("sphere_contacts");
   if (!record.given.shear) return;

@@ -210,7 +210,8 @@ RunResult run(const Case& settings, const RunOptions& options) {
   const Beginning beginning = take_up(settings, options, folder, signals, ranks, log);
 
   System& system = *beginning.system;
-  log.say(summarize(system.record().resolved, size_of(ranks), options.placement));
+  log.say(summarize(system.record().resolved, size_of(ranks), options.placement,
+                    system.engine().clock().coupling_passes));
   log.say(system.engine().placement_report());
   if (const auto& solids = system.engine().model().solids)
     log.say(lost_body_warnings(system.settings(), *solids));

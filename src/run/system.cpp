@@ -59,6 +59,7 @@ std::unique_ptr<System> System::resume(const Case& given, const Checkpoint& chec
   RunRecord record = checkpoint.record;
   record.given = given;
   record.resolved.settings.run.steps = given.run.steps;
+  record.resolved.settings.run.tolerance = given.run.tolerance;
   record.resolved.settings.output = given.output;
   record.resolved.settings.solids = given.solids;  // their files may have moved
   record.resolved.settings.origins = given.origins;

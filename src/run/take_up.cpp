@@ -6,6 +6,7 @@
 #include "io/case/case_file.hpp"
 #include "io/ranks.hpp"
 #include "src/run/average_files.hpp"
+#include "src/run/changed_physics.hpp"
 #include "src/run/cut_back.hpp"
 #include "src/run/file_names.hpp"
 
@@ -72,6 +73,8 @@ Beginning resume(const Case& given, const RunOptions& options, RunFolder& folder
       }
       folder.tidy();
       log.say(fmt::format("Resuming from {} at step {}.", path.string(), checkpoint.clock.step));
+      if (!checkpoint.archive.has("physics_version"))
+        log.say(changed_physics(system->record().resolved, given, system->engine().model()));
       cut_back_results(folder, checkpoint, log);
       return {std::move(system), path.name() == file_names::checkpoint};
     } catch (const DamagedCheckpoint& error) {

@@ -1,4 +1,4 @@
-// What `collision = "auto"` stands for.
+// What `collision = "auto"` and `precision = "auto"` stand for. The fluid's cells must be resolved.
 #pragma once
 
 #include <string>
@@ -9,10 +9,13 @@ namespace seston {
 
 struct CollisionChoice {
   CollisionKind kind;
+  double lambda;  ///< With TRT. It is the regularized collision's own where the choice changes.
   std::string reason;
 };
 
-/// The fluid's cells must be resolved.
 CollisionChoice choose_collision(const Case& settings);
+
+/// Needs the collision too.
+Precision choose_precision(const Case& settings);
 
 }  // namespace seston

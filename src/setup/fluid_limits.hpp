@@ -1,11 +1,5 @@
 // How far the fluid can be driven before it is wrong, in lattice units.
-//
-// The lattice's equilibrium ends at second order in the velocity. What that leaves out heats a
-// thermal fluid, the more so the slower its odd modes relax. The factors are fits to runs.
 #pragma once
-
-#include <algorithm>
-#include <cmath>
 
 #include "kernels/fluid/collision.hpp"
 #include "seston/state.hpp"
@@ -15,40 +9,38 @@ namespace seston {
 /// Needs the fluid's cells. The time is that of the fluid's step.
 Units lattice_units(const Case& settings);
 
+/// The lattice's equilibrium ends at second order in the velocity. What that leaves out heats a
+/// thermal fluid, and makes any fluid unstable where the heating would be large.
 struct LatticeFluid {
-  Viscosities viscosities;
-  double kT;
-  double known_speed;  ///< Of the start, of a shear, of an inlet or of a wall that slides.
+  Viscosities viscosities{};
+  double kT = 0;
+  double tolerance = 0;
+  double inflow = 0;  ///< The speed of the fastest inlet across its face.
 
+  LatticeFluid() = default;
   /// Needs the cells. What else is still open takes its plain value.
   explicit LatticeFluid(const Case& settings);
 
-  /// The parts by which the fluid runs hot: at any viscosity, and more at a low one.
-  double plain_heating() const { return 3 * kT; }
-  double viscous_heating() const {
-    return (0.088 * viscosities.odd_time() + (viscosities.keeps_even() ? 0.2 : 0)) * kT /
-           viscosities.shear;
-  }
-  static constexpr double most_heating = 0.005;
+  /// Bounds on the relative error of the temperature where the flow has this speed, with the plain
+  /// collision and with the stabilized one. tests/calibration/heating.py checks them against runs.
+  double plain_heating(double speed) const;
+  double stabilized_heating(double speed) const;
 
-  /// Where it flows, it is hotter by this times the squared speed.
-  double heating_by_flow() const { return 0.04 * viscosities.odd_time() / viscosities.shear; }
-  static constexpr double most_heating_by_flow = 0.03;
+  /// Whether the stabilized collision is called for at this speed. It needs TRT.
+  bool needs_stabilizing(double speed) const;
 
-  double most_flow_speed() const {
-    const double mach = mach_limit * std::sqrt(sound_speed_squared);
-    return kT > 0 ? std::min(mach, std::sqrt(most_heating_by_flow / heating_by_flow())) : mach;
-  }
+  /// The bound for the collision that would be used.
+  double heating(double speed) const;
 
-  // These two leave room for thermal motion.
-  double most_node_speed() const {
-    return std::min(most_flow_speed() + 7 * std::sqrt(kT),
-                    mach_limit * std::sqrt(sound_speed_squared));
-  }
+  /// The factor of the time step that brings the heating within the tolerance, or 0 if none does.
+  double cooling_factor(double speed) const;
+
+  /// A node whose density is further off stops the run. It leaves room for sound and for noise.
   double most_excess() const { return 0.2 + 9 * std::sqrt(kT / sound_speed_squared); }
 
-  /// 3/16, which puts walls exactly halfway, unless the fluid would then be hot or unstable.
-  double best_lambda() const;
+  /// The most that a part of the fluid may stay compressed by. A flow through it is then off by
+  /// half as much.
+  double most_compression() const { return 4 * tolerance; }
 };
 
 }  // namespace seston

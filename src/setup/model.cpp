@@ -5,7 +5,7 @@
 
 #include "io/case/case_file.hpp"
 #include "src/setup/contacts.hpp"
-#include "src/setup/fluid_limits.hpp"
+#include "src/setup/flow_estimate.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/spheres.hpp"
 
@@ -56,23 +56,24 @@ FluidModel convert_fluid(const Case& settings, const Units& units) {
           .stencil = fluid.stencil,
           .substeps = fluid.substeps,
           .precision = *fluid.precision,
-          .most_speed = lattice.most_node_speed(),
-          .most_excess = lattice.most_excess(),
-          .has_outlet = std::ranges::any_of(
-              settings.faces, [](const FaceSettings& face) { return face.pressure.has_value(); })};
+          .limits = lattice,
+          .starts_stabilized =
+              lattice.viscosities.is_trt &&
+              lattice.needs_stabilizing(prescribed_flow(settings).speed / units.velocity()),
+          .has_uniform_flow = has_uniform_flow(settings)};
 }
 
 void add_types(Model& model, const Case& settings) {
   const Units& units = model.units;
-  const auto is_driven = [](const ParticleType& type) {
+  const auto has_drive = [](const ParticleType& type) {
     return type.trap_stiffness || type.oscillating_force != Double3{};
   };
-  const bool has_drives = std::ranges::any_of(settings.types, is_driven);
+  const bool has_drives = std::ranges::any_of(settings.types, has_drive);
   const bool has_swimmers = std::ranges::any_of(
       settings.types, [](const ParticleType& type) { return type.thrust != 0; });
   for (const ParticleType& type : settings.types) {
     const double mass = *type.mass / units.mass;
-    const auto friction = float(*type.friction * model.case_dt / units.mass);
+    const auto friction = float(*type.friction * units.time / units.mass);
     if (type.fixed || type.trap_stiffness) model.anchors.push_back({type.name, model.types.size()});
     model.types.push_back({type.force / units.force(), type.fixed ? 0 : 1 / mass, mass, friction,
                            noise_of(friction, model.kT)});
@@ -88,7 +89,7 @@ void add_types(Model& model, const Case& settings) {
       const bool has_tail = settings.fluid && type.thrust != 0;
       model.swimmers.push_back(
           {type.thrust / units.force(), has_tail ? type.dipole_length / units.length : 0,
-           noise_of(float(type.rotational_diffusion.value_or(0) * model.case_dt), 1)});
+           noise_of(float(type.rotational_diffusion.value_or(0) * units.time), 1)});
     }
   }
 }
@@ -207,6 +208,7 @@ Model make_model(const ResolvedCase& given) {
               .periodic = settings.box.periodic,
               .kT = settings.run.kT / units.energy(),
               .seed = settings.run.seed,
+              .is_driven = is_driven(settings),
               .particle_count = resolved.particle_count,
               .bond_count = resolved.bond_count,
               .pair_range = ranges.pairs / units.length,

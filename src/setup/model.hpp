@@ -14,6 +14,7 @@
 #include "kernels/particles/motion.hpp"
 #include "kernels/potentials/angle.hpp"
 #include "kernels/potentials/wall_repulsion.hpp"
+#include "src/setup/fluid_limits.hpp"
 #include "src/setup/resolve.hpp"
 
 namespace seston {
@@ -26,9 +27,9 @@ struct FluidModel {
   int stencil;
   int substeps;
   Precision precision;
-  double most_speed;  ///< A node that passes these stops the run.
-  double most_excess;
-  bool has_outlet;
+  LatticeFluid limits;
+  bool starts_stabilized;
+  bool has_uniform_flow;  ///< In the mean. It may be at rest.
 
   NodeLayout layout() const { return {precision, viscosities.is_trt}; }
 };
@@ -60,6 +61,7 @@ struct Model {
   std::uint64_t seed = 0;
   std::optional<double> shear_velocity;  ///< Of the image above the box.
   double initial_shear_rate = 0;
+  bool is_driven = false;  ///< Whether anything but thermal noise moves the fluid or the particles.
   std::optional<FluidModel> fluid;
   std::shared_ptr<const Solids> solids;  ///< Null without walls, and until an engine has read them.
 
@@ -105,6 +107,18 @@ struct Model {
     const std::size_t row = types.size() + body_sources.size();
     return std::span(contacts).subspan(source * row, row);
   }
+
+  int substeps() const { return fluid ? fluid->substeps : 1; }
+
+  /// Friction acts once in a step of the fluid: in the middle one of its particle steps, or the
+  /// earlier of the middle two. This is 0 just after that step.
+  int steps_since_friction(std::int64_t steps_taken) const {
+    return int((steps_taken + substeps() / 2) % substeps());
+  }
+
+  /// The kick that takes stored velocities to the time midway between two frictions, at the end of
+  /// the fluid's step. With an even number of substeps they are already there.
+  double completing_kick() const { return substeps() % 2 == 0 ? 0 : step / 2; }
 
   /// The steps that the loads on walls, anchors and rigid bodies are the mean of.
   int weighed_steps() const { return fluid ? 2 * fluid->substeps : 2; }

@@ -53,9 +53,7 @@ double least_skin(const Model& model) {
 
 /// The thinnest block that works, along an exchanged axis.
 double thinnest_block(const Model& model, int axis) {
-  const double layers =
-      !model.fluid ? 0
-                   : std::max(model.fluid->has_outlet ? outlet_depth : 0, halo_depth(model, axis));
+  const double layers = model.fluid ? halo_depth(model, axis) : 0;
   if (model.particle_count == 0) return layers;
   const double skin = least_skin(model);
   // A box must also be three cells of the neighbour search wide.

@@ -147,9 +147,10 @@ void resolve_fluid(Case& settings) {
   FluidSettings& fluid = *settings.fluid;
   fluid.cells = count_cells(settings);
   fluid.spacing.reset();
-  fluid.collision = fluid.collision.value_or(choose_collision(settings).kind);
-  if (fluid.collision == CollisionKind::trt)
-    fluid.trt_lambda = fluid.trt_lambda.value_or(LatticeFluid(settings).best_lambda());
+  const CollisionChoice choice = choose_collision(settings);
+  const double lambda = fluid.collision ? exact_lambda : choice.lambda;
+  fluid.collision = fluid.collision.value_or(choice.kind);
+  if (fluid.collision == CollisionKind::trt) fluid.trt_lambda = fluid.trt_lambda.value_or(lambda);
   const Units units = lattice_units(settings);
   const double diffusivity = units.length * units.length / units.time;
   // In open fluid the bulk stress relaxes in one step, which damps sound. Among solids it relaxes
@@ -157,9 +158,7 @@ void resolve_fluid(Case& settings) {
   const double like_shear = std::max(2 * fluid.kinematic_viscosity / 3, 2e-4 * diffusivity);
   fluid.bulk_viscosity =
       fluid.bulk_viscosity.value_or(settings.solids.empty() ? diffusivity / 9 : like_shear);
-  // Noise hides the rounding of 16-bit stress, unless it is too weak for that format's range.
-  fluid.precision = fluid.precision.value_or(LatticeFluid(settings).kT > 1e-12 ? Precision::mixed
-                                                                               : Precision::single);
+  fluid.precision = fluid.precision.value_or(choose_precision(settings));
 }
 
 /// mobility = 1 / (6 pi eta radius) = 1 / friction + 1 / (6 pi eta lattice radius)

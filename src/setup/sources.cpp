@@ -205,7 +205,7 @@ class Builder {
 /// The velocity of the fluid or the medium at the start.
 Double3 first_flow(const Model& model, const Ticks& position) {
   const Double3 uniform = model.fluid ? model.fluid->initial_velocity : Double3{};
-  return uniform + Flow{model.initial_shear_rate * model.box.y}.at(position);
+  return uniform + Shear{.velocity = model.initial_shear_rate * model.box.y}.flow_at(position);
 }
 
 /// Spheres start at kT too, with no momentum in total.

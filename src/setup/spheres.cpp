@@ -200,7 +200,7 @@ BodySource make_body_source(const SphereSource& spheres, const ResolvedCase& res
   const Units& units = model.units;
   const std::size_t type_number = index_of(resolved.settings.types, spheres.type);
   const ParticleType& type = resolved.settings.types[type_number];
-  const auto friction = float(*spheres.friction * model.case_dt / units.mass);
+  const auto friction = float(*spheres.friction * units.time / units.mass);
   const auto beads = double(*spheres.beads);
   const double crowd = sheet_response[model.fluid->stencil - 2] * beads /
                        area_of(*spheres.shell_radius / units.length);

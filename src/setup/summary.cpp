@@ -6,7 +6,9 @@
 
 #include "io/case/schema.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "src/engine/passes.hpp"
 #include "src/setup/collision_choice.hpp"
+#include "src/setup/flow_estimate.hpp"
 #include "src/setup/lattice_radius.hpp"
 #include "src/setup/notes.hpp"
 #include "src/setup/plan.hpp"
@@ -34,9 +36,11 @@ void describe_fluid(std::string& text, const Case& settings, const Model& model)
   add_line(text, "", "{} collision, {}",
            fluid.viscosities.is_trt ? "two-relaxation-time" : "regularized",
            is_choice ? "since " + choice.reason : "as the case asks");
-  if (fluid.viscosities.is_trt && fluid.viscosities.lambda != 3.0 / 16)
-    add_line(text, "", "Lambda is {:.3g}, not 3/16, so walls are not exactly halfway along links",
-             fluid.viscosities.lambda);
+  if (fluid.viscosities.is_trt && fluid.viscosities.lambda != exact_lambda)
+    add_line(text, "", "Lambda is {:.3g}, not 3/16", fluid.viscosities.lambda);
+  if (fluid.starts_stabilized)
+    add_line(text, "",
+             "it is stabilized, which is slower, since the plain one would be hot or unstable");
   add_line(text, "", "lattice units: length {:.6g}, time {:.6g}, mass {:.6g}", model.units.length,
            model.units.time, model.units.mass);
   add_line(
@@ -47,6 +51,14 @@ void describe_fluid(std::string& text, const Case& settings, const Model& model)
   add_line(text, "", "speed of sound {:.6g}, thermal Mach number {:.3g}",
            std::sqrt(sound_speed_squared) * model.units.velocity(),
            std::sqrt(model.kT / sound_speed_squared));
+  const auto [speed, length] = expected_flow(settings);
+  if (speed == 0) return;
+  const double viscosity = settings.fluid->kinematic_viscosity;
+  add_line(
+      text, "flow",
+      "expected speed {:.3g}, Mach number {:.2g}, Reynolds number {:.2g} over a length of {:.3g}",
+      speed, speed / (std::sqrt(sound_speed_squared) * model.units.velocity()),
+      speed * length / viscosity, length);
 }
 
 void describe_particles(std::string& text, const ResolvedCase& resolved, const Model& model) {
@@ -94,7 +106,8 @@ void describe_particles(std::string& text, const ResolvedCase& resolved, const M
 
 }  // namespace
 
-std::string summarize(const ResolvedCase& resolved, int rank_count, const Placement& placement) {
+std::string summarize(const ResolvedCase& resolved, int rank_count, const Placement& placement,
+                      std::optional<int> iterations) {
   const Model model = make_model(resolved);
   const Plan plan = make_plan(model, rank_count, placement, placement.device != DeviceChoice::cpu);
   const Case& settings = resolved.settings;
@@ -111,6 +124,12 @@ std::string summarize(const ResolvedCase& resolved, int rank_count, const Placem
              settings.shear->rate, settings.shear->rate * model.case_box.y / 2);
   if (model.fluid) describe_fluid(text, settings, model);
   if (model.particle_count > 0) describe_particles(text, resolved, model);
+  if (model.is_coupled()) {
+    const int count = iterations.value_or(passes_if_uniform(model));
+    add_line(text, "coupling", "{} iteration{} of the friction in each step of the fluid, {}",
+             count, count == 1 ? "" : "s",
+             iterations ? "as the particles stand" : "if the particles are spread evenly");
+  }
 
   const Int3 shape = plan.grid.shape();
   const Double3 block = model.case_box * plan.grid.largest_block().as<double>();

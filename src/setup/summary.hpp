@@ -9,7 +9,9 @@
 namespace seston {
 
 /// Several lines on lattice units, stability numbers, bead radii, blocks and memory for a run on
-/// `rank_count` ranks. Throws InputError if the blocks would be too thin.
-std::string summarize(const ResolvedCase& resolved, int rank_count, const Placement& placement);
+/// `rank_count` ranks. Without the coupling's `iterations`, it estimates them.
+/// Throws InputError if the blocks would be too thin.
+std::string summarize(const ResolvedCase& resolved, int rank_count, const Placement& placement,
+                      std::optional<int> iterations = {});
 
 }  // namespace seston

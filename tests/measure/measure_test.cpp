@@ -8,6 +8,7 @@
 #include "io/scratch_folder.hpp"
 #include "kernels/launch.hpp"
 #include "kernels/measure/pressure.hpp"
+#include "src/engine/make_update.hpp"
 #include "src/engine/parts.hpp"
 #include "src/run/columns.hpp"
 #include "src/run/system.hpp"
@@ -125,7 +126,7 @@ TEST(Pressure, OfLammpsMeltIsLammpsOwn) {
           });
 }
 
-TEST(Pressure, OfAMovingFluidIsItsTracelessMomentumFlux) {
+TEST(Pressure, OfAUniformFlowIsZero) {
   const Double3 u{3, -2, 1.5};
   measure(fluid_text,
           {box_of({6, 5, 7}), "run.kT=0", set("fluid.initial_velocity", u), "output.pressure=true"},
@@ -133,8 +134,8 @@ TEST(Pressure, OfAMovingFluidIsItsTracelessMomentumFlux) {
             measured.advance(3);
             const SymmetricTensor flux = *measured.observe().fluid_pressure;
             for (int a = 0; a < 3; ++a) {
-              EXPECT_NEAR(flux.diagonal[a], density * (u[a] * u[a] - dot(u, u) / 3), 1e-3);
-              EXPECT_NEAR(flux.shear[a], density * u[a] * u[(a + 1) % 3], 1e-3);
+              EXPECT_NEAR(flux.diagonal[a], 0, 1e-3);
+              EXPECT_NEAR(flux.shear[a], 0, 1e-3);
             }
           });
 }
@@ -154,8 +155,8 @@ TEST(Pressure, OfAWaveHasNewtonsViscousStress) {
       const auto u = [&](int x, int y) { return frame.velocity[x + cells * y].x; };
       const double slope = (u(1, 2) - u(1, 0)) * k / (2 * std::sin(k * spacing));
       NodeStore& nodes = rig->parts().fluid->nodes();
-      const FluidPressure<DoubleFormat> terms{
-          nodes.arrays<DoubleFormat>(), nodes.lattice(), {}, 1 - 1 / (3 * 0.05 + 0.5)};
+      const FluidPressure<DoubleFormat> terms{make_update<DoubleFormat, true, true>(
+          rig->model(), nodes, nodes, rig->parts().present(), nullptr)};
       const auto first = [&](Index count) { return sum_each(rig->device(), count, terms); };
       const int term = is_oblique ? 0 : 3;
       const double stress = (first(cells + 2)[term].value() - first(cells + 1)[term].value()) *

@@ -11,6 +11,8 @@ seston_add_test(soft_matter_tests
                 LIBRARIES seston_test_rig)
 seston_add_test(contact_tests SOURCES anchors_test.cpp contacts_test.cpp LIBRARIES seston_test_rig)
 seston_add_test(failure_tests SOURCES failure_test.cpp LIBRARIES seston_test_rig RANKS 1 3)
+seston_add_test(invariance_tests SOURCES lattice_artefacts_test.cpp substeps_test.cpp
+                LIBRARIES seston_test_rig)
 seston_add_test(wall_tests SOURCES walls_test.cpp LIBRARIES seston_test_rig)
 seston_add_test(setup_tests SOURCES limits_test.cpp summary_test.cpp table_test.cpp LIBRARIES seston_test_rig)
 seston_add_test(data_file_tests SOURCES data_file_test.cpp LIBRARIES seston_test_rig RANKS 1 3)

@@ -1,0 +1,42 @@
+// Looks at the fluid in a few thousand nodes that are picked at random, in lattice units.
+#pragma once
+
+#include "kernels/bins.hpp"
+#include "kernels/fluid/lattice.hpp"
+#include "kernels/fluid/moments.hpp"
+#include "kernels/geometry/wall_word.hpp"
+#include "kernels/random.hpp"
+
+namespace seston {
+
+/// Each axis of the box is cut into slabs, and each slab has a row of sums.
+struct ProbeTerms {
+  enum Term { probes, excess, speed_squared, count };
+  static constexpr int slabs = 8;
+  static constexpr int rows = 3 * slabs;
+};
+
+template <class Real>
+struct ProbeFluid : ProbeTerms {
+  const Conserved<Real>* nodes;
+  Lattice lattice;
+  const std::uint32_t* wall_words;
+  RandomStream random;
+  Bins bins;
+  Index* fastest;  ///< The bits of a float: the largest squared speed.
+
+  SESTON_HD void operator()(Index probe) const {
+    const Int3 at = (uniform_vector(random(probe)) * lattice.cells.as<double>()).template as<int>();
+    if (!lattice.block.contains(at)) return;
+    const Index place = lattice.place(at - lattice.block.first);
+    if (is_solid(wall_words, place)) return;
+    const Conserved<Real> node = nodes[place];
+    const double speed2 = squared(node.momentum.template as<double>() / (1 + double{node.excess}));
+    raise_to(fastest, float(speed2));
+    std::array<ExactSum, count> sums{};
+    add_each(sums, std::array<double, count>{1, node.excess, speed2});
+    for (int a = 0; a < 3; ++a) bins.add(probe, a * slabs + at[a] * slabs / lattice.cells[a], sums);
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,27 @@
+// What a case says about its flow before it runs. The fluid's cells must be resolved.
+#pragma once
+
+#include "seston/case.hpp"
+
+namespace seston {
+
+/// In the case's units.
+struct FlowEstimate {
+  double speed = 0;   ///< The highest.
+  double length = 0;  ///< Over which it falls to zero.
+};
+
+/// The fastest of the flows that the case prescribes: the first one, a shear, an inlet or a wall.
+FlowEstimate prescribed_flow(const Case& settings);
+
+/// The same with the Stokes flows that pressures and forces drive. Those are exact in a slit or a
+/// pipe, and a guess from the size of the pores among other solids.
+FlowEstimate expected_flow(const Case& settings);
+
+/// Whether anything but thermal noise moves the fluid or the particles. It needs no fluid.
+bool is_driven(const Case& settings);
+
+/// Whether the mean flow stays the same everywhere.
+bool has_uniform_flow(Case settings);
+
+}  // namespace seston
