@@ -36,6 +36,8 @@ TEST(Refusal, BoxAndLattice) {
 TEST(Refusal, UnstableParameters) {
   EXPECT_THAT(refusal({"run.kT=100"}), ContainsRegex("run.kT: .*unstable.*dt of at most"));
   EXPECT_THAT(refusal({"fluid.kinematic_viscosity=1e-6"}), HasSubstr("fluid.kinematic_viscosity"));
+  EXPECT_THAT(refusal({"fluid.dynamic_viscosity=1e6"}), HasSubstr("fluid.dynamic_viscosity"));
+  EXPECT_EQ(refusal({"run.kT=100", "run.tolerance=0.03"}, fluid_text), "no error");
   EXPECT_THAT(refusal({"fluid.initial_velocity=[90,0,0]"}), HasSubstr("Mach"));
   EXPECT_THAT(refusal({"types.ion.mass=1e15"}), HasSubstr("types.ion.mass"));
   EXPECT_THAT(refusal({"bonds.spring.k=1e6"}), ContainsRegex("run.dt: .*bonds.spring"));
@@ -109,12 +111,14 @@ TEST(BlowUp, MachNumber) {
 
 TEST(BlowUp, FlowThatWouldHeatTheFluid) {
   const Overrides thin{set("fluid.kinematic_viscosity", viscosity_of(0.002))};
-  EXPECT_THAT(refusal(thin + Overrides{"fluid.initial_velocity=[17,0,0]"}, fluid_text),
-              HasSubstr("limit at this viscosity"));
+  const Overrides fast{"fluid.initial_velocity=[17,0,0]"};
+  EXPECT_THAT(refusal(thin + fast + Overrides{"fluid.collision=regularized"}, fluid_text),
+              ContainsRegex("runs hot.*a dt of at most.*fluid.collision = \"trt\""));
+  EXPECT_EQ(refusal(thin + fast + Overrides{"run.tolerance=0.006"}, fluid_text), "no error");
   EXPECT_THAT(
       failure(thin + Overrides{set("fluid.force_density", Double3{force_density_of(5e-5), 0, 0})},
               fluid_text),
-      ContainsRegex("^step [12][0-9]{3}: .*Mach number of 0\\.2"));
+      ContainsRegex("^step [0-9]{3}: the flow has reached a mean speed of .*runs hot"));
 }
 
 TEST(BlowUp, InletThatLeadsNowhere) {

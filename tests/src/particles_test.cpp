@@ -146,8 +146,7 @@ TEST(Particles, LangevinTemperatureDiffusionAndDrift) {
   std::vector<double> temperature;
   for (int sample = 0; sample < 32; ++sample) {
     rig->advance(8);
-    temperature.push_back(
-        (rig->observe().particle_kT - 0.9 * std::pow(0.75 - 150 * dt / 1.8, 2) / 3) / kT);
+    temperature.push_back(rig->observe().particle_kT / kT);
   }
   EXPECT_NEAR(estimate(temperature).mean, 1, 0.005);
 

@@ -50,7 +50,6 @@ TEST(Shear, APlainFluidHasItsOwnViscosity) {
   expect_one("offset", shear.offset / (-0.03 * 300 * spacing), 1e-6);
 }
 
-// Rounding the slide blurs the flow along x in the two layers at the plane, and no further.
 TEST(Shear, ABeadHardlyNoticesThePlane) {
   constexpr int cells = 24;
   constexpr double rate = 0.03 / cells;
@@ -67,7 +66,7 @@ TEST(Shear, ABeadHardlyNoticesThePlane) {
     rig->advance(300);
     return rig.particles().position[0].z - start;
   };
-  expect_one("mobility on the plane", speed_of_pulled_bead(0.3) / speed_of_pulled_bead(12.3), 0.1);
+  expect_one("mobility on the plane", speed_of_pulled_bead(0.3) / speed_of_pulled_bead(12.3), 0.01);
   expect_one("two cells from it", speed_of_pulled_bead(2.3) / speed_of_pulled_bead(12.3), 0.01);
 }
 
@@ -113,6 +112,8 @@ particles.dimer = {kind = "chains", type = "bead", bond = "spring", count = 1, l
                  "output={chain_sizes=true,correlations_every=100}"});
   Measurements measured(*rig, rig.settings(), std::nullopt);
   const double size = measured.observe().chain_sizes.value().rg2;
+  const ParticleFrame first = rig->particle_frame();
+  const double start = first.position[0].x + first.image[0].x * 5.3;
   for (int sample = 0; sample < 100; ++sample) {
     measured.advance(13);
     ASSERT_NEAR(measured.observe().chain_sizes.value().rg2 / size, 1, 1e-3);
@@ -121,7 +122,9 @@ particles.dimer = {kind = "chains", type = "bead", bond = "spring", count = 1, l
   const ParticleFrame frame = rig->particle_frame();
   EXPECT_GT(frame.image[0].y, 8);
   EXPECT_NEAR(frame.velocity[0].x, -frame.image[0].y * 1.37 * 4.1, 0.01);
-  EXPECT_LT(measured.correlations().back().types[0].squared_displacement.x, 1e-4);
+  const double offset = measured.observe().shear.value().offset;
+  EXPECT_NEAR(frame.position[0].x + frame.image[0].x * 5.3 + frame.image[0].y * offset, start,
+              0.01);
 }
 
 // Hookean dumbbells without a fluid: the viscosity is n kT friction / (4 k), and that of their
