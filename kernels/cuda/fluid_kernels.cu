@@ -3,6 +3,7 @@
 #include "kernels/fluid/draw.hpp"
 #include "kernels/fluid/pieces.hpp"
 #include "kernels/fluid/probes.hpp"
+#include "kernels/fluid/staggered.hpp"
 #include "kernels/fluid/temperature.hpp"
 #include "kernels/fluid/totals.hpp"
 
