@@ -3,7 +3,6 @@
 
 #include <array>
 
-#include "kernels/exact_sum.hpp"
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/geometry/wall_word.hpp"
@@ -67,7 +66,7 @@ struct AddDraw {
     const auto drawn = draw(n);
     Moments<Real> node = nodes.unpack(nodes.fetch(place));
     const double excess = drawn[0] - mean_excess;
-    const Double3 j = vector_at(drawn, 1) - mean_momentum +
+    const Double3 j = Double3{drawn[1], drawn[2], drawn[3]} - mean_momentum +
                       node.conserved.momentum.template as<double>() * (1 + excess);
     node.conserved = {Real(excess), j.as<Real>()};
     SESTON_UNROLL
