@@ -6,6 +6,8 @@
 
 namespace seston {
 
+/// Spheres away from walls need no fields, and the kernel without them is much faster.
+template <bool WithFields>
 struct GatherKicks {
   BodyArrays bodies;
   Fields fields;
@@ -13,7 +15,8 @@ struct GatherKicks {
   SESTON_HD void operator()(Index i) const {
     if (!bodies.particles().is_rigid(i)) return;
     const Motion& motion = bodies.motion;
-    const Double3 force = motion.forces.on(i) + fields.molecule_force(i) + fields.on(i).force;
+    Double3 force = motion.forces.on(i);
+    if constexpr (WithFields) force = force + fields.molecule_force(i) + fields.on(i).force;
     bodies.shares[i] = {(force * motion.kick).as<float>(), 0};
   }
 };

@@ -63,6 +63,12 @@ struct ContactSum {
   }
 };
 
+/// Of the spheres near a point, every `count`-th from the `first`.
+struct Stride {
+  Index first = 0;
+  Index count = 1;
+};
+
 /// `rules` is null if the case has no spheres.
 struct Spheres {
   const BodyRule* rules = nullptr;  ///< These two are for each rigid body.
@@ -102,24 +108,27 @@ struct Spheres {
   SESTON_HD void touch_particle(const Motion& motion, Index i, const Visit& visit) const {
     const ParticleArrays& particles = motion.forces.particles;
     const Index type = particles.sites[i].type;
-    for_each_near(motion, particles.position[i], particle_cutoff, [&](Index b, const Double3& way) {
-      touch(motion, b, type, way, visit, [&](float distance_squared) {
-        motion.forces.alarm.raise(FaultKind::inside_sphere, distance_squared,
-                                  particles.identity[i].id, b + 1);
-      });
-    });
+    for_each_near(motion, particles.position[i], particle_cutoff, {},
+                  [&](Index b, const Double3& way) {
+                    touch(motion, b, type, way, visit, [&](float distance_squared) {
+                      motion.forces.alarm.raise(FaultKind::inside_sphere, distance_squared,
+                                                particles.identity[i].id, b + 1);
+                    });
+                  });
   }
 
   /// Calls visit(other sphere, vector from its centre, push on this one) for each that touches it.
   template <class Visit>
-  SESTON_HD void touch_sphere(const Motion& motion, Index own, const Visit& visit) const {
+  SESTON_HD void touch_sphere(const Motion& motion, Index own, const Visit& visit,
+                              const Stride& stride = {}) const {
     const Index column = type_count + states[own].source;
-    for_each_near(motion, states[own].position, sphere_cutoff, [&](Index b, const Double3& way) {
-      if (b == own) return;
-      touch(motion, b, column, way, visit, [&](float distance_squared) {
-        motion.forces.alarm.raise(FaultKind::spheres_overlap, distance_squared, own + 1, b + 1);
-      });
-    });
+    for_each_near(
+        motion, states[own].position, sphere_cutoff, stride, [&](Index b, const Double3& way) {
+          if (b == own) return;
+          touch(motion, b, column, way, visit, [&](float distance_squared) {
+            motion.forces.alarm.raise(FaultKind::spheres_overlap, distance_squared, own + 1, b + 1);
+          });
+        });
   }
 
   SESTON_HD_RARE Push on_particle(const Motion& motion, Index i) const {
@@ -158,7 +167,7 @@ struct Spheres {
   /// Calls visit(sphere, vector from its centre) for each periodic image that may be within range.
   template <class Visit>
   SESTON_HD void for_each_near(const Motion& motion, const Ticks& position, double range,
-                               const Visit& visit) const {
+                               const Stride& stride, const Visit& visit) const {
     if (range == 0) return;
     const Double3& size = grid.box.size;
     const Double3 point = grid.box.point(position);
@@ -169,7 +178,8 @@ struct Spheres {
           const Index cell = grid.number({x, y, z});
           const Double3 shift{x_image * size.x + y_image * slide, y_image * size.y,
                               z_image * size.z};
-          for (Index k = cells.first[cell]; k < cells.first[cell + 1]; ++k) {
+          for (Index k = cells.first[cell] + stride.first; k < cells.first[cell + 1];
+               k += stride.count) {
             const Index b = cells.items[k];
             visit(b, point - grid.box.point(states[b].position) - shift);
           }

@@ -10,7 +10,8 @@ SESTON_BUCKET_KEYS(SphereKeys);
 SESTON_FOR_EACH(SumShares<BodySums::damping>);
 SESTON_FOR_EACH(SumShares<BodySums::count>);
 
-SESTON_FOR_EACH(GatherKicks);
+SESTON_FOR_EACH(GatherKicks<false>);
+SESTON_FOR_EACH(GatherKicks<true>);
 SESTON_FOR_EACH(KickBodies);
 SESTON_FOR_EACH(DriftBodies);
 SESTON_FOR_EACH(PlaceBeads);

@@ -183,6 +183,7 @@ template <class Format>
 struct LoadWalls {
   WallLinks<Format> links;
   Index run;
+  std::array<int, 6> face_walls;  ///< The wall of each face of the box, or -1.
 
   SESTON_HD void operator()(Index item) const {
     const Index end = std::min(links.patch_count, (item + 1) * run);
@@ -194,12 +195,36 @@ struct LoadWalls {
         // Thermal motion adds density <u u> = kT to the pressure, along the diagonal links.
         const double thermal = v < x_p ? double{links.update.kT} / 8 : 0;
         force += direction_of(v).as<double>() * (2 * (sent - thermal) + extra + fluctuation);
+        force -= pass_to_faces(patch, v);
       });
       load.add(links.walls.arm(patch.wall, links.position_of(patch)), force);
       if (k + 1 < end && links.patches[k + 1].wall == patch.wall) continue;
       links.walls.bear(patch.wall, load);
       load = {};
     }
+  }
+
+ private:
+  /// A link into an edge belongs to one wall, but the pressure along it acts on the face too.
+  /// Returns the part that faces other than the patch's wall take.
+  SESTON_HD Double3 pass_to_faces(const WallPatch& patch, int v) const {
+    const Lattice& lattice = links.update.lattice;
+    const Int3 at = links.node_of(patch);
+    const Int3 link = direction_of(v);
+    Double3 passed{};
+    for (int a = 0; a < 3 && v < x_p; ++a) {
+      const int beyond = lattice.block.first[a] + at[a] + link[a];
+      const int wall = beyond < 0                   ? face_walls[2 * a]
+                       : beyond == lattice.cells[a] ? face_walls[2 * a + 1]
+                                                    : -1;
+      if (wall < 0 || Index(wall) == patch.wall) continue;
+      Double3 force{};
+      force[a] =
+          2 * weight_of(v) * link[a] * links.update.source.conserved[lattice.place(at)].excess;
+      links.walls.bear(wall, links.position_of(patch), force);
+      passed += force;
+    }
+    return passed;
   }
 };
 

@@ -30,23 +30,38 @@ struct PeculiarVelocity {
     const TypeRule& type = fields.motion.types[particle.type];
     if (!is_driven || type.friction == 0) return {particle.velocity, particle.velocity};
 
-    // The drift is the mean of the velocities before and after friction.
-    const double mobility =
-        1 / double{type.friction} + (kick_since_friction - 0.5) * type.inverse_mass;
-    Double3 force = fields.thrust(i) + (drifts_under_force ? type.force : Double3{});
+    // Forces come off one of the two. The other has no mean if a wall or a bond holds the particle
+    // back.
     const DriveRule* const drive =
         fields.drives.rules != nullptr ? &fields.drives.rules[particle.type] : nullptr;
-    if (drive != nullptr)
-      force += drive->amplitude * cosine_of_turns(drive->frequency * fields.drives.time);
-    // The force comes off one of the two. The other has no mean if a wall holds the particle back.
+    const Double3 force =
+        fields.thrust(i) + (drifts_under_force ? type.force + drive_on(i) : Double3{});
     VelocityPair pair = flow_at(i);
-    pair[0] += force * mobility;
+    pair[0] += force * slip_mobility(type.friction);
     for (Double3& mean : pair) {
       for (int a = 0; drive != nullptr && a < 3; ++a)
         if (drive->stiffness[a] > 0) mean[a] = drive->velocity[a];
       mean = particle.velocity - mean;
     }
+    pair[0] += force * (time_to_drift() * type.inverse_mass);
     return pair;
+  }
+
+  /// Friction leaves a pulled particle slower than its drift. Its force makes that up in this time.
+  SESTON_HD double time_to_drift() const { return 0.5 - kick_since_friction; }
+
+  /// The drift relative to the fluid before friction, for a unit force. Friction sees the fluid
+  /// with half of the impulse, whose response is `crowd`, or about 2^-width for a lone particle.
+  SESTON_HD double slip_mobility(double friction, double crowd = 0) const {
+    return 1 / friction +
+           (fluid.nodes != nullptr ? std::max(crowd, 1.0 / (1 << fluid.width)) / 2 : 0);
+  }
+
+  SESTON_HD Double3 drive_on(Index i) const {
+    const ParticleArrays& particles = fields.motion.forces.particles;
+    return fields.drives.rules != nullptr
+               ? fields.drives.on(particles.position[i], particles.sites[i].type).force
+               : Double3{};
   }
 
   SESTON_HD VelocityPair flow_at(Index i) const {
@@ -120,23 +135,37 @@ struct SumThermalMotion : ThermalTerms {
   }
 };
 
-/// Hands in each rigid bead's mass, and its momentum relative to one of the two flows.
+/// Hands in each rigid bead's mass, and its momentum relative to one of the two flows. The drift
+/// under the body's forces comes off the first.
 template <class Real>
 struct SharePeculiarMomentum {
   PeculiarVelocity<Real> peculiar;
   BodyArrays bodies;
-  bool takes_odd_nodes;
+  bool is_first;
+  bool drifts;
 
   SESTON_HD void operator()(Index i) const {
     if (!bodies.particles().is_rigid(i)) return;
-    const BodyState& body = bodies.states[bodies.particles().attitudes[i].body - 1];
-    const double mass = bodies.rule_of(i).is_shell
-                            ? body.mass / body.beads
-                            : bodies.motion.types[bodies.particles().sites[i].type].mass;
+    const Index b = bodies.particles().attitudes[i].body - 1;
+    const BodyState& body = bodies.states[b];
+    const BodyRule& rule = bodies.rules[b];
+    const TypeRule& type = bodies.motion.types[bodies.particles().sites[i].type];
+    const double mass = rule.is_shell ? body.mass / body.beads : type.mass;
     const VelocityPair flow = peculiar.flow_at(i);
-    const Double3 velocity =
-        bodies.bead(i).velocity(bodies.motion.shear) - (takes_odd_nodes ? flow[1] : flow[0]);
-    bodies.shares[i] = {(velocity * mass).template as<float>(), float(mass)};
+    const Bead bead = bodies.bead(i);
+    Double3 momentum = (bead.velocity(bodies.motion.shear) - (is_first ? flow[0] : flow[1])) * mass;
+    if (is_first && drifts) {
+      const Fields& fields = peculiar.fields;
+      const double friction = rule.is_shell ? rule.friction : type.friction;
+      const double slip_time =
+          friction > 0 ? mass * peculiar.slip_mobility(friction, rule.crowd) : 0;
+      Double3 force = rule.is_shell ? rule.force : type.force + peculiar.drive_on(i);
+      if (rule.is_shell && fields.drives.rules != nullptr) force += fields.drive_on_sphere(b).force;
+      momentum +=
+          force * ((peculiar.time_to_drift() - slip_time) / (rule.is_shell ? body.beads : 1));
+      momentum += cross(rule.torque, bead.arm) * (peculiar.time_to_drift() * mass / body.inertia.y);
+    }
+    bodies.shares[i] = {momentum.template as<float>(), float(mass)};
   }
 };
 

@@ -48,15 +48,18 @@ struct Fields {
     return sum;
   }
 
+  SESTON_HD Push drive_on_sphere(Index b) const {
+    const BodyRule& rule = spheres.rules[b];
+    const Push drive = drives.on(spheres.states[b].position, rule.type);
+    return {drive.force * rule.drive_count, drive.energy * rule.drive_count};
+  }
+
   /// What acts on the centre of a body that is a sphere: its trap, oscillation and other spheres.
   SESTON_HD Pushes on_sphere(Index b) const {
     const BodyRule& rule = spheres.rules[b];
     Pushes sum{};
     if (!rule.is_shell) return sum;
-    if (drives.rules != nullptr) {
-      const Push drive = drives.on(spheres.states[b].position, rule.type);
-      sum.add(trap_energy, {drive.force * rule.drive_count, drive.energy * rule.drive_count});
-    }
+    if (drives.rules != nullptr) sum.add(trap_energy, drive_on_sphere(b));
     sum.add(contact_energy, spheres.on_sphere(motion, b));
     return sum;
   }
@@ -119,13 +122,22 @@ struct RecoilSpheres {
   }
 };
 
-/// Adds Fields::on_sphere to the sums of the rank's share of the bodies.
+/// Adds what Fields::on_sphere holds to the sums of the rank's share of the bodies. Each sphere has
+/// `items_per_sphere` items, which share its contacts.
 struct KickSpheres {
   Fields fields;
+  Index items_per_sphere;
 
-  SESTON_HD void operator()(Index k) const {
-    const Index b = fields.spheres.share.first + k;
-    fields.spheres.add_impulse(b, fields.on_sphere(b).force * fields.motion.kick);
+  SESTON_HD void operator()(Index item) const {
+    const Spheres& spheres = fields.spheres;
+    const Index b = spheres.share.first + item / items_per_sphere;
+    if (!spheres.rules[b].is_shell) return;
+    const auto add = [&](Index /*other*/, const Double3& /*way*/, const Push& push) {
+      spheres.add_impulse(b, push.force * fields.motion.kick);
+    };
+    const Stride stride{item % items_per_sphere, items_per_sphere};
+    if (stride.first == 0 && fields.drives.rules != nullptr) add(b, {}, fields.drive_on_sphere(b));
+    spheres.touch_sphere(fields.motion, b, add, stride);
   }
 };
 

@@ -44,7 +44,10 @@ Bodies::Bodies(const Model& model, const Neighbourhood& around, const Particles&
       beads_(around.device),
       contacts_(model, around, rules_, states_, sums_, scale_) {
   fields.set_spheres(contacts_.view());
-  for (const BodyState& body : states) bead_count_ += body.beads;
+  for (const BodyState& body : states) {
+    bead_count_ += body.beads;
+    has_molecules_ |= !model.body_sources[body.source].rule.is_shell;
+  }
 }
 
 BodyArrays Bodies::arrays(const Step& step) const {
@@ -84,9 +87,15 @@ void Bodies::gather_kicks(const Step& step) {
   if (!std::exchange(has_poses_, true))
     for_each(around_.device, count(), DriftBodies{arrays(step), 0});
   const Fields fields = fields_.with_recoil(step);
-  for_each(around_.device, particle_count(), GatherKicks{arrays(step), fields});
+  if (model_.solids || has_molecules_) {
+    for_each(around_.device, particle_count(), GatherKicks<true>{arrays(step), fields});
+  } else {
+    for_each(around_.device, particle_count(), GatherKicks<false>{arrays(step), fields});
+  }
+  const Index items = contacts_.items_per_sphere();
   if (fields.spheres.sphere_cutoff > 0 || fields.drives.rules != nullptr)
-    for_each(around_.device, fields.spheres.share.count, KickSpheres{fields});
+    for_each(around_.device, std::size_t{fields.spheres.share.count} * items,
+             KickSpheres{fields, items});
   sum_shares<BodySums::damping>(step);
 }
 

@@ -67,6 +67,7 @@ class Bodies {
   double longest_arm_;
   float scale_;
   std::int64_t bead_count_ = 0;
+  bool has_molecules_ = false;
   Buffer<BodyRule> rules_;
   Buffer<BodyState> states_;
   Buffer<BodyState> completed_;

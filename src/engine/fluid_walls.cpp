@@ -166,9 +166,13 @@ void FluidWalls::drive(Part part, const NodeStore& before, const NodeStore& afte
 
 void FluidWalls::weigh(const NodeStore& before, const NodeStore& after, const Step& step) const {
   const auto run = static_cast<Index>(std::clamp<std::size_t>(by_wall_.capacity() >> 16, 4, 256));
+  std::array face_walls{-1, -1, -1, -1, -1, -1};
+  const std::vector<Wall>& walls = model_.solids->walls();
+  for (std::size_t k = 0; k < walls.size(); ++k)
+    if (walls[k].face) face_walls[*walls[k].face] = int(k);
   with_format(before.precision(), [&]<class Format>(Format) {
     for_each(words_.device(), (by_wall_.capacity() + run - 1) / run,
-             LoadWalls<Format>{links_of<Format>(before, after, step, by_wall_), run});
+             LoadWalls<Format>{links_of<Format>(before, after, step, by_wall_), run, face_walls});
   });
 }
 

@@ -74,7 +74,11 @@ double own_overshoot(const Model& model) {
 /// One pass leaves half of the neighbours' impulses out of the flow that a particle feels. This is
 /// that part of its drift, which is its slip and its own flow at a lattice radius of about a cell.
 double slip_error(const Model& model, const Crowding& crowding) {
-  if (!model.is_driven) return 0;
+  // Only particles that are held or pulled drift through the fluid as a crowd.
+  const auto is_pulled = [](const TypeRule& type) { return type.force != Double3{}; };
+  const bool drifts = !model.anchors.empty() || !model.drives.empty() ||
+                      std::ranges::any_of(model.types, is_pulled);
+  if (!model.is_driven || !drifts) return 0;
   const double friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
   const double own_flow = friction / (6 * std::numbers::pi * model.fluid->viscosities.shear);
   return crowding.overshoot / 2 / (1 + own_flow);

@@ -34,7 +34,12 @@ SphereContacts::SphereContacts(const Model& model, const Neighbourhood& around,
   const double cutoff = std::max(view_.particle_cutoff, view_.sphere_cutoff);
   if (cutoff == 0) return;
   const double cell_size = std::max(cutoff, mean_spacing(model.box, body_count_));
-  for (int a = 0; a < 3; ++a) view_.grid.counts[a] = std::max(int(model.box[a] / cell_size), 1);
+  // A GPU tries all pairs of a few spheres in less time than it takes to sort them.
+  const bool tries_all =
+      around.device.is_gpu() && view_.particle_cutoff == 0 && body_count_ <= 1024;
+  if (tries_all) items_per_sphere_ = 256;
+  for (int a = 0; a < 3 && !tries_all; ++a)
+    view_.grid.counts[a] = std::max(int(model.box[a] / cell_size), 1);
   sort();
   view_.cells = cells_.view();
 }

@@ -19,10 +19,14 @@ class SphereContacts {
   /// It stays valid as the spheres move.
   const Spheres& view() const { return view_; }
 
+  /// For kernels over the pairs of spheres.
+  Index items_per_sphere() const { return items_per_sphere_; }
+
  private:
   void sort();
 
   Index body_count_;
+  Index items_per_sphere_ = 1;
   Buffer<ContactRule> contacts_;
   Buckets cells_;
   Spheres view_;

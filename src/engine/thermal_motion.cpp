@@ -49,8 +49,7 @@ struct BodyMotion {
 
 template <class Real>
 std::vector<BodyMotion> peculiar_motion(Engine::Parts& parts, const std::vector<BodyState>& bodies,
-                                        const PeculiarVelocity<Real>& peculiar,
-                                        bool takes_odd_nodes) {
+                                        const PeculiarVelocity<Real>& peculiar, bool is_first) {
   std::vector<BodyMotion> motions;
   if (!peculiar.is_driven) {
     for (const BodyState& body : bodies) motions.push_back({body.velocity, spin_of(body)});
@@ -59,7 +58,7 @@ std::vector<BodyMotion> peculiar_motion(Engine::Parts& parts, const std::vector<
   const std::vector<Bodies::Sums> sums =
       parts.bodies->sum_over_beads(parts.present(), [&](const BodyArrays& arrays) {
         for_each(parts.around.device, parts.particles->store().own_count(),
-                 SharePeculiarMomentum<Real>{peculiar, arrays, takes_odd_nodes});
+                 SharePeculiarMomentum<Real>{peculiar, arrays, is_first, may_drift(parts)});
       });
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     // A sphere's moment of inertia is not that of its shell of beads.
@@ -76,9 +75,8 @@ template <class Real>
 void add_bodies(ThermalMotion& motion, Engine::Parts& parts,
                 const PeculiarVelocity<Real>& peculiar) {
   const std::vector<BodyState> bodies = parts.bodies->stored().download();
-  const std::vector<BodyMotion> first = peculiar_motion(parts, bodies, peculiar, false);
-  const std::vector<BodyMotion> second =
-      peculiar.fluid.nodes != nullptr ? peculiar_motion(parts, bodies, peculiar, true) : first;
+  const std::vector<BodyMotion> first = peculiar_motion(parts, bodies, peculiar, true);
+  const std::vector<BodyMotion> second = peculiar_motion(parts, bodies, peculiar, false);
   std::map<int, GroupSums> tables;
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     GroupSums& table = tables[bodies[b].source];

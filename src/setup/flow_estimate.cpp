@@ -28,38 +28,40 @@ double radius_of(const SolidSettings& solid, const Double3& box) {
       solid.shape);
 }
 
-/// The width of the slit in which a force would drive as fast a flow as it does past this solid.
-double gap_of(const SolidSettings& solid, const Double3& box) {
+/// What a flow passes through or around.
+struct Passage {
+  double gap = INFINITY;  ///< The width of the slit in which a force would drive as fast a flow.
+  double size = 0;        ///< Its width or diameter.
+  double peak = 1.5;      ///< The highest speed over the mean.
+};
+
+Passage passage_of(const SolidSettings& solid, const Double3& box) {
   const double radius = radius_of(solid, box);
+  const double sphere_volume = 4 * pi / 3 * std::pow(radius, 3);
   if (const auto* pack = std::get_if<SpheresShape>(&solid.shape);
       pack != nullptr && !solid.invert) {
-    const double porosity = pack->porosity.value_or(std::exp(
-        pack->centers
-            ? -double(pack->centers->size()) * 4 * pi / 3 * std::pow(radius, 3) / volume_of(box)
-            : 0));
-    // A slit's Kozeny constant gives it twice the pores' volume over their surface.
-    return 2 * radius / (3 * -std::log(porosity));
+    // Twice the pores' volume over their surface, for spheres that overlap at random.
+    const double overlapping = pack->centers
+                                   ? double(pack->centers->size()) * sphere_volume / volume_of(box)
+                                   : -std::log(*pack->porosity);
+    return {2 * radius / (3 * overlapping), 2 * radius};
   }
   if (solid.invert && std::holds_alternative<CylinderShape>(solid.shape))
-    return std::numbers::sqrt2 * radius;
+    return {std::numbers::sqrt2 * radius, 2 * radius, 2};
   if (!solid.invert && std::holds_alternative<SphereShape>(solid.shape))
-    return std::sqrt(8 * volume_of(box) / (6 * pi * radius));
-  return std::cbrt(volume_of(box));
+    return {std::sqrt(8 * volume_of(box) / (6 * pi * radius)), 2 * radius};
+  return {std::cbrt(volume_of(box)), std::min(2 * radius, std::cbrt(volume_of(box)))};
 }
 
-/// Of a flow along an axis. It is infinite if no wall holds the flow back.
-double narrowest_gap(const Case& settings, int along) {
-  double gap = INFINITY;
+/// For a flow along an axis, or with -1 along any. Its gap is infinite if no wall holds the flow
+/// back.
+Passage narrowest_passage(const Case& settings, int along) {
+  const Double3& box = *settings.box.size;
+  std::vector<Passage> passages{{.size = std::cbrt(volume_of(box)), .peak = 1}};
   for (int a = 0; a < 3; ++a)
-    if (a != along && !settings.box.periodic[a]) gap = std::min(gap, (*settings.box.size)[a]);
-  for (const SolidSettings& solid : settings.solids)
-    gap = std::min(gap, gap_of(solid, *settings.box.size));
-  return gap;
-}
-
-double narrowest_gap(const Case& settings) {
-  const double gap = narrowest_gap(settings, -1);
-  return std::isfinite(gap) ? gap : std::cbrt(volume_of(*settings.box.size));
+    if (a != along && !settings.box.periodic[a]) passages.push_back({box[a], box[a]});
+  for (const SolidSettings& solid : settings.solids) passages.push_back(passage_of(solid, box));
+  return std::ranges::min(passages, {}, &Passage::gap);
 }
 
 /// The force density along an axis, with the gradient of the pressures at its ends. It is zero if
@@ -79,7 +81,7 @@ double drive_along(const Case& settings, int axis) {
 
 FlowEstimate prescribed_flow(const Case& settings) {
   const Double3& box = *settings.box.size;
-  const double gap = narrowest_gap(settings);
+  const double gap = narrowest_passage(settings, -1).size;
   FlowEstimate flow{norm(settings.fluid->initial_velocity), gap};
   for (const FaceSettings& face : settings.faces)
     keep_faster(flow, norm(face.velocity.value_or(Double3{})), gap);
@@ -94,23 +96,23 @@ FlowEstimate expected_flow(const Case& settings) {
   FlowEstimate flow = prescribed_flow(settings);
   const double viscosity = settings.fluid->density * settings.fluid->kinematic_viscosity;
   for (int a = 0; a < 3; ++a) {
-    const double gap = narrowest_gap(settings, a);
+    const auto [gap, size, peak] = narrowest_passage(settings, a);
     if (std::isfinite(gap))
-      keep_faster(flow, drive_along(settings, a) * gap * gap / (8 * viscosity), gap);
+      keep_faster(flow, drive_along(settings, a) * gap * gap / (8 * viscosity), size);
+    for (const FaceSettings& face : settings.faces)
+      if (face.name.front() == "xyz"[a])
+        keep_faster(flow, peak * std::abs(face.velocity.value_or(Double3{})[a]), size);
   }
-  const double spacing = lattice_units(settings).length;
   for (const ParticleType& type : settings.types) {
-    const double force = norm(type.force) + norm(type.oscillating_force) + std::abs(type.thrust);
-    keep_faster(flow, std::max(force / (6 * pi * viscosity * spacing), norm(type.trap_velocity)),
-                2 * spacing);
-  }
-  for (const ParticleSource& source : settings.particles) {
-    const auto* spheres = std::get_if<SphereSource>(&source.kind);
-    if (spheres == nullptr) continue;
-    const double radius = spheres->radius;
-    keep_faster(flow,
-                (norm(spheres->force) / 6 + norm(spheres->torque) / (8 * radius)) /
-                    (pi * viscosity * radius),
+    double radius = lattice_units(settings).length;
+    double force = norm(type.force) + norm(type.oscillating_force) + std::abs(type.thrust);
+    for (const ParticleSource& source : settings.particles) {
+      const auto* spheres = std::get_if<SphereSource>(&source.kind);
+      if (spheres == nullptr || spheres->type != type.name) continue;
+      radius = spheres->radius;
+      force += norm(spheres->force) + 0.75 * norm(spheres->torque) / radius;
+    }
+    keep_faster(flow, std::max(force / (6 * pi * viscosity * radius), norm(type.trap_velocity)),
                 2 * radius);
   }
   return flow;

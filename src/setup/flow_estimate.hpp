@@ -8,7 +8,7 @@ namespace seston {
 /// In the case's units.
 struct FlowEstimate {
   double speed = 0;   ///< The highest.
-  double length = 0;  ///< Over which it falls to zero.
+  double length = 0;  ///< The width or diameter of what it passes through or around.
 };
 
 /// The fastest of the flows that the case prescribes: the first one, a shear, an inlet or a wall.

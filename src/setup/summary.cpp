@@ -52,13 +52,15 @@ void describe_fluid(std::string& text, const Case& settings, const Model& model)
            std::sqrt(sound_speed_squared) * model.units.velocity(),
            std::sqrt(model.kT / sound_speed_squared));
   const auto [speed, length] = expected_flow(settings);
+  if (speed == 0 && model.is_driven)
+    add_line(text, "flow", "its speed cannot be estimated, since no wall holds it back");
   if (speed == 0) return;
   const double viscosity = settings.fluid->kinematic_viscosity;
-  add_line(
-      text, "flow",
-      "expected speed {:.3g}, Mach number {:.2g}, Reynolds number {:.2g} over a length of {:.3g}",
-      speed, speed / (std::sqrt(sound_speed_squared) * model.units.velocity()),
-      speed * length / viscosity, length);
+  add_line(text, "flow",
+           "expected peak speed {:.3g}, Mach number {:.2g}, Reynolds number {:.2g} over a length "
+           "of {:.3g}",
+           speed, speed / (std::sqrt(sound_speed_squared) * model.units.velocity()),
+           speed * length / viscosity, length);
 }
 
 void describe_particles(std::string& text, const ResolvedCase& resolved, const Model& model) {

@@ -118,6 +118,25 @@ particles.s = {kind = "spheres", type = "s", radius = 2, count = 5})",
   expect_one("particle_kT", means.particle_kT, 0.04);
 }
 
+// Just after friction they lag behind their drift, by more than their thermal speed.
+TEST(DrivenTemperature, OfWhatATrapDragsOrHolds) {
+  const std::string trap = "trap_stiffness = 0.05, trap_center = [6, 6, 6]";
+  expect_one("a bead",
+             run("run = {dt = 1, steps = 0}\nbox.size = [12, 12, 12]\ntypes.a = {friction = 1.5, "
+                 "trap_velocity = [0.01, 0, 0], " +
+                     trap + R"(}
+particles.a = {kind = "list", type = "a", positions = [[6, 6, 6]]})",
+                 {}, 16'000)
+                 .particle_kT,
+             0.025);
+  expect_one("a sphere",
+             run(lattice_text + "box.size = [12, 12, 12]\ntypes.s = {" + trap + R"(}
+particles.s = {kind = "spheres", type = "s", radius = 2.5, positions = [[6, 6, 6]]})",
+                 {"fluid.force_density=[2e-5,0,0]"}, 1600)
+                 .particle_kT,
+             0.06);
+}
+
 // Without the noise of the collision, the integral gives a quarter of it or less.
 TEST(GreenKubo, TheFluidsStressGivesItsViscosity) {
   for (const double viscosity : {0.05, 1.0 / 6, 0.6}) {

@@ -162,6 +162,20 @@ TEST(Walls, PressureDrivenChannel) {
   }
 }
 
+TEST(Walls, APipeBearsThePressureDropOnItsOpenArea) {
+  const double drop = 1e-4 * lattice.force() / (spacing * spacing);
+  const Rig rig(fluid_text +
+                    "solids.pipe = {shape = 'cylinder', center = [0, 4.2, 4.2], axis = [1, 0, 0], "
+                    "radius = 3.5, invert = true}",
+                {box_of({16, 12, 12}), "run.kT=0", "box.periodic=[false,true,true]",
+                 set("faces.x_low.pressure", drop), "faces.x_high.pressure=0"});
+  rig->advance(3000);
+  const Observables seen = rig->observe();
+  const auto open_nodes = double(std::ranges::count(rig.fluid().solid, 0)) / 16;
+  EXPECT_NEAR(seen.walls[0].force.x / (drop * open_nodes * spacing * spacing), 1, 0.01);
+  EXPECT_NEAR(total_force(seen).x / seen.walls[0].force.x, 0, 0.001);
+}
+
 TEST(Walls, InletDeliversItsFlow) {
   const Rig rig(fluid_text, {box_of({40, 1, 12}), "run.kT=0", "box.periodic=[false,true,false]",
                              "faces.x_low.velocity=[0.3,0,0]", "faces.x_high.pressure=0"});
