@@ -21,6 +21,8 @@ void with_peculiar_velocity(Engine::Parts& parts, const Work& work) {
 
   Fluid& fluid = *parts.fluid;
   fluid.receive_halo();
+  // Until the fluid's next step, only the halo's first layer has the impulses of the last friction.
+  if (parts.clock.step % model.substeps() != 0) fluid.exchange_halo(fluid.nodes());
   parts.fields->look_around(present, fluid.lattice(), fluid.wall_words());
   with_real(model.fluid->precision, [&]<class Real>(Real) {
     work(PeculiarVelocity<Real>{fields, parts.coupling->fluid_view<Real>(), true,

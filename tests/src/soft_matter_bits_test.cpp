@@ -81,6 +81,16 @@ TEST(EqualBits, AnglesDrivesAndSubsteps) {
   with(run, {"box.periodic=[true,false,true]"}).expect_equal_on({1, 4});
 }
 
+// Friction has pushed the nodes, and the fluid has not stepped yet.
+TEST(EqualBits, TemperaturesBetweenTheStepsOfADrivenFluid) {
+  const Trial run{
+      fluid_text + bead_text + "particles.p = {kind = 'random', type = 'bead', count = 90}",
+      {box_of({16, 17, 18}), "fluid.substeps=4", "fluid.stencil=4", "run.kT=0.5",
+       "fluid.force_density=[0.1,0,0]"},
+      6};
+  run.expect_equal_on({2, 8});
+}
+
 TEST(EqualBits, Swimmers) {
   const Trial run{fluid_text + swimmers_text, {box_of({16, 17, 18})}};
   run.expect_equal_on({1, 3, 8});
