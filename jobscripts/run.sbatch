@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a case under SLURM, and requeues itself until the run is finished or fails.
+# Runs a case under SLURM, and requeues itself until the run is finished, fails or is asked to stop.
 #
 #   sbatch -N4 --ntasks-per-node=4 --gpus-per-node=4 -t 24:00:00 run.sbatch CASE [run's options]
 #   sbatch -N1 -n2 run.sbatch CASE --device cpu
@@ -73,7 +73,9 @@ read_options() {
 }
 
 requeue() {
-  if ((allocation >= max_allocations)); then
+  if [[ -e $output/.seston-stop ]] && ! $signalled; then
+    say "stopped on request. The same command resumes."
+  elif ((allocation >= max_allocations)); then
     say "not finished after $allocation allocations. Submit it again to go on."
   elif [[ $(scontrol show job "$job") == *' Requeue=0 '* ]]; then
     say "not finished, and SLURM forbids a requeue. Submit it again to go on."
@@ -86,7 +88,7 @@ requeue() {
 
 # Runs `seston run` on $output and ${options[@]} for one allocation, and decides what follows.
 run_to_the_end() {
-  local start_time end_time launched terminated=false status=143
+  local start_time end_time launched terminated=false signalled=false status=143
   start_time=$(date +%s) end_time=$(job_field %e)
   if [[ $end_time =~ ^[0-9]+$ ]]; then export SLURM_JOB_END_TIME=$end_time; fi # unset before 23.02
   say "allocation $allocation on $SLURM_JOB_NODELIST"
@@ -95,7 +97,7 @@ run_to_the_end() {
   "${launcher[@]}" "$seston" run --output "$output" "${options[@]}" &
   launched=$!
   # Not every launcher passes signals on, but `seston stop` needs the run to have its folder.
-  trap '"$seston" stop -- "$output" || kill -USR1 $launched || true' USR1
+  trap 'signalled=true; "$seston" stop -- "$output" || kill -USR1 $launched || true' USR1
   trap terminated=true TERM
   while ! $terminated && kill -0 $launched 2>/dev/null; do wait $launched || true; done
   trap '' TERM # it may reach this script after the ranks, and must not kill the commands below

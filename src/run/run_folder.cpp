@@ -147,10 +147,8 @@ void RunFolder::adopt_checkpoint(const FilePath& draft) {
 
 bool RunFolder::stop_is_requested() {
   if (!lock_) return false;
-  if (on_first_rank(ranks_, [&] { return lock_->stop_is_requested(); })) {
-    on_first_rank(ranks_, [&] { remove_file(path_ / names::stop); });
-    return true;
-  }
+  // The request stays until the next run, and tells a job script why this one has stopped.
+  if (on_first_rank(ranks_, [&] { return lock_->stop_is_requested(); })) return true;
   if (!on_first_rank(ranks_, [&] { return lock_->is_in_place(); })) lock();
   return false;
 }

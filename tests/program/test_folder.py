@@ -41,7 +41,7 @@ def test_stop_needs_no_launcher_and_concerns_one_run(chains):
     assert "no run is using out" in seston("stop", "out", status=1)
     assert snapshot("out") == before
 
-    Path("out/.seston-stop").touch()  # as a run leaves it that is killed before it has looked
+    assert Path("out/.seston-stop").exists()
     run(chains, "out", "--overwrite")
 
 

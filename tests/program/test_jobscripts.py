@@ -18,6 +18,7 @@ from harness import (
     environment,
     observables,
     run,
+    seston,
 )
 from slurm import Cluster, wait_until
 
@@ -106,6 +107,17 @@ def test_sigusr1_requeues_and_scancel_does_not(submit, slurm):
     [(state, _, allocations)] = job.outcomes()
     assert (state, allocations) == ("CANCELLED", 2)
     assert f"Stopped by SIGTERM at step {checkpoint_step('out')} " in job.log()
+
+
+def test_seston_stop_ends_the_job_and_not_the_next_one(submit):
+    job = submit("-n2", "run.sbatch", "chains.toml", *CPU, *ENDLESS)
+    job.wait_for("Set up in")
+    seston("stop", "out")
+    assert job.outcomes() == [("FAILED", 75, 1)]
+    assert "stopped on request" in job.log()
+    two_more = ("--set", f"run.steps={checkpoint_step('out') + 2}")
+    job = submit("-n1", "run.sbatch", "chains.toml", *CPU, *two_more, *ONE_STEP_AT_A_TIME)
+    assert job.outcomes() == [("COMPLETED", 0, 2)]
 
 
 @pytest.mark.parametrize(("options", "most"), [("-n1", 1), ("-n1 --no-requeue", 9)])
