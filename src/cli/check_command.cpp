@@ -9,6 +9,7 @@
 #include "src/run/field_grid.hpp"
 #include "src/run/world.hpp"
 #include "src/setup/model.hpp"
+#include "src/setup/start.hpp"
 #include "src/setup/summary.hpp"
 
 namespace seston::cli {
@@ -44,18 +45,35 @@ std::string describe_correlations(const ResolvedCase& resolved, std::int64_t ran
 }
 
 /// The file comes first, as it helps most when the geometry is refused.
-std::string inspect_geometry(const ResolvedCase& resolved, const po::variables_map& values) {
-  std::optional<Solids> solids;
-  collectively(world(), [&] { solids.emplace(resolved.settings, make_model(resolved).units); });
+std::string inspect_geometry(const ResolvedCase& resolved, const Solids& solids,
+                             const po::variables_map& values) {
   if (values.contains("geometry")) {
     const std::filesystem::path file = values["geometry"].as<std::string>();
     if (file.extension() != ".vtkhdf") {
       throw InputError(fmt::format("--geometry: {} must end in .vtkhdf, by which ParaView knows it",
                                    file.string()));
     }
-    write_geometry(file, resolved.settings, *solids, world());
+    write_geometry(file, resolved.settings, solids, world());
   }
-  return survey_geometry(resolved.settings, *solids, world());
+  return survey_geometry(resolved.settings, solids, world());
+}
+
+/// One process does this, so it leaves a large case to the run, and says so.
+std::string check_positions(const ResolvedCase& resolved, const Model& model) {
+  constexpr std::int64_t most_particles = 1'000'000;
+  const auto gives_positions = [](const ParticleSource& source) {
+    return std::holds_alternative<LammpsSource>(source.kind) ||
+           std::holds_alternative<ListSource>(source.kind);
+  };
+  if (std::ranges::none_of(resolved.settings.particles, gives_positions)) return "";
+  if (resolved.particle_count > most_particles) {
+    return fmt::format(
+        "note       with over {} particles, only a run checks for overlaps and for bonds through "
+        "walls; run.steps = 0 is enough\n",
+        most_particles);
+  }
+  on_first_rank(world(), [&] { check_given_positions(resolved, model); });
+  return "";
 }
 
 ExitStatus execute(const std::vector<std::string>& operands, const po::variables_map& values) {
@@ -71,8 +89,13 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   field_grid(resolved.settings);  // refuses a slice outside the box
   check_data_files(resolved.settings);
   const std::string summary = summarize(resolved, static_cast<int>(ranks), placement);
-  const std::string geometry = inspect_geometry(resolved, values);
-  print(world(), summary + describe_correlations(resolved, ranks) + geometry);
+  Model model = make_model(resolved);
+  std::shared_ptr<const Solids> solids;
+  collectively(world(), [&] { solids = std::make_shared<Solids>(resolved.settings, model.units); });
+  const std::string geometry = inspect_geometry(resolved, *solids, values);
+  if (has_walls(resolved.settings)) model.solids = solids;
+  const std::string unchecked = check_positions(resolved, model);
+  print(world(), summary + unchecked + describe_correlations(resolved, ranks) + geometry);
   return success;
 }
 

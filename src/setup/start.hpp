@@ -9,4 +9,8 @@ namespace seston {
 void start_fresh(Engine& engine, const ResolvedCase& resolved, const Placement& placement,
                  MPI_Comm communicator);
 
+/// Throws the InputError with which a run would refuse the positions that the case lists or reads.
+/// It needs no fluid, and pushes nothing apart. The model must have its solids. Local.
+void check_given_positions(const ResolvedCase& resolved, const Model& model);
+
 }  // namespace seston

@@ -69,6 +69,35 @@ def test_a_stage_cannot_put_a_wall_through_a_bond(dimers):
     assert '3 and 4 passes through the wall "s"' in run(*stage, changes=plate, status=2)
 
 
+def box(low, high):
+    return ("solids.s.shape='box'", f"solids.s.low={low}", f"solids.s.high={high}")
+
+
+@pytest.mark.parametrize(
+    ("changes", "problem"),
+    [
+        (["box.periodic=[true,true,false]"], "1 and 2 crosses the boundary along z"),
+        (box([5.99, 6, 4], [6.01, 9, 8]), '3 and 4 passes through the wall "s"'),
+        (box([6.4, 6, 4], [8, 9, 8]), 'particle 4 lies inside the wall "s"'),
+        (box([6.51, 6, 4], [8, 9, 8]), 'particle 4 is only 0.01 from the wall "s"'),
+    ],
+)
+def test_check_refuses_the_positions_that_a_run_refuses(dimers, changes, problem):
+    """Generated beads may overlap, as a run pushes them apart."""
+    crowd = "particles.more={kind='chains', type='1', bond='1', count=50, length=10}"
+    fluid = "fluid={spacing=1, density=1, kinematic_viscosity=3}"
+    case = [dimers, "--set", crowd, "--set", fluid]
+    seston("check", *case)
+    case += [word for change in changes for word in ("--set", change)]
+    assert problem in seston("check", *case, status=2, ranks=2)
+    assert problem in seston("run", *case, "--device", "cpu", status=2)
+
+
+def test_check_says_when_it_leaves_the_positions_to_the_run(dimers):
+    printed = seston("check", dimers, "--set", "particles.p.replicate=[64,64,64]")
+    assert "only a run checks for overlaps" in printed
+
+
 FLUID = """
 run = {dt = 1, steps = 0}
 box.size = [8, 8, 8]
