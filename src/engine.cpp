@@ -76,6 +76,7 @@ void Engine::start(ParticleShare share, const Clock& clock) {
   parts.sliding.recentre(clock.step);
   if (parts.fluid) {
     const bool is_new_stage = clock.step == 0 && clock.noise_offset > 0 && clock.wall_loads.empty();
+    if (is_new_stage && parts.monitor) parts.monitor->adopt_flow(parts.present());
     if (is_new_stage && parts.walls && model().kT == 0) parts.fluid->calm(parts.present());
     parts.fluid->start(parts.present());
     if (clock.is_stabilized) parts.fluid->stabilize(parts.present());

@@ -18,6 +18,12 @@ constexpr std::int64_t most_probes = 1 << 14;
 /// Sound is told from lasting compression by the mean of so many samples, and its standard error.
 constexpr int window = 16;
 
+/// Until there are that many, the newest few must do. They have to agree far more closely, and
+/// to span a period of the longest sound wave.
+constexpr std::array first_windows{4, 8};
+
+double standard_errors(int samples) { return 5 * std::pow(double{window} / samples, 2); }
+
 }  // namespace
 
 FlowMonitor::FlowMonitor(const Model& model, const Neighbourhood& around, Fluid& fluid)
@@ -32,7 +38,7 @@ bool FlowMonitor::is_due(std::int64_t fluid_step) {
   return fluid_step % period == random(0)[3] % period;
 }
 
-void FlowMonitor::check(const Step& present, std::vector<double>& history) {
+FlowMonitor::Sample FlowMonitor::probe(const Step& present) {
   using Term = ProbeTerms::Term;
   const NodeStore& nodes = fluid_.nodes();
   const std::int64_t probes = std::min(most_probes, product(model_.fluid->cells));
@@ -51,58 +57,81 @@ void FlowMonitor::check(const Step& present, std::vector<double>& history) {
         });
       });
 
+  Sample sample;
   double count = 0;
   double squares = 0;
   for (std::size_t row = 0; row < ProbeTerms::rows; ++row) {
     const double* const slab = &sums[row * Term::count];
-    history.push_back(slab[Term::excess] / std::max(slab[Term::probes], 1.0));
+    sample.excesses.push_back(slab[Term::excess] / std::max(slab[Term::probes], 1.0));
     count += slab[Term::probes] / 3;
     squares += slab[Term::speed_squared] / 3;
   }
-  if (history.size() > std::size_t{window} * ProbeTerms::rows)
-    history.erase(history.begin(), history.begin() + ProbeTerms::rows);
   const double fastest =
       std::sqrt(around_.ranks.max(double{same_bits<float>(fastest_.download_one())}));
 
   // Thermal motion is taken off, with five standard deviations.
   const double thermal = 3 * model_.kT * (1 + 5 * std::sqrt(2 / std::max(count, 1.0)));
-  check_speed(present, std::max(squares / std::max(count, 1.0) - thermal, 0.0),
-              std::max(fastest - 7 * std::sqrt(model_.kT), 0.0));
-  if (history.size() == std::size_t{window} * ProbeTerms::rows) check_compression(present, history);
+  sample.mean_square = std::max(squares / std::max(count, 1.0) - thermal, 0.0);
+  sample.fastest = std::max(fastest - 7 * std::sqrt(model_.kT), 0.0);
+  return sample;
 }
 
-void FlowMonitor::check_speed(const Step& present, double mean_square, double fastest) {
+void FlowMonitor::adopt_flow(const Step& present) { stabilize_for(probe(present), present); }
+
+void FlowMonitor::check(const Step& present, std::vector<double>& history) {
+  const Sample sample = probe(present);
+  stabilize_for(sample, present);
+  check_heating(present, std::sqrt(sample.mean_square));
+
+  history.insert(history.end(), sample.excesses.begin(), sample.excesses.end());
+  if (history.size() > std::size_t{window} * ProbeTerms::rows)
+    history.erase(history.begin(), history.begin() + ProbeTerms::rows);
+  const auto taken = static_cast<int>(history.size() / ProbeTerms::rows);
+  if (taken == window) return check_compression(present, history);
+  const Double3& box = model_.box;
+  const double sound_period = 4 * std::max({box.x, box.y, box.z}) / std::sqrt(sound_speed_squared);
+  for (const int samples : first_windows)
+    if (samples <= taken && double(samples - 2) * period >= sound_period)
+      check_compression(present, std::span(history).last(std::size_t{ProbeTerms::rows} * samples));
+}
+
+void FlowMonitor::stabilize_for(const Sample& sample, const Step& present) {
   const LatticeFluid& limits = model_.fluid->limits;
   // In a channel, the square of the highest speed is about twice the mean square.
   if (limits.viscosities.is_trt &&
-      limits.needs_stabilizing(std::max(std::sqrt(2 * mean_square), fastest)))
+      limits.needs_stabilizing(std::max(std::sqrt(2 * sample.mean_square), sample.fastest)))
     fluid_.stabilize(present);
-  const double speed = std::sqrt(mean_square);
+}
+
+void FlowMonitor::check_heating(const Step& present, double speed) const {
+  const LatticeFluid& limits = model_.fluid->limits;
   if (limits.heating(speed) <= limits.tolerance) return;
   throw RunError(fmt::format("step {}: the flow has reached a mean speed of {:.4g}, {}",
                              present.alarm.step, speed * model_.units.velocity(),
                              heating_advice(limits, speed, model_.case_dt)));
 }
 
-void FlowMonitor::check_compression(const Step& present, const std::vector<double>& history) const {
+void FlowMonitor::check_compression(const Step& present, std::span<const double> history) const {
+  const auto samples = static_cast<int>(history.size() / ProbeTerms::rows);
+  bool is_compressed = false;
   double worst = 0;
   int worst_row = 0;
   for (int row = 0; row < ProbeTerms::rows; ++row) {
     double mean = 0;
     double square = 0;
-    for (int sample = 0; sample < window; ++sample) {
+    for (int sample = 0; sample < samples; ++sample) {
       const double excess = history[sample * ProbeTerms::rows + row];
-      mean += excess / window;
-      square += excess * excess / window;
+      mean += excess / samples;
+      square += excess * excess / samples;
     }
-    const double error = std::sqrt(std::max(square - mean * mean, 0.0) / (window - 1));
-    if (std::abs(mean) - 5 * error < model_.fluid->limits.most_compression() ||
-        std::abs(mean) < worst)
-      continue;
+    const double error = std::sqrt(std::max(square - mean * mean, 0.0) / (samples - 1));
+    is_compressed |= std::abs(mean) - standard_errors(samples) * error >=
+                     model_.fluid->limits.most_compression();
+    if (std::abs(mean) < worst) continue;
     worst = std::abs(mean);
     worst_row = row;
   }
-  if (worst == 0) return;
+  if (!is_compressed) return;
   constexpr double still_building = 1.25;  // the pressure may not have reached its end
   const int axis = worst_row / ProbeTerms::slabs;
   const double place = model_.case_origin[axis] + model_.case_box[axis] *

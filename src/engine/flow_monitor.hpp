@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "src/engine/bin_sums.hpp"
@@ -23,9 +24,21 @@ class FlowMonitor {
   /// the fluid runs hot or stays compressed.
   void check(const Step& present, std::vector<double>& history);
 
+  /// Stabilizes the collision if the flow that a new stage begins with is too fast for the plain
+  /// one. Collective.
+  void adopt_flow(const Step& present);
+
  private:
-  void check_speed(const Step& present, double mean_square, double fastest);
-  void check_compression(const Step& present, const std::vector<double>& history) const;
+  /// The speeds are those of the flow, without thermal motion.
+  struct Sample {
+    double mean_square = 0;
+    double fastest = 0;
+    std::vector<double> excesses;  ///< The mean density less one of each slab.
+  };
+  Sample probe(const Step& present);
+  void stabilize_for(const Sample& sample, const Step& present);
+  void check_heating(const Step& present, double speed) const;
+  void check_compression(const Step& present, std::span<const double> history) const;
 
   const Model& model_;
   Neighbourhood around_;

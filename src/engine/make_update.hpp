@@ -27,7 +27,8 @@ FluidUpdate<Format, Thermal, Kinetic, Stabilized> make_update(const Model& model
       .alarm = step.alarm,
       .wall_words = wall_words,
       .kT = Real(kT),
-      .most_excess = Real(model.fluid->limits.most_excess())};
+      .most_excess = Real(model.fluid->limits.most_excess()),
+      .most_speed_squared = Real(std::pow(model.fluid->limits.most_speed(), 2))};
   if (step.is_trial) update.most_excess = update.most_speed_squared = INFINITY;
   return update;
 }

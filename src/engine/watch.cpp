@@ -106,9 +106,9 @@ std::string Watch::describe(const Fault& fault) const {
     case FaultKind::fluid_too_fast:
       if (!std::isfinite(size)) return fmt::format("the fluid at {} is NaN. {}", node(), gentler);
       return fmt::format(
-          "the fluid at {} moves at {:.4g}, a Mach number of {:.3g}, and the limit is {}. {}",
-          node(), size * units.velocity(), size / std::sqrt(sound_speed_squared), mach_limit,
-          gentler);
+          "the fluid at {} moves at {:.4g}, a Mach number of {:.3g}, and the limit is {:.3g}. {}",
+          node(), size * units.velocity(), size / std::sqrt(sound_speed_squared),
+          model_.fluid->limits.most_speed() / std::sqrt(sound_speed_squared), gentler);
     case FaultKind::fluid_compressed:
       return fmt::format(
           "the fluid at {} has {:.3g} times its density, so it is no longer nearly incompressible. "

@@ -82,6 +82,7 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   if (!usage.empty()) write_sums(archive, "usage", usage);
   for (const auto& [name, sums] : carried_sums)
     if (!(clock.*sums).empty()) write_sums(archive, name, clock.*sums);
+  if (record.resolved.inherits_flow) archive.add_integer("inherits_flow", 1);
   if (clock.is_stabilized) archive.add_integer("stabilized", 1);
   if (has_spheres(record.resolved.settings) && !record.resolved.has_bare_shells)
     archive.add_integer("sphere_contacts", 1);
@@ -113,6 +114,7 @@ Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
   }
   if (archive.has("last_row")) last_row = archive.text("last_row");
   for (const auto& [name, sums] : carried_sums) clock.*sums = sums_if_any(archive, name);
+  record.resolved.inherits_flow = archive.has("inherits_flow");
   clock.is_stabilized = archive.has("stabilized");
   clock.holds_velocities = archive.has("particles/held_velocity");
   record.resolved.has_bare_shells =

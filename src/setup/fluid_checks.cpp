@@ -11,6 +11,9 @@ namespace {
 constexpr double least_viscosity = 1e-4;
 constexpr double most_viscosity = 10;
 
+/// A node's density has the variance kT / c^2, and must stay seven standard deviations above zero.
+constexpr double most_kT = sound_speed_squared / 49;
+
 void check_viscosity(const Case& settings, const char* key, double lattice_value) {
   if (lattice_value >= least_viscosity && lattice_value <= most_viscosity) return;
   const bool is_low = lattice_value < least_viscosity;
@@ -90,6 +93,14 @@ void check_fluid_stability(const Case& settings) {
     throw settings.error(
         "run.kT", fmt::format("is {:.3g} in lattice units (kT dt^2 / (density spacing^5)), {}",
                               lattice.kT, heating_advice(lattice, 0, settings.run.dt)));
+  }
+  if (lattice.kT > most_kT) {
+    throw settings.error(
+        "run.kT",
+        fmt::format("is {:.3g} in lattice units, and above {:.2g} the fluid is unstable with any "
+                    "run.tolerance. Use a dt of at most {:.3g}",
+                    lattice.kT, most_kT,
+                    round_down(settings.run.dt * std::sqrt(most_kT / lattice.kT))));
   }
 
   const Double3& box = *settings.box.size;

@@ -35,6 +35,11 @@ struct LatticeFluid {
   /// The factor of the time step that brings the heating within the tolerance, or 0 if none does.
   double cooling_factor(double speed) const;
 
+  /// A node that is faster stops the run. It leaves room for noise.
+  double most_speed() const {
+    return mach_limit * std::sqrt(sound_speed_squared) + 7 * std::sqrt(kT);
+  }
+
   /// A node whose density is further off stops the run. It leaves room for sound and for noise.
   double most_excess() const { return 0.2 + 9 * std::sqrt(kT / sound_speed_squared); }
 

@@ -46,7 +46,8 @@ Units choose_units(const Case& settings, const Ranges& ranges) {
           settings.run.dt, mass};
 }
 
-FluidModel convert_fluid(const Case& settings, const Units& units) {
+FluidModel convert_fluid(const ResolvedCase& resolved, const Units& units) {
+  const Case& settings = resolved.settings;
   const FluidSettings& fluid = *settings.fluid;
   const LatticeFluid lattice(settings);
   return {.cells = *fluid.cells,
@@ -60,7 +61,7 @@ FluidModel convert_fluid(const Case& settings, const Units& units) {
           .starts_stabilized =
               lattice.viscosities.is_trt &&
               lattice.needs_stabilizing(prescribed_flow(settings).speed / units.velocity()),
-          .has_uniform_flow = has_uniform_flow(settings)};
+          .has_uniform_flow = !resolved.inherits_flow && has_uniform_flow(settings)};
 }
 
 void add_types(Model& model, const Case& settings) {
@@ -208,13 +209,13 @@ Model make_model(const ResolvedCase& given) {
               .periodic = settings.box.periodic,
               .kT = settings.run.kT / units.energy(),
               .seed = settings.run.seed,
-              .is_driven = is_driven(settings),
+              .is_driven = resolved.inherits_flow || is_driven(settings),
               .particle_count = resolved.particle_count,
               .bond_count = resolved.bond_count,
               .pair_range = ranges.pairs / units.length,
               .bond_reach = ranges.bonds / units.length};
   if (settings.fluid) {
-    model.fluid = convert_fluid(settings, units);
+    model.fluid = convert_fluid(resolved, units);
     model.box = model.fluid->cells.as<double>();
     model.step = 1.0 / model.fluid->substeps;
   }

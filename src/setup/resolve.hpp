@@ -29,6 +29,9 @@ struct ResolvedCase {
   /// In a run that Seston 0.1.0 began, a sphere acts through its beads alone: its surface repels
   /// nothing, and it feels its type's force, trap and oscillation once for each bead.
   bool has_bare_shells = false;
+
+  /// A stage that keeps the fluid of a driven one counts as driven, as the flow may last for ever.
+  bool inherits_flow = false;
 };
 
 /// Reads the data files' headers, calibrates bead radii and checks that the parameters are stable.

@@ -4,6 +4,7 @@
 
 #include "io/case/case_file.hpp"
 #include "src/setup/bond_checks.hpp"
+#include "src/setup/flow_estimate.hpp"
 
 namespace seston {
 namespace {
@@ -132,6 +133,8 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
   settings.particles = kept_sources(given, before);
   keep_masses(settings, before);
   resolved.usage = usage_in_stage(settings, before, earlier.usage);
+  resolved.inherits_flow = settings.fluid && before.fluid &&
+                           (earlier.inherits_flow || is_driven(without_unused(earlier).settings));
   settle(resolved, &before);
   if (settings.fluid && before.fluid && settings.fluid->cells != before.fluid->cells) {
     throw given.error(given.fluid->cells ? "fluid.cells" : "fluid.spacing",

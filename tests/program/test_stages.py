@@ -122,3 +122,40 @@ def test_the_stored_checkpoint_of_version_1(tmp_path):
     got, expected = observables(tmp_path), observables(stored)
     for name in ["fluid_kT", "pair_energy", "bond_energy", "mass", "momentum_x", "flow_y"]:
         assert got[name][0] == pytest.approx(expected[name][-1], rel=1e-4, abs=1e-6), name
+
+
+def test_a_stage_keeps_a_fast_flow_stable_with_or_without_its_drive(tmp_path, monkeypatch):
+    """The plain collision would blow up within 60 steps."""
+    monkeypatch.chdir(tmp_path)
+    Path("case.toml").write_text("""
+        run = {dt = 1, steps = 3000}
+        box.size = [32, 16, 16]
+        fluid = {spacing = 1, density = 1, kinematic_viscosity = 5e-4, force_density = [1e-4, 0, 0]}
+        solids.s = {shape = "sphere", center = [8, 8.3, 8.1], radius = 4}
+        output.log_every = 100
+        """)
+    run("case.toml", "first")
+    for name, force in [("driven", 1e-4), ("coasting", 0)]:
+        changes = {"run.steps": 200, "fluid.force_density": [force, 0, 0]}
+        run("case.toml", name, *FROM, changes=changes)
+        flow = observables(name)["flow_x"]
+        assert 0.5 * flow[0] < flow[-1] < 1.5 * flow[0]
+
+
+def test_a_flow_that_stages_inherit_is_not_heat(tmp_path, monkeypatch):
+    """In a periodic box it never decays, and its kinetic energy here is 1.3 times the thermal."""
+    monkeypatch.chdir(tmp_path)
+    Path("case.toml").write_text("""
+        run = {dt = 0.01, steps = 200, kT = 1}
+        box.size = [8, 8, 8]
+        fluid = {spacing = 1, density = 1, kinematic_viscosity = 3}
+        types.a.friction = 10
+        particles.a = {kind = "random", type = "a", count = 200}
+        output.log_every = 5
+        """)
+    run("case.toml", "first", changes={"fluid.initial_velocity": [2, 0, 0]})
+    run("case.toml", "second", *FROM)
+    run("case.toml", "third", "--from", "second", changes={"run.steps": 50})
+    run("case.toml", "third")
+    for stage in ["second", "third"]:
+        assert observables(stage)["particle_kT"].mean() == pytest.approx(1, abs=0.1)

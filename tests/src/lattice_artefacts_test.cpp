@@ -235,12 +235,39 @@ TEST(Compression, ThatAnInletBuildsUpStopsTheRun) {
   expect_one("flow", rig->observe().flow.x / 0.004, 0.01);
 }
 
+// The flow is steady, and 6% low, after 1000 steps.
+TEST(Compression, StopsAShortRunToo) {
+  const Rig rig(lattice_text, {"box.size=[60,1,8]", "box.periodic=[false,true,false]",
+                               "fluid.kinematic_viscosity=0.2", "faces.x_low.velocity=[0.02,0,0]",
+                               "faces.x_high.pressure=0"});
+  EXPECT_THAT(message_of<RunError>([&] { rig->advance(1600); }),
+              HasSubstr("around x = 3.75, the pressure changes the fluid's density by 13%"));
+}
+
+// Thermal motion alone takes one node in 500 beyond Mach 0.5.
+TEST(HotFluid, RunsWithinAHigherTolerance) {
+  constexpr double kT = 0.00565;
+  const Rig rig(lattice_text, {"box.size=[12,12,12]", set("run.kT", kT), "run.tolerance=0.03"});
+  expect_one("temperature",
+             mean_over_run(rig, 400, 5, [&] { return rig->observe().fluid_kT / kT; }).mean, 0.03);
+}
+
+TEST(HotFluid, IsRefusedWhereItWouldBlowUp) {
+  const Overrides hot{"box.size=[12,12,12]", "run.kT=0.02", "run.tolerance=0.2"};
+  const std::string message = message_of<InputError>([&] { Rig(lattice_text, hot); });
+  ASSERT_THAT(message, HasSubstr("unstable with any run.tolerance"));
+  const Rig rig(lattice_text, hot + Overrides{set("run.dt", advised_step(message))});
+  EXPECT_EQ(message_of<RunError>([&] { rig->advance(2000); }), "no error");
+}
+
 // The density swings by 9% for all of these steps.
 TEST(Compression, SoundIsNotTakenForIt) {
-  const Rig rig(lattice_text, {"box.size=[148,1,1]", "box.periodic=[false,true,true]",
-                               "fluid.kinematic_viscosity=0.01", "faces.x_low.velocity=[0.05,0,0]",
-                               "faces.x_high.pressure=0"});
-  EXPECT_EQ(message_of<RunError>([&] { rig->advance(30'000); }), "no error");
+  for (const double length : {148, 296}) {
+    const Rig rig(lattice_text, {set("box.size", Double3{length, 1, 1}),
+                                 "box.periodic=[false,true,true]", "fluid.kinematic_viscosity=0.01",
+                                 "faces.x_low.velocity=[0.05,0,0]", "faces.x_high.pressure=0"});
+    EXPECT_EQ(message_of<RunError>([&] { rig->advance(30'000); }), "no error") << length;
+  }
 }
 
 // With the pressure of its thermal motion, it would press with 64 kT.
