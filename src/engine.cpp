@@ -60,8 +60,17 @@ Engine::Engine(const Model& model, const Placement& placement, MPI_Comm communic
 
 Engine::~Engine() = default;
 
-void Engine::draw_fluid() {
-  if (parts_->fluid) parts_->fluid->draw(parts_->present());
+void Engine::draw_fluid(const ParticleShare& present) {
+  if (!parts_->fluid) return;
+  std::array<ExactSum, 3> momentum{};
+  const auto add = [&](const Double3& p) { add_each(momentum, std::array{p.x, p.y, p.z}); };
+  for (const ParticleState& particle : present.particles) {
+    const TypeRule& type = model().types[particle.type];
+    if (type.inverse_mass > 0) add(particle.velocity * type.mass);
+  }
+  for (const BodyState& body : present.bodies)
+    if (parts_->ranks.rank() == 0) add(body.velocity * body.mass);
+  parts_->fluid->draw(parts_->present(), -vector_at(parts_->ranks.sum(momentum), 0));
 }
 
 void Engine::load_fluid(const FluidSlab& slab, const Units& stored) {

@@ -48,7 +48,8 @@ class Engine {
 
   // To begin, draw the fluid or load all of it, and then call start() once.
 
-  void draw_fluid();
+  /// The fluid gets the opposite of the momentum that these particles have, over all ranks.
+  void draw_fluid(const ParticleShare& present = {});
   /// Local. Converts the slab if its precision or units are not the engine's.
   void load_fluid(const FluidSlab& slab, const Units& stored);
   /// Any rank may pass any particles, each with its ends, and each passes all bodies. Throws

@@ -208,16 +208,17 @@ void Fluid::exchange_halo(NodeStore& nodes) {
   halo_.finish(nodes);
 }
 
-void Fluid::draw(const Step& step) {
+void Fluid::draw(const Step& step, const Double3& momentum) {
   const FluidModel& fluid = *model_.fluid;
   const std::size_t count = lattice().block.volume();
   const double rate = model_.initial_shear_rate;
   with_format(fluid.precision, [&]<class Format>(Format) {
     // The velocity counts half of the body force, so the stored momentum starts that much behind.
-    for_each(around_.device, count,
-             StoreFlow<Format>{nodes_.arrays<Format>(), lattice(),
-                               fluid.initial_velocity - fluid.force / 2, rate,
-                               -(fluid.viscosities.shear + sound_speed_squared / 2) * rate});
+    for_each(
+        around_.device, count,
+        StoreFlow<Format>{nodes_.arrays<Format>(), lattice(),
+                          fluid.initial_velocity + momentum / fluid_node_count_ - fluid.force / 2,
+                          rate, -(fluid.viscosities.shear + sound_speed_squared / 2) * rate});
   });
   Step quiet = step;
   quiet.is_noiseless = true;

@@ -52,7 +52,8 @@ class Fluid {
   std::size_t halo_bytes() const { return halo_.outgoing_bytes(); }
 
   /// The case's flow in thermal equilibrium, with exactly the set mass and momentum. Collective.
-  void draw(const Step& step);
+  /// It gets `momentum` in addition.
+  void draw(const Step& step, const Double3& momentum);
 
   /// Writes the state after the coming step to the scratch copy, and keeps this one. Collective.
   void look_ahead(Step step);

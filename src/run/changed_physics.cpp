@@ -56,8 +56,7 @@ std::string changed_physics(const ResolvedCase& resolved, const Case& given, con
 
   add(kept, keeps_old_collision(settings, given),
       "its collision and trt_lambda, with which flows and mobilities depend on dt");
-  add(kept, resolved.has_bare_shells,
-      "spheres that are hollow shells, with a type's trap and force on each bead");
+
   add(kept, model.solids && model.particle_count > 0, "its wall_distance and wall_epsilon");
   add(kept, has_fluid && model.kT > 0 && !model.swimmers.empty(),
       "a rotational diffusion to which the fluid's vorticity adds");

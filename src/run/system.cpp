@@ -106,13 +106,12 @@ void System::load(const Checkpoint& checkpoint, const Engine::Clock& clock) {
   if (settings().fluid && before.fluid) {
     read_fluid(checkpoint.archive, fluid_layout(before, engine_),
                [&](const FluidSlab& slab) { engine_.load_fluid(slab, checkpoint.units); });
-  } else if (settings().fluid) {
-    engine_.draw_fluid();
   }
 
   ParticleShare share = read_particles(checkpoint.archive);
   carry_over(share, before, checkpoint.units, settings(), engine_.model(), checkpoint.slide);
   check_bonds_at_new_walls(share, before, settings(), engine_.model(), ranks_);
+  if (settings().fluid && !before.fluid) engine_.draw_fluid(share);
   engine_.start(std::move(share), clock);
 }
 

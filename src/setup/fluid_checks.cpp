@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/setup/flow_estimate.hpp"
+
 namespace seston {
 namespace {
 
@@ -34,6 +36,11 @@ double round_down(double dt) {
   return std::floor(dt / digit) * digit;
 }
 
+/// In lattice units. Advice allows for it, so that it does not lead to the next refusal.
+double fastest_prescribed(const Case& settings) {
+  return prescribed_flow(settings).speed / lattice_units(settings).velocity();
+}
+
 void check_speed(const Case& settings, const std::string& key, const Double3& velocity,
                  std::string_view where) {
   const LatticeFluid fluid(settings);
@@ -46,8 +53,10 @@ void check_speed(const Case& settings, const std::string& key, const Double3& ve
                     mach, where, mach_limit, round_down(settings.run.dt * mach_limit / mach)));
   }
   if (fluid.heating(speed) <= fluid.tolerance) return;
-  throw settings.error(key, fmt::format("gives a Mach number of {:.3g} {}, {}", mach, where,
-                                        heating_advice(fluid, speed, settings.run.dt)));
+  throw settings.error(
+      key, fmt::format("gives a Mach number of {:.3g} {}, {}", mach, where,
+                       heating_advice(fluid, std::max(speed, fastest_prescribed(settings)),
+                                      settings.run.dt)));
 }
 
 void check_pressure(const Case& settings, const std::string& key, double pressure) {
@@ -91,8 +100,9 @@ void check_fluid_stability(const Case& settings) {
   check_viscosity(settings, "fluid.bulk_viscosity", lattice.viscosities.bulk);
   if (!(lattice.heating(0) <= lattice.tolerance)) {
     throw settings.error(
-        "run.kT", fmt::format("is {:.3g} in lattice units (kT dt^2 / (density spacing^5)), {}",
-                              lattice.kT, heating_advice(lattice, 0, settings.run.dt)));
+        "run.kT",
+        fmt::format("is {:.3g} in lattice units (kT dt^2 / (density spacing^5)), {}", lattice.kT,
+                    heating_advice(lattice, fastest_prescribed(settings), settings.run.dt)));
   }
   if (lattice.kT > most_kT) {
     throw settings.error(

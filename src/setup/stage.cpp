@@ -122,7 +122,9 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
       given.fluid->initial_velocity != before.fluid->initial_velocity)
     throw given.error("fluid.initial_velocity",
                       "has no effect, as a new stage keeps the checkpoint's flow; leave it out");
-  if (given.shear && given.shear->developed && !(before.shear && before.shear->developed))
+  const bool gets_new_fluid = given.fluid && !before.fluid;
+  if (given.shear && given.shear->developed && !gets_new_fluid &&
+      !(before.shear && before.shear->developed))
     throw given.error("shear.developed",
                       "has no effect, as a new stage keeps the checkpoint's flow; leave it out");
 

@@ -73,6 +73,10 @@ def test_the_fluid_is_added_and_removed(chains):
     run(chains, "second", *FROM)
     run("dry.toml", "third", "--from", "second")
     assert observables("second")["fluid_kT"][0] == pytest.approx(1.1, rel=0.05)
+    for axis in "xyz":  # or the whole box would drift
+        left_over = observables("first")[f"momentum_{axis}"][-1]
+        assert abs(observables("second")[f"momentum_{axis}"][0]) < 1e-4 * abs(left_over)
+    run(chains, "sheared", *FROM, changes={"shear.rate": 0.1, "shear.developed": True})
     for earlier, later in [("first", "second"), ("second", "third")]:
         assert np.array_equal(frame(later, "position", 0), frame(earlier, "position", -1))
         speeds = np.std(frame(later, "velocity", 0)), np.std(frame(earlier, "velocity", -1))
