@@ -3,7 +3,7 @@
     tests/calibration/crowding.py [SESTON]
 
 It computes the stencils' overlaps, and then runs ideal gases with a tolerance so wide that they get
-one pass. The last line is the factor by which the predicted errors of their temperatures fall short.
+one pass. The last line is the factor by which the predicted temperature errors fall short.
 """
 
 import itertools

@@ -39,9 +39,14 @@ def measure(seston, collision, viscosity, kT, speed, tolerance):
     with tempfile.TemporaryDirectory() as folder:
         case = Path(folder) / "case.toml"
         case.write_text(f"""
-            run = {{dt = 1, steps = {1200 * interval}, kT = {kT}, seed = {next(SEEDS)}, tolerance = {tolerance}}}
             box.size = [{CELLS}, {CELLS}, {CELLS}]
             output = {{log_every = 0, fields_every = {interval}}}
+            [run]
+            dt = 1
+            steps = {1200 * interval}
+            kT = {kT}
+            seed = {next(SEEDS)}
+            tolerance = {tolerance}
             [fluid]
             spacing = 1
             density = 1
