@@ -69,9 +69,9 @@ fields_every = 20
 """
 
 
-def command(arguments, ranks):
+def command(arguments, ranks, program=SESTON):
     launcher = shlex.split(os.environ.get("SESTON_TEST_MPIRUN", "mpirun"))
-    return [*([*launcher, "-n", str(ranks)] if ranks > 1 else []), SESTON, *map(str, arguments)]
+    return [*([*launcher, "-n", str(ranks)] if ranks > 1 else []), program, *map(str, arguments)]
 
 
 def environment(extra=None):
@@ -202,15 +202,14 @@ def arrays(path):
     return found
 
 
+def array_bits(path):
+    return {name: (array.shape, array.tobytes()) for name, array in arrays(path).items()}
+
+
 def assert_same_arrays(path, reference):
-    got, expected = arrays(path), arrays(reference)
+    got, expected = array_bits(path), array_bits(reference)
     assert expected
-    assert got.keys() == expected.keys()
-    different = [
-        name
-        for name, array in expected.items()
-        if got[name].shape != array.shape or got[name].tobytes() != array.tobytes()
-    ]
+    different = [name for name in got | expected if got.get(name) != expected.get(name)]
     assert not different, f"{path} differs from {reference}"
 
 
