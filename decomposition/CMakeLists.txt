@@ -1,5 +1,6 @@
 seston_layer(seston_decomposition
   binding.cpp
+  communicator.cpp
   exchange.cpp
   fluid_halo.cpp
   ghosts.cpp
@@ -7,7 +8,6 @@ seston_layer(seston_decomposition
   memory_limits.cpp
   migration.cpp
   rank_grid.cpp
-  ranks.cpp
   routes.cpp)
 target_link_libraries(seston_decomposition PUBLIC seston_kernels MPI::MPI_CXX PRIVATE fmt::fmt)
 

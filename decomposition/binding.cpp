@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "decomposition/memory_limits.hpp"
+#include "kernels/core/threads.hpp"
 #include "kernels/cpu/cores.hpp"
-#include "kernels/cpu/threads.hpp"
 #include "seston/error.hpp"
 
 #ifdef OPEN_MPI

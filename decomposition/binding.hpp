@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "decomposition/ranks.hpp"
-#include "kernels/device.hpp"
+#include "decomposition/communicator.hpp"
+#include "kernels/core/device.hpp"
 #include "seston/placement.hpp"
 
 namespace seston {

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "decomposition/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "decomposition/routes.hpp"
-#include "kernels/buffer.hpp"
-#include "kernels/timeline.hpp"
+#include "kernels/core/buffer.hpp"
+#include "kernels/core/timeline.hpp"
 
 namespace seston {
 

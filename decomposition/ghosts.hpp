@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "decomposition/exchange.hpp"
-#include "kernels/particles/parcels.hpp"
+#include "kernels/particles/pack_buffers.hpp"
 #include "kernels/particles/store.hpp"
 
 namespace seston {

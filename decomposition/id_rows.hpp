@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "decomposition/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "seston/state.hpp"
 
 namespace seston {

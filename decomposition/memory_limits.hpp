@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "decomposition/ranks.hpp"
+#include "decomposition/communicator.hpp"
 
 namespace seston {
 

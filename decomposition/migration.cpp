@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/particles/parcels.hpp"
+#include "kernels/particles/pack_buffers.hpp"
 
 namespace seston {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "decomposition/rank_grid.hpp"
-#include "kernels/buffer.hpp"
+#include "kernels/core/buffer.hpp"
 
 namespace seston {
 

@@ -17,10 +17,10 @@ if(SESTON_CUDA)
     cuda/body_kernels.cu
     cuda/coupling_kernels.cu
     cuda/device.cu
-    cuda/field_kernels.cu
+    cuda/force_kernels.cu
     cuda/fluid_kernels.cu
     cuda/fluid_update.cu
-    cuda/measure_kernels.cu
+    cuda/analysis_kernels.cu
     cuda/particle_kernels.cu
     cuda/spread.cu
     cuda/wall_kernels.cu)

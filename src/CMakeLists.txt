@@ -1,25 +1,51 @@
 seston_layer(seston_core
+  analysis/bead_rows.cpp
+  analysis/chains.cpp
+  analysis/correlations.cpp
+  analysis/correlator.cpp
+  analysis/measurements.cpp
+  analysis/molecules.cpp
+  analysis/pressure.cpp
+  analysis/profile.cpp
+  config/bonded_pairs.cpp
+  config/collision_choice.cpp
+  config/contacts.cpp
+  config/coupling_iterations.cpp
+  config/flow_estimate.cpp
+  config/fluid_checks.cpp
+  config/fluid_limits.cpp
+  config/lattice_radius.cpp
+  config/model.cpp
+  config/notes.cpp
+  config/plan.cpp
+  config/potentials.cpp
+  config/repulsions.cpp
+  config/resolve.cpp
+  config/spheres.cpp
+  config/stability.cpp
+  config/summary.cpp
+  config/swimmers.cpp
+  config/usage.cpp
   engine.cpp
-  engine/admission.cpp
   engine/anchors.cpp
   engine/bodies.cpp
   engine/coupling.cpp
+  engine/error_monitor.cpp
   engine/export.cpp
-  engine/fields.cpp
+  engine/external_forces.cpp
   engine/flow_monitor.cpp
   engine/fluid.cpp
   engine/fluid_sums.cpp
   engine/fluid_transfer.cpp
   engine/fluid_walls.cpp
+  engine/lees_edwards.cpp
   engine/observe.cpp
   engine/particles.cpp
-  engine/passes.cpp
-  engine/sliding.cpp
   engine/sphere_contacts.cpp
   engine/thermal_motion.cpp
   engine/time_step.cpp
+  engine/validation.cpp
   engine/walls.cpp
-  engine/watch.cpp
   geometry/bounds_tree.cpp
   geometry/lost_bodies.cpp
   geometry/mesh.cpp
@@ -32,20 +58,22 @@ seston_layer(seston_core
   geometry/wall_index.cpp
   geometry/wall_map.cpp
   geometry/wall_motion.cpp
-  measure/bead_rows.cpp
-  measure/chains.cpp
-  measure/correlations.cpp
-  measure/correlator.cpp
-  measure/measurements.cpp
-  measure/molecules.cpp
-  measure/pressure.cpp
-  measure/profile.cpp
+  init/bond_checks.cpp
+  init/file_molecules.cpp
+  init/placer.cpp
+  init/push_off.cpp
+  init/rigid_molecules.cpp
+  init/room.cpp
+  init/soft_pairs.cpp
+  init/sources.cpp
+  init/sphere_places.cpp
+  init/stage.cpp
+  init/start.cpp
   run/average_files.cpp
   run/case_copy.cpp
   run/changed_physics.cpp
   run/checkpoint.cpp
   run/columns.cpp
-  run/cut_back.cpp
   run/field_grid.cpp
   run/folder_lock.cpp
   run/log.cpp
@@ -53,39 +81,11 @@ seston_layer(seston_core
   run/pacer.cpp
   run/run.cpp
   run/run_folder.cpp
+  run/start_or_resume.cpp
   run/stop_signals.cpp
   run/system.cpp
-  run/take_up.cpp
+  run/truncate.cpp
   run/world.cpp
-  setup/bond_checks.cpp
-  setup/bonded_pairs.cpp
-  setup/collision_choice.cpp
-  setup/contacts.cpp
-  setup/file_molecules.cpp
-  setup/flow_estimate.cpp
-  setup/fluid_checks.cpp
-  setup/fluid_limits.cpp
-  setup/lattice_radius.cpp
-  setup/model.cpp
-  setup/notes.cpp
-  setup/placer.cpp
-  setup/plan.cpp
-  setup/potentials.cpp
-  setup/push_off.cpp
-  setup/repulsions.cpp
-  setup/resolve.cpp
-  setup/rigid_molecules.cpp
-  setup/room.cpp
-  setup/soft_pairs.cpp
-  setup/sources.cpp
-  setup/sphere_places.cpp
-  setup/spheres.cpp
-  setup/stability.cpp
-  setup/stage.cpp
-  setup/start.cpp
-  setup/summary.cpp
-  setup/swimmers.cpp
-  setup/usage.cpp
   simulation.cpp)
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
 

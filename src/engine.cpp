@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "io/collective.hpp"
-#include "kernels/particles/jostle.hpp"
-#include "src/engine/admission.hpp"
+#include "kernels/particles/random_kick.hpp"
 #include "src/engine/fluid_transfer.hpp"
 #include "src/engine/parts.hpp"
+#include "src/engine/validation.hpp"
 #include "src/geometry/survey.hpp"
 
 namespace seston {

@@ -10,7 +10,7 @@
 
 #include "seston/observables.hpp"
 #include "seston/placement.hpp"
-#include "src/setup/resolve.hpp"
+#include "src/config/resolve.hpp"
 
 namespace seston {
 

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "kernels/bodies/body.hpp"
-#include "kernels/buckets.hpp"
+#include "kernels/core/buckets.hpp"
+#include "kernels/core/symmetric.hpp"
 #include "kernels/particles/motion.hpp"
-#include "kernels/symmetric.hpp"
 
 namespace seston {
 

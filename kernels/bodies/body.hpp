@@ -1,8 +1,8 @@
 // The motion of one rigid body.
 #pragma once
 
-#include "kernels/elementary.hpp"
-#include "kernels/shear.hpp"
+#include "kernels/core/elementary.hpp"
+#include "kernels/core/lees_edwards.hpp"
 
 namespace seston {
 

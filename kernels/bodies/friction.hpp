@@ -1,4 +1,4 @@
-// Friction on a rigid body's beads, in the passes of kernels/coupling/crowding.hpp.
+// Friction on a rigid body's beads, in the passes of kernels/coupling/implicit_coupling.hpp.
 //
 // Each pass solves the midpoint rule for the body as a whole, so a light body with many beads is
 // stable. A sphere's beads know how crowded their shell is, so one pass often does without a
@@ -6,7 +6,7 @@
 #pragma once
 
 #include "kernels/bodies/arrays.hpp"
-#include "kernels/coupling/crowding.hpp"
+#include "kernels/coupling/implicit_coupling.hpp"
 
 namespace seston {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/bodies/arrays.hpp"
-#include "kernels/particles/fields.hpp"
+#include "kernels/forces/external_forces.hpp"
 
 namespace seston {
 

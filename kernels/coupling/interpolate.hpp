@@ -1,11 +1,11 @@
 // What a particle sees of the fluid, in lattice units.
 #pragma once
 
+#include "kernels/core/lees_edwards.hpp"
 #include "kernels/coupling/stencil.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/moments.hpp"
 #include "kernels/particles/arrays.hpp"
-#include "kernels/shear.hpp"
 
 namespace seston {
 

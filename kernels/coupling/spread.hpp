@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "kernels/buckets.hpp"
+#include "kernels/core/buckets.hpp"
 #include "kernels/coupling/stencil.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/moments.hpp"

@@ -9,7 +9,7 @@
 #include <bit>
 #include <type_traits>
 
-#include "kernels/portable.hpp"
+#include "kernels/core/portable.hpp"
 #include "seston/state.hpp"
 
 namespace seston {

@@ -1,8 +1,8 @@
 // Swimmers: a heading that turns, and the opposite of the thrust on the fluid at the tail.
 #pragma once
 
-#include "kernels/coupling/crowding.hpp"
-#include "kernels/coupling/sight.hpp"
+#include "kernels/coupling/implicit_coupling.hpp"
+#include "kernels/coupling/stencil_mask.hpp"
 
 namespace seston {
 

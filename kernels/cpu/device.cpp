@@ -1,5 +1,5 @@
 // The CPU as a device.
-#include "kernels/device.hpp"
+#include "kernels/core/device.hpp"
 
 #include <fmt/format.h>
 #include <omp.h>
@@ -12,7 +12,7 @@
 #include <new>
 #include <numeric>
 
-#include "kernels/cpu/threads.hpp"
+#include "kernels/core/threads.hpp"
 
 namespace seston {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <memory>
 
+#include "kernels/core/threads.hpp"
 #include "kernels/cpu/random_row.hpp"
-#include "kernels/cpu/threads.hpp"
 #include "kernels/fluid/update.hpp"
 
 namespace seston::cpu {

@@ -1,7 +1,7 @@
 // Stands in for kernels/cuda/device.cu in a build without CUDA.
 #include <stdexcept>
 
-#include "kernels/device.hpp"
+#include "kernels/core/device.hpp"
 
 namespace seston {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/random.hpp"
+#include "kernels/core/random.hpp"
 
 namespace seston::cpu {
 

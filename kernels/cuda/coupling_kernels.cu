@@ -1,5 +1,5 @@
 // Compiles the kernels that move particles and couple them to the fluid for the GPU.
-#include "kernels/coupling/crowding.hpp"
+#include "kernels/coupling/implicit_coupling.hpp"
 #include "kernels/coupling/spread.hpp"
 #include "kernels/cuda/launch.cuh"
 

@@ -2,9 +2,9 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "kernels/buffer.hpp"
+#include "kernels/core/buffer.hpp"
+#include "kernels/core/device.hpp"
 #include "kernels/cuda/check.cuh"
-#include "kernels/device.hpp"
 
 namespace seston {
 namespace {

@@ -1,8 +1,8 @@
 // Launches a kernel so that it can get ready while the one before it still runs.
 #pragma once
 
+#include "kernels/core/device.hpp"
 #include "kernels/cuda/check.cuh"
-#include "kernels/device.hpp"
 
 namespace seston::cuda {
 

@@ -1,10 +1,10 @@
 // Compiles the fluid's simple kernels for the GPU.
+#include "kernels/analysis/fluid_temperature.hpp"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/fluid/draw.hpp"
 #include "kernels/fluid/pieces.hpp"
 #include "kernels/fluid/probes.hpp"
 #include "kernels/fluid/staggered.hpp"
-#include "kernels/fluid/temperature.hpp"
 #include "kernels/fluid/totals.hpp"
 
 namespace seston::cuda {

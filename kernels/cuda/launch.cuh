@@ -1,10 +1,10 @@
-// The GPU's side of kernels/launch.hpp: one thread an item.
+// The GPU's side of kernels/core/launch.hpp: one thread an item.
 #pragma once
 
 #include <cub/block/block_reduce.cuh>
 
+#include "kernels/core/launch.hpp"
 #include "kernels/cuda/enqueue.cuh"
-#include "kernels/launch.hpp"
 
 namespace seston::cuda {
 

@@ -1,7 +1,7 @@
 // Compiles the kernels that sort, list, send and measure particles for the GPU.
 #include "kernels/cuda/launch.cuh"
-#include "kernels/particles/jostle.hpp"
-#include "kernels/particles/parcels.hpp"
+#include "kernels/particles/pack_buffers.hpp"
+#include "kernels/particles/random_kick.hpp"
 #include "kernels/particles/reorder.hpp"
 #include "kernels/particles/totals.hpp"
 

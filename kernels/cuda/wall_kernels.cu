@@ -1,7 +1,7 @@
 // Compiles the kernels that deal with walls for the GPU.
-#include "kernels/coupling/sight.hpp"
+#include "kernels/coupling/stencil_mask.hpp"
 #include "kernels/cuda/launch.cuh"
-#include "kernels/fluid/wall_links.hpp"
+#include "kernels/walls/wall_links.hpp"
 
 namespace seston::cuda {
 

@@ -10,9 +10,9 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/core/random.hpp"
 #include "kernels/fluid/moments.hpp"
 #include "kernels/fluid/velocities.hpp"
-#include "kernels/random.hpp"
 
 namespace seston {
 

@@ -3,10 +3,10 @@
 
 #include <array>
 
+#include "kernels/core/random.hpp"
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
-#include "kernels/geometry/wall_word.hpp"
-#include "kernels/random.hpp"
+#include "kernels/fluid/link_mask.hpp"
 
 namespace seston {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "kernels/portable.hpp"
+#include "kernels/core/portable.hpp"
 
 #ifdef __CUDACC__
 #include <cuda_fp16.h>

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "kernels/portable.hpp"
+#include "kernels/core/portable.hpp"
 
 namespace seston {
 

@@ -1,6 +1,6 @@
 #include "kernels/fluid/node_store.hpp"
 
-#include "kernels/launch.hpp"
+#include "kernels/core/launch.hpp"
 
 namespace seston {
 

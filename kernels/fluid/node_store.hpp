@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/buffer.hpp"
+#include "kernels/core/buffer.hpp"
 #include "kernels/fluid/pieces.hpp"
 #include "seston/state.hpp"
 

@@ -1,11 +1,11 @@
 // Looks at the fluid in a few thousand nodes that are picked at random, in lattice units.
 #pragma once
 
-#include "kernels/bins.hpp"
+#include "kernels/core/bins.hpp"
+#include "kernels/core/random.hpp"
 #include "kernels/fluid/lattice.hpp"
+#include "kernels/fluid/link_mask.hpp"
 #include "kernels/fluid/moments.hpp"
-#include "kernels/geometry/wall_word.hpp"
-#include "kernels/random.hpp"
 
 namespace seston {
 

@@ -7,8 +7,8 @@
 #include <array>
 
 #include "kernels/fluid/lattice.hpp"
+#include "kernels/fluid/link_mask.hpp"
 #include "kernels/fluid/moments.hpp"
-#include "kernels/geometry/wall_word.hpp"
 
 namespace seston {
 

@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "kernels/alarm.hpp"
-#include "kernels/device.hpp"
+#include "kernels/core/device.hpp"
+#include "kernels/core/device_flags.hpp"
 #include "kernels/fluid/format.hpp"
 #include "kernels/fluid/lattice.hpp"
+#include "kernels/fluid/link_mask.hpp"
 #include "kernels/fluid/stabilized_collision.hpp"
-#include "kernels/geometry/wall_word.hpp"
 
 namespace seston {
 

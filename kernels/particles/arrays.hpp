@@ -3,8 +3,8 @@
 
 #include <limits>
 
-#include "kernels/particles/space.hpp"
-#include "kernels/particles/striped.hpp"
+#include "kernels/core/space.hpp"
+#include "kernels/core/striped.hpp"
 
 namespace seston {
 

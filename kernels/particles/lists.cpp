@@ -3,7 +3,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "kernels/timeline.hpp"
+#include "kernels/core/timeline.hpp"
 
 namespace seston {
 

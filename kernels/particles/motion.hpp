@@ -4,9 +4,9 @@
 // one step's last half kick joined to the next one's first.
 #pragma once
 
+#include "kernels/core/lees_edwards.hpp"
+#include "kernels/core/random.hpp"
 #include "kernels/particles/forces.hpp"
-#include "kernels/random.hpp"
-#include "kernels/shear.hpp"
 
 namespace seston {
 

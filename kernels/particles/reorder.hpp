@@ -1,8 +1,8 @@
 // Moves particles into a new order, and between their arrays and plain records.
 #pragma once
 
+#include "kernels/core/pool.hpp"
 #include "kernels/particles/arrays.hpp"
-#include "kernels/pool.hpp"
 
 namespace seston {
 

@@ -1,9 +1,9 @@
 // Numbers the routes on which a rank sends, and finds those that a particle takes.
 #pragma once
 
-#include "kernels/buckets.hpp"
+#include "kernels/core/buckets.hpp"
+#include "kernels/core/lees_edwards.hpp"
 #include "kernels/particles/arrays.hpp"
-#include "kernels/shear.hpp"
 
 namespace seston {
 

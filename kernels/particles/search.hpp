@@ -3,11 +3,11 @@
 
 #include <array>
 
-#include "kernels/alarm.hpp"
-#include "kernels/buckets.hpp"
+#include "kernels/core/buckets.hpp"
+#include "kernels/core/device_flags.hpp"
+#include "kernels/core/pool.hpp"
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/id_table.hpp"
-#include "kernels/pool.hpp"
 #include "kernels/potentials/force_field.hpp"
 
 namespace seston {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/buckets.hpp"
+#include "kernels/core/buckets.hpp"
 #include "kernels/particles/cells.hpp"
 
 namespace seston {

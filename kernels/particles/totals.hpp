@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "kernels/exact_sum.hpp"
+#include "kernels/core/exact_sum.hpp"
 #include "kernels/particles/motion.hpp"
 
 namespace seston {

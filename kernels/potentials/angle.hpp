@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <variant>
 
-#include "kernels/elementary.hpp"
+#include "kernels/core/elementary.hpp"
 
 namespace seston {
 

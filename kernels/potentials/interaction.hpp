@@ -4,7 +4,7 @@
 // in float for forces and in double for energies; the compiler drops the part that is not used.
 #pragma once
 
-#include "kernels/portable.hpp"
+#include "kernels/core/portable.hpp"
 
 namespace seston {
 

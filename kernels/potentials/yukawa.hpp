@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "kernels/elementary.hpp"
+#include "kernels/core/elementary.hpp"
 #include "kernels/potentials/lennard_jones.hpp"
 
 namespace seston {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "decomposition/ranks.hpp"
-#include "kernels/buffer.hpp"
+#include "decomposition/communicator.hpp"
+#include "kernels/core/buffer.hpp"
+#include "kernels/core/timeline.hpp"
 #include "kernels/fluid/node_store.hpp"
-#include "kernels/timeline.hpp"
-#include "src/setup/model.hpp"
-#include "src/setup/start.hpp"
+#include "src/config/model.hpp"
+#include "src/init/start.hpp"
 
 namespace seston::bench {
 namespace {

@@ -3,14 +3,14 @@
 
 #include "io/lammps/data_file.hpp"
 #include "io/ranks.hpp"
+#include "src/analysis/correlator.hpp"
 #include "src/cli/command.hpp"
+#include "src/config/model.hpp"
+#include "src/config/summary.hpp"
 #include "src/geometry/survey.hpp"
-#include "src/measure/correlator.hpp"
+#include "src/init/start.hpp"
 #include "src/run/field_grid.hpp"
 #include "src/run/world.hpp"
-#include "src/setup/model.hpp"
-#include "src/setup/start.hpp"
-#include "src/setup/summary.hpp"
 
 namespace seston::cli {
 namespace {

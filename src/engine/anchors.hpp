@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/particles/anchors.hpp"
+#include "kernels/forces/anchors.hpp"
 #include "src/engine/particles.hpp"
 
 namespace seston {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "decomposition/exchange.hpp"
-#include "kernels/bins.hpp"
+#include "kernels/core/bins.hpp"
 
 namespace seston {
 

@@ -5,7 +5,7 @@
 
 #include "kernels/bodies/friction.hpp"
 #include "kernels/bodies/motion.hpp"
-#include "src/engine/fields.hpp"
+#include "src/engine/external_forces.hpp"
 #include "src/engine/sphere_contacts.hpp"
 
 namespace seston {

@@ -1,11 +1,11 @@
 // The exchange of momentum between a rank's particles and its fluid.
 #pragma once
 
-#include "kernels/coupling/crowding.hpp"
+#include "kernels/coupling/implicit_coupling.hpp"
 #include "kernels/coupling/spread.hpp"
+#include "src/config/coupling_iterations.hpp"
 #include "src/engine/bodies.hpp"
 #include "src/engine/fluid.hpp"
-#include "src/engine/passes.hpp"
 
 namespace seston {
 

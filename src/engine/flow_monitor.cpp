@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/core/launch.hpp"
 #include "kernels/fluid/probes.hpp"
-#include "kernels/launch.hpp"
-#include "src/setup/fluid_checks.hpp"
+#include "src/config/fluid_checks.hpp"
 
 namespace seston {
 namespace {

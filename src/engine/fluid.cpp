@@ -2,9 +2,9 @@
 
 #include <limits>
 
+#include "kernels/core/launch.hpp"
 #include "kernels/fluid/draw.hpp"
-#include "kernels/fluid/wall_links.hpp"
-#include "kernels/launch.hpp"
+#include "kernels/walls/wall_links.hpp"
 #include "src/engine/make_update.hpp"
 
 namespace seston {

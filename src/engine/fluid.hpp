@@ -7,8 +7,8 @@
 #include "decomposition/fluid_halo.hpp"
 #include "kernels/fluid/staggered.hpp"
 #include "kernels/fluid/update.hpp"
+#include "src/config/plan.hpp"
 #include "src/engine/fluid_walls.hpp"
-#include "src/setup/plan.hpp"
 
 namespace seston {
 

@@ -1,8 +1,8 @@
 #include "src/engine/fluid_sums.hpp"
 
+#include "kernels/analysis/profile.hpp"
+#include "kernels/core/launch.hpp"
 #include "kernels/fluid/totals.hpp"
-#include "kernels/launch.hpp"
-#include "kernels/measure/profile.hpp"
 
 namespace seston {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/fluid/temperature.hpp"
+#include "kernels/analysis/fluid_temperature.hpp"
 #include "src/engine/bin_sums.hpp"
 #include "src/engine/fluid.hpp"
 

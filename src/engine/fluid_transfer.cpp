@@ -1,7 +1,7 @@
 #include "src/engine/fluid_transfer.hpp"
 
-#include "kernels/cpu/threads.hpp"
-#include "kernels/geometry/wall_word.hpp"
+#include "kernels/core/threads.hpp"
+#include "kernels/fluid/link_mask.hpp"
 
 namespace seston {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "kernels/fluid/node_store.hpp"
 #include "seston/observables.hpp"
-#include "src/setup/model.hpp"
+#include "src/config/model.hpp"
 
 namespace seston {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/fluid/wall_links.hpp"
-#include "kernels/launch.hpp"
+#include "kernels/core/launch.hpp"
+#include "kernels/walls/wall_links.hpp"
 #include "src/engine/make_update.hpp"
 
 namespace seston {

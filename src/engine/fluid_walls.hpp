@@ -6,9 +6,9 @@
 
 #include "decomposition/fluid_halo.hpp"
 #include "kernels/fluid/update.hpp"
+#include "src/config/model.hpp"
 #include "src/engine/step.hpp"
 #include "src/geometry/wall_map.hpp"
-#include "src/setup/model.hpp"
 
 namespace seston {
 

@@ -3,8 +3,8 @@
 
 #include "kernels/fluid/node_store.hpp"
 #include "kernels/fluid/update.hpp"
+#include "src/config/model.hpp"
 #include "src/engine/step.hpp"
-#include "src/setup/model.hpp"
 
 namespace seston {
 

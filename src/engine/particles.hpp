@@ -7,8 +7,8 @@
 #include "decomposition/migration.hpp"
 #include "kernels/coupling/friction.hpp"
 #include "kernels/particles/lists.hpp"
+#include "src/config/plan.hpp"
 #include "src/engine/step.hpp"
-#include "src/setup/plan.hpp"
 
 namespace seston {
 

@@ -7,11 +7,11 @@
 #include "decomposition/id_rows.hpp"
 #include "src/engine.hpp"
 #include "src/engine/coupling.hpp"
+#include "src/engine/error_monitor.hpp"
 #include "src/engine/flow_monitor.hpp"
 #include "src/engine/fluid_sums.hpp"
-#include "src/engine/sliding.hpp"
+#include "src/engine/lees_edwards.hpp"
 #include "src/engine/walls.hpp"
-#include "src/engine/watch.hpp"
 
 namespace seston {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/setup/potentials.hpp"
+#include "src/config/potentials.hpp"
 
 namespace seston {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "decomposition/exchange.hpp"
-#include "kernels/bodies/spheres.hpp"
-#include "src/setup/model.hpp"
+#include "kernels/forces/sphere_contacts.hpp"
+#include "src/config/model.hpp"
 
 namespace seston {
 

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "kernels/alarm.hpp"
-#include "kernels/geometry/wall_rule.hpp"
-#include "kernels/shear.hpp"
+#include "kernels/core/device_flags.hpp"
+#include "kernels/core/lees_edwards.hpp"
+#include "kernels/walls/wall_table.hpp"
 
 namespace seston {
 

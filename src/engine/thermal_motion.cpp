@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "kernels/launch.hpp"
+#include "kernels/core/launch.hpp"
 
 namespace seston {
 namespace {

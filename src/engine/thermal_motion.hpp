@@ -2,7 +2,7 @@
 // pressure. In the engine's units.
 #pragma once
 
-#include "kernels/measure/peculiar_velocity.hpp"
+#include "kernels/analysis/peculiar_velocity.hpp"
 #include "src/engine/parts.hpp"
 
 namespace seston {

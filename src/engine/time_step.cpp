@@ -2,8 +2,8 @@
 // finished after that work is queued, so that messages travel while kernels run.
 #include <utility>
 
+#include "src/config/coupling_iterations.hpp"
 #include "src/engine/parts.hpp"
-#include "src/engine/passes.hpp"
 
 namespace seston {
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "decomposition/exchange.hpp"
-#include "kernels/geometry/wall_rule.hpp"
+#include "kernels/walls/wall_table.hpp"
+#include "src/config/model.hpp"
 #include "src/engine/fluid_walls.hpp"
-#include "src/setup/model.hpp"
 
 namespace seston {
 

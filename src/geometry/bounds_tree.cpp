@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "src/geometry/domain.hpp"
+#include "src/geometry/unit_cell.hpp"
 
 namespace seston {
 

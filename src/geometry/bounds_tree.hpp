@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "kernels/geometry/shapes.hpp"
+#include "kernels/walls/shapes.hpp"
 
 namespace seston {
 

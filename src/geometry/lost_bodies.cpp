@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "kernels/geometry/wall_word.hpp"
+#include "kernels/fluid/link_mask.hpp"
 
 namespace seston {
 namespace {

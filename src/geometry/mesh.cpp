@@ -5,7 +5,7 @@
 #include <numeric>
 #include <optional>
 
-#include "kernels/cpu/threads.hpp"
+#include "kernels/core/threads.hpp"
 
 namespace seston {
 namespace {

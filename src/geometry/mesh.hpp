@@ -6,7 +6,7 @@
 
 #include "io/geometry/triangle_mesh.hpp"
 #include "src/geometry/bounds_tree.hpp"
-#include "src/geometry/domain.hpp"
+#include "src/geometry/unit_cell.hpp"
 
 namespace seston {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "io/geometry/voxel_file.hpp"
-#include "kernels/geometry/pieces.hpp"
+#include "kernels/walls/pieces.hpp"
 #include "seston/case.hpp"
 #include "src/geometry/mesh.hpp"
 

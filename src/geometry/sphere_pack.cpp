@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "kernels/random.hpp"
+#include "kernels/core/random.hpp"
 #include "seston/error.hpp"
 
 namespace seston {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "src/geometry/domain.hpp"
+#include "src/geometry/unit_cell.hpp"
 
 namespace seston {
 

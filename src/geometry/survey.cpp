@@ -9,7 +9,7 @@
 #include "io/case/validate_walls.hpp"
 #include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
-#include "kernels/cpu/threads.hpp"
+#include "kernels/core/threads.hpp"
 #include "src/geometry/lost_bodies.hpp"
 
 namespace seston {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/geometry/shapes.hpp"
+#include "kernels/walls/shapes.hpp"
 
 namespace seston {
 

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/cpu/threads.hpp"
+#include "kernels/core/threads.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "src/geometry/near_cells.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "kernels/buffer.hpp"
-#include "kernels/geometry/wall_view.hpp"
+#include "kernels/core/buffer.hpp"
+#include "kernels/walls/wall_view.hpp"
 #include "src/geometry/solids.hpp"
 
 namespace seston {

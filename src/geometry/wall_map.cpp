@@ -4,7 +4,7 @@
 #include <mutex>
 #include <tuple>
 
-#include "kernels/cpu/threads.hpp"
+#include "kernels/core/threads.hpp"
 #include "src/geometry/near_cells.hpp"
 
 namespace seston {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/geometry/wall_word.hpp"
+#include "kernels/fluid/link_mask.hpp"
 #include "src/geometry/solids.hpp"
 
 namespace seston {

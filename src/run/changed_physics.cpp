@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "src/setup/collision_choice.hpp"
+#include "src/config/collision_choice.hpp"
 
 namespace seston {
 namespace {

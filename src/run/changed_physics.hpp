@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "src/setup/model.hpp"
+#include "src/config/model.hpp"
 
 namespace seston {
 

@@ -6,10 +6,10 @@
 #include "io/case/case_file.hpp"
 #include "io/checksum.hpp"
 #include "io/ranks.hpp"
-#include "src/measure/stored_sums.hpp"
+#include "src/analysis/stored_sums.hpp"
+#include "src/config/spheres.hpp"
 #include "src/run/changed_physics.hpp"
 #include "src/run/file_names.hpp"
-#include "src/setup/spheres.hpp"
 
 namespace seston {
 namespace {

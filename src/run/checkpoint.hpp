@@ -7,8 +7,8 @@
 
 #include "io/checkpoint/archive.hpp"
 #include "seston/state.hpp"
+#include "src/config/resolve.hpp"
 #include "src/engine.hpp"
-#include "src/setup/resolve.hpp"
 
 namespace seston {
 

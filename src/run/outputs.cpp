@@ -9,7 +9,7 @@
 #include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
 #include "io/results/trajectory_file.hpp"
-#include "src/engine/sliding.hpp"
+#include "src/engine/lees_edwards.hpp"
 #include "src/run/case_copy.hpp"
 #include "src/run/columns.hpp"
 #include "src/run/field_grid.hpp"

@@ -10,16 +10,16 @@
 #include "io/ranks.hpp"
 #include "io/shared_files.hpp"
 #include "seston/version.hpp"
+#include "src/config/model.hpp"
+#include "src/config/summary.hpp"
 #include "src/geometry/lost_bodies.hpp"
 #include "src/run/average_files.hpp"
 #include "src/run/file_names.hpp"
 #include "src/run/outputs.hpp"
 #include "src/run/pacer.hpp"
+#include "src/run/start_or_resume.hpp"
 #include "src/run/stop_signals.hpp"
-#include "src/run/take_up.hpp"
 #include "src/run/world.hpp"
-#include "src/setup/model.hpp"
-#include "src/setup/summary.hpp"
 
 namespace seston {
 namespace {

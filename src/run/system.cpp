@@ -6,9 +6,9 @@
 #include "io/checkpoint/state_arrays.hpp"
 #include "io/geometry/voxel_file.hpp"
 #include "io/ranks.hpp"
+#include "src/init/stage.hpp"
+#include "src/init/start.hpp"
 #include "src/run/field_grid.hpp"
-#include "src/setup/stage.hpp"
-#include "src/setup/start.hpp"
 
 namespace seston {
 namespace {

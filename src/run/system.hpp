@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "src/analysis/measurements.hpp"
 #include "src/engine.hpp"
-#include "src/measure/measurements.hpp"
 #include "src/run/checkpoint.hpp"
 
 namespace seston {

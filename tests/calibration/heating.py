@@ -1,4 +1,4 @@
-"""Measures how hot a thermal fluid runs, beside the bounds of src/setup/fluid_limits.cpp.
+"""Measures how hot a thermal fluid runs, beside the bounds of src/config/fluid_limits.cpp.
 
     tests/calibration/heating.py [SESTON]
 

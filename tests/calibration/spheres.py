@@ -1,4 +1,4 @@
-"""Refits the constants of src/setup/spheres.cpp, in a few minutes on one core.
+"""Refits the constants of src/config/spheres.cpp, in a few minutes on one core.
 
     python tests/calibration/spheres.py build/seston
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "src/geometry/domain.hpp"
+#include "src/geometry/unit_cell.hpp"
 
 namespace seston {
 

@@ -5,13 +5,13 @@
 #include <numeric>
 #include <random>
 
+#include "kernels/core/exact_sum.hpp"
+#include "kernels/core/random.hpp"
+#include "kernels/core/space.hpp"
 #include "kernels/coupling/stencil.hpp"
 #include "kernels/cpu/random_row.hpp"
-#include "kernels/exact_sum.hpp"
 #include "kernels/fluid/half.hpp"
 #include "kernels/fluid/lattice.hpp"
-#include "kernels/particles/space.hpp"
-#include "kernels/random.hpp"
 
 namespace seston {
 namespace {

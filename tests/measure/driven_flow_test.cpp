@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "src/measure/measurements.hpp"
+#include "src/analysis/measurements.hpp"
 #include "support/figures.hpp"
 #include "support/lattice_case.hpp"
 

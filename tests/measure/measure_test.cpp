@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "io/scratch_folder.hpp"
-#include "kernels/launch.hpp"
-#include "kernels/measure/pressure.hpp"
+#include "kernels/analysis/pressure.hpp"
+#include "kernels/core/launch.hpp"
 #include "src/engine/make_update.hpp"
 #include "src/engine/parts.hpp"
 #include "src/run/columns.hpp"

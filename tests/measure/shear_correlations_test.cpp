@@ -1,7 +1,7 @@
 // Displacements and velocities about the flow of a shear.
 #include <cmath>
 
-#include "src/measure/measurements.hpp"
+#include "src/analysis/measurements.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 

@@ -1,7 +1,7 @@
 // Short versions of the validation page's longest rows.
 #include <numbers>
 
-#include "src/measure/measurements.hpp"
+#include "src/analysis/measurements.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 

@@ -6,8 +6,8 @@
 #include <random>
 #include <regex>
 
-#include "src/measure/measurements.hpp"
-#include "src/setup/model.hpp"
+#include "src/analysis/measurements.hpp"
+#include "src/config/model.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 

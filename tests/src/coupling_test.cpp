@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "src/setup/lattice_radius.hpp"
+#include "src/config/lattice_radius.hpp"
 #include "support/cases.hpp"
 #include "support/rig.hpp"
 

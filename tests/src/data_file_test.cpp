@@ -6,9 +6,9 @@
 #include <numeric>
 #include <random>
 
-#include "decomposition/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/scratch_folder.hpp"
-#include "kernels/particles/space.hpp"
+#include "kernels/core/space.hpp"
 #include "support/cases.hpp"
 #include "support/rig.hpp"
 

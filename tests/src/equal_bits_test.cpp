@@ -8,7 +8,7 @@
 #include "io/collective.hpp"
 #include "io/ranks.hpp"
 #include "io/scratch_folder.hpp"
-#include "src/setup/model.hpp"
+#include "src/config/model.hpp"
 #include "support/cases.hpp"
 #include "support/trial.hpp"
 

@@ -1,7 +1,7 @@
 // Bad cases are refused, and runs that blow up stop, on every rank and with the cause.
 #include <gmock/gmock.h>
 
-#include "src/setup/summary.hpp"
+#include "src/config/summary.hpp"
 #include "support/cases.hpp"
 #include "support/rig.hpp"
 

@@ -1,7 +1,7 @@
 // Lees-Edwards boundaries against theory.
 #include <numbers>
 
-#include "src/measure/measurements.hpp"
+#include "src/analysis/measurements.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 

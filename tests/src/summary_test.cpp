@@ -1,7 +1,7 @@
 // Unused tables limit nothing, and the summary names what a user may not expect.
 #include <gmock/gmock.h>
 
-#include "src/setup/summary.hpp"
+#include "src/config/summary.hpp"
 
 #include "io/scratch_folder.hpp"
 #include "support/cases.hpp"

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "src/setup/swimmers.hpp"
+#include "src/config/swimmers.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 #include "support/flows.hpp"

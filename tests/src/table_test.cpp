@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "src/setup/soft_pairs.hpp"
+#include "src/init/soft_pairs.hpp"
 
 namespace seston::test {
 namespace {

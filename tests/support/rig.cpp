@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "kernels/fluid/moments.hpp"
-#include "src/setup/start.hpp"
+#include "src/init/start.hpp"
 
 namespace seston::test {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/portable.hpp"
+#include "kernels/core/portable.hpp"
 #include "src/engine.hpp"
 
 namespace seston::test {

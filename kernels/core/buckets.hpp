@@ -1,0 +1,78 @@
+// Groups items by key: particles by cell, by tile of nodes, or by the neighbour that needs them.
+#pragma once
+
+#include "kernels/core/buffer.hpp"
+#include "kernels/core/launch.hpp"
+
+namespace seston {
+
+/// Bucket b holds items[first[b]] up to items[first[b + 1]], in no particular order.
+struct BucketsView {
+  const Index* first;
+  const Index* items;
+};
+
+// A `Keys` object calls visit(key) for each bucket that an item belongs in. It says whether many
+// items have the same key.
+
+template <class Keys>
+SESTON_HD Index count_key(Index* count, int step) {
+  return Keys::are_shared ? count_on(count, step) : fetch_add(count, step);
+}
+
+template <class Keys>
+struct CountKeys {
+  Keys keys;
+  Index* counts;
+
+  SESTON_HD void operator()(Index item) const {
+    keys(item, [&](Index key) { count_key<Keys>(counts + key, 1); });
+  }
+};
+
+/// Fills each bucket from its end, which leaves `ends` holding the buckets' beginnings.
+template <class Keys>
+struct FileByKey {
+  Keys keys;
+  Index* ends;
+  Index* items;
+
+  SESTON_HD void operator()(Index item) const {
+    keys(item, [&](Index key) { items[count_key<Keys>(ends + key, -1) - 1] = item; });
+  }
+};
+
+class Buckets {
+ public:
+  explicit Buckets(Device& device) : first_(device), items_(device) {}
+
+  /// No item may have more than `most_keys` keys. Without that bound, this waits for the count.
+  template <class Keys>
+  void sort(Index item_count, Index bucket_count, const Keys& keys, Index most_keys = 0) {
+    Device& device = first_.device();
+    bucket_count_ = bucket_count;
+    first_.make_room(bucket_count + 1);
+    first_.fill_bytes(0, bucket_count + 1);
+    for_each(device, item_count, CountKeys<Keys>{keys, first_.data()});
+    device.running_sum(first_.data(), bucket_count + 1);
+    items_.make_room(most_keys > 0 ? std::size_t{item_count} * most_keys
+                                   : first_.download_one(bucket_count));
+    for_each(device, item_count, FileByKey<Keys>{keys, first_.data(), items_.data()});
+  }
+
+  BucketsView view() const { return {first_.data(), items_.data()}; }
+
+  /// Where each bucket begins, and last where the last one ends. Waits for the device.
+  std::vector<Index> bounds() const {
+    std::vector<Index> bounds(bucket_count_ + 1);
+    first_.download(bounds);
+    return bounds;
+  }
+
+ private:
+  Index bucket_count_ = 0;
+  Buffer<Index> first_;
+  Buffer<Index> items_;
+};
+
+}  // namespace seston

@@ -1,0 +1,35 @@
+// An array of structs, stored as one array for each eight bytes of the struct.
+//
+// Neighbouring threads then touch neighbouring words, and a kernel loads only the words it uses.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/core/portable.hpp"
+
+namespace seston {
+
+template <class T>
+struct Striped {
+  static constexpr std::size_t stripes = sizeof(T) / sizeof(std::uint64_t);
+  using Words = std::array<std::uint64_t, stripes>;
+
+  std::uint64_t* words;
+  std::size_t stride;
+
+  SESTON_HD T operator[](Index i) const {
+    Words value;
+    SESTON_UNROLL
+    for (std::size_t k = 0; k < stripes; ++k) value[k] = words[k * stride + i];
+    return same_bits<T>(value);
+  }
+
+  SESTON_HD void set(Index i, const T& to) const {
+    const auto value = same_bits<Words>(to);
+    SESTON_UNROLL
+    for (std::size_t k = 0; k < stripes; ++k) words[k * stride + i] = value[k];
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,32 @@
+// Threads and instruction sets of the CPU back end.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "kernels/core/portable.hpp"
+
+// A loop is compiled once for each instruction set, and the loader picks one. All give equal bits.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__CUDACC__)
+#define SESTON_CPU_VERSIONS [[gnu::flatten, gnu::target_clones("arch=x86-64-v3", "default")]]
+#define SESTON_WIDE_CPU_VERSIONS \
+  [[gnu::flatten, gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#define SESTON_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define SESTON_CPU_VERSIONS
+#define SESTON_WIDE_CPU_VERSIONS
+#define SESTON_INDEPENDENT
+#endif
+
+namespace seston::cpu {
+
+/// So many particles or nodes are worth a thread's while.
+inline constexpr Index light_items = 512;
+
+int thread_count();
+void use_threads(int count);
+
+/// Calls work(first, end) on runs of at least `least` items that cover `count`, on all threads.
+void share_out(std::size_t count, Index least, const std::function<void(Index, Index)>& work);
+
+}  // namespace seston::cpu

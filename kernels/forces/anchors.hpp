@@ -1,0 +1,66 @@
+// The loads on anchored types: those that are fixed, or held in a trap.
+//
+// A fixed particle passes all that acts on it to its anchor. A trap bears the opposite of its pull.
+#pragma once
+
+#include "kernels/forces/external_forces.hpp"
+
+namespace seston {
+
+struct AnchorSums {
+  ExactSum* sums;  ///< Three for each type.
+
+  SESTON_HD void add(Index type, const Double3& impulse) const {
+    if (impulse == Double3{}) return;
+    for (int a = 0; a < 3; ++a) {
+      ExactSum term;
+      term.add(impulse[a]);
+      term.add_to_shared(sums[3 * type + a]);
+    }
+  }
+};
+
+/// Adds the impulses of a step's kick. The items are the particles, and then the rank's share of
+/// the bodies.
+struct SumAnchorKicks {
+  Fields fields;
+  Index particle_count;
+  AnchorSums loads;
+
+  SESTON_HD void operator()(Index i) const {
+    if (i >= particle_count) return add_sphere(fields.spheres.share.first + (i - particle_count));
+    const Motion& motion = fields.motion;
+    const ParticleArrays& particles = motion.forces.particles;
+    const Index type = particles.sites[i].type;
+    if (motion.types[type].inverse_mass == 0) {
+      loads.add(type, (motion.forces.on(i) + fields.on(i).force) * motion.kick);
+    } else if (fields.spheres.shell_of(particles, i) == nullptr) {
+      add_trap(particles.position[i], type, 1);
+    }
+  }
+
+ private:
+  SESTON_HD void add_sphere(Index b) const {
+    const BodyRule& rule = fields.spheres.rules[b];
+    if (rule.is_shell) add_trap(fields.spheres.states[b].position, rule.type, rule.drive_count);
+  }
+
+  SESTON_HD void add_trap(const Ticks& position, Index type, double count) const {
+    if (fields.drives.rules == nullptr) return;
+    loads.add(type, fields.drives.trap(position, type).force * (-count * fields.motion.kick));
+  }
+};
+
+/// Adds what the fixed particles took from the fluid in the last pass of friction.
+struct SumAnchorFriction {
+  ParticleArrays particles;
+  const TypeRule* types;
+  AnchorSums loads;
+
+  SESTON_HD void operator()(Index i) const {
+    const Index type = particles.sites[i].type;
+    if (types[type].inverse_mass == 0) loads.add(type, -particles.impulse[i].amount.as<double>());
+  }
+};
+
+}  // namespace seston

@@ -1,0 +1,241 @@
+// What walls do to the fluid beyond bouncing it back, and what it does to them. Lattice units.
+//
+// The fluid's kernel treats every wall as one at rest. These kernels visit only the nodes beside
+// walls, after that step and while the state before it is still there.
+#pragma once
+
+#include "kernels/fluid/update.hpp"
+#include "kernels/walls/wall_table.hpp"
+
+namespace seston {
+
+template <class Format>
+struct WallLinks {
+  using Real = typename Format::Real;
+
+  /// Stands for any kind of update: what is switched off has zero amplitudes or eigenvalues.
+  FluidUpdate<Format, true, true> update;
+  bool is_stabilized;
+  RandomStream inlet_random;
+  WallTable walls;
+  const WallPatch* patches;  ///< Their nodes count through the block.
+  Index patch_count;
+
+  SESTON_HD Int3 node_of(const WallPatch& patch) const {
+    return Region{{}, update.lattice.block.size}.node(patch.node);
+  }
+
+  SESTON_HD Double3 position_of(const WallPatch& patch) const {
+    return (node_of(patch) + update.lattice.block.first).template as<double>() +
+           Double3{0.5, 0.5, 0.5};
+  }
+
+  /// Calls visit(velocity, sent, extra, thermal) for each link of a patch. The population `sent`
+  /// went towards the wall, and `sent + extra + thermal` comes back. The last part carries no mass.
+  template <class Visit>
+  SESTON_HD void for_each_link(const WallPatch& patch, const Visit& visit) const {
+    const Int3 at = node_of(patch);
+    const Populations<Real> sent = sent_from(at);
+    const WallRule& wall = walls.rules[patch.wall];
+    const Double3 wall_velocity = walls.velocity(patch.wall, position_of(patch));
+
+    SESTON_UNROLL
+    for (int v = 0; v < link_count; ++v) {
+      if ((patch.links >> v & 1) == 0) continue;
+
+      const double extra = wall.outlet.axis >= 0
+                               ? from_outlet(wall.outlet, at, v, sent[v]) - sent[v]
+                               : from_moving_wall(v, wall_velocity);
+      const bool needs_noise = wall.inflow != 0 && update.kT > 0;
+      visit(v, double{sent[v]}, extra, needs_noise ? inlet_fluctuation(wall, at, v, sent[v]) : 0);
+    }
+  }
+
+ private:
+  SESTON_HD Populations<Real> sent_from(const Int3& at) const {
+    const std::uint64_t number = update.lattice.number(at);
+    const auto words = update.source.fetch(update.lattice.place(at), update.source.has_kinetic());
+    const RandomBits bits = update.random(number);
+    return is_stabilized ? stabilized(words, Index(number), bits)
+                         : update.template emit<true>(words, Index(number), bits);
+  }
+
+  SESTON_HD_RARE Populations<Real> stabilized(const typename NodeArrays<Format>::Words& words,
+                                              Index number, const RandomBits& bits) const {
+    return update.template emit<true, true>(words, number, bits);
+  }
+
+  /// A population that an inlet sends back is larger than the one that came, by 6 w u, and so
+  /// should its variance be. Inflow adds the difference as noise. Outflow damps the fluctuation.
+  SESTON_HD_RARE double inlet_fluctuation(const WallRule& wall, const Int3& at, int v,
+                                          double sent) const {
+    if (wall.inflow > 0) {
+      const RandomBits bits = inlet_random(update.lattice.number(at) * link_count + v);
+      return bell(bits[0]) * root(6 * weight_of(v) * wall.inflow * update.kT /
+                                  (sound_speed_squared * bell_variance));
+    }
+    const double excess = update.source.conserved[update.lattice.place(at)].excess;
+    const double mean =
+        weight_of(v) * (excess + 3 * dot(direction_of(v).as<double>(), wall.velocity));
+    return 3 * wall.inflow * (sent - mean);
+  }
+
+  /// The even part of a population's equilibrium that is quadratic in the node's velocity.
+  SESTON_HD double inertial_part(const Int3& at, const Int3& link) const {
+    const Conserved<Real> node = update.source.conserved[update.lattice.place(at)];
+    const Double3 j = node.momentum.template as<double>();
+    const double along = dot(link.as<double>(), j);
+    return (4.5 * along * along - 1.5 * dot(j, j)) / (1 + double{node.excess});
+  }
+
+  /// The population that comes back along link `v`. It and one that leaves through the same point
+  /// of the face have the mean that the outlet's density gives. That one is the node's own
+  /// (anti-bounce-back; Ginzburg et al., as in collision.hpp) or else its neighbour's mirror image.
+  /// Either rule only permutes the fluctuations, so it keeps the temperature.
+  SESTON_HD_RARE double from_outlet(const Outlet& outlet, const Int3& at, int v,
+                                    double sent) const {
+    const Int3 link = direction_of(v);
+    Int3 sender = at;
+    Int3 leaving = link;
+    if (outlet.mirrors(update.wall_words[update.lattice.place(at)], link)) {
+      sender = update.lattice.fold(at + outlet.sideways(link));
+      leaving = link - outlet.sideways(link) * 2;
+      const Populations<Real> neighbours = sent_from(sender);
+      for (int k = 0; k < link_count; ++k)
+        if (direction_of(k) == leaving) sent = neighbours[k];
+    }
+    if (is_stabilized) return entropic_return(outlet, at, v, sent);
+    return weight_of(v) *
+               (2 * outlet.excess + inertial_part(at, link) + inertial_part(sender, leaving)) -
+           sent;
+  }
+
+  /// The stabilized collision needs the sign to be flipped in its own variable, x - x^2 / 6. That
+  /// alone would hold the total pressure. The rest of the inertial part makes it the static one,
+  /// for a flow that stands out of the noise. It comes from the next node, or it would feed on
+  /// itself.
+  SESTON_HD double entropic_return(const Outlet& outlet, const Int3& at, int v, double sent) const {
+    const double weight = weight_of(v);
+    const Int3 link = direction_of(v);
+    const double x = sent / weight - outlet.excess;
+    const double thermal_mean = update.kT * (9 * (dot(link, link) - 1) - 1 / weight);
+
+    const Index inner =
+        update.lattice.place(update.lattice.fold(at - link + outlet.sideways(link)));
+    const Double3 j = update.source.conserved[inner].momentum.template as<double>();
+    const double along = dot(link.as<double>(), j);
+    const double of_flow = squared(j) > 20 * update.kT ? 1 - 20 * update.kT / squared(j) : 0;
+    return weight * (outlet.excess - x / (1 + x / 3) + thermal_mean +
+                     of_flow * (6 * along * along - 3 * squared(j)));
+  }
+};
+
+/// Adds what moving walls, inlets and outlets send back. The patches are in order of their node.
+template <class Format>
+struct DriveAtWalls {
+  using Real = typename Format::Real;
+  WallLinks<Format> links;
+
+  SESTON_HD void operator()(Index first) const {
+    const WallPatch& patch = links.patches[first];
+    if (first > 0 && links.patches[first - 1].node == patch.node) return;
+    Populations<double> extra{};
+    for (Index k = first; k < links.patch_count && links.patches[k].node == patch.node; ++k) {
+      // A sliding face would add or take mass only at its edges.
+      const WallRule& wall = links.walls.rules[links.patches[k].wall];
+      extra[at_rest] -= wall.surplus;
+      links.for_each_link(links.patches[k], [&](int v, double, double amount, double thermal) {
+        extra[opposite(v)] = amount + thermal;
+        extra[at_rest] -= (wall.is_closed_face ? amount : 0) + thermal;
+      });
+    }
+
+    const NodeArrays<Format>& target = links.update.target;
+    const Index place = links.update.lattice.place(links.node_of(patch));
+    Moments<Real> node = target.unpack(target.fetch(place, target.has_kinetic()));
+    const auto from = [&](int v) { return extra[v]; };
+    const Moments<double> added = complete(arrive(from), from);
+
+    // Stress is kept without the flow's own flux, which does not add up as the other moments do.
+    const Conserved<double> before{node.conserved.excess,
+                                   node.conserved.momentum.template as<double>()};
+    const Conserved<double> after{before.excess + added.conserved.excess,
+                                  before.momentum + added.conserved.momentum};
+    const auto less_before = stress_modes(before, {});
+    const auto less_added = stress_modes(added.conserved, {});
+    const auto less_after = stress_modes(after, {});
+    node.conserved = {Real(after.excess), after.momentum.as<Real>()};
+    SESTON_UNROLL
+    for (int k = 0; k < stress_mode_count; ++k) {
+      node.stress[k] = Real(node.stress[k] / Format::scale + added.stress[k] +
+                            (less_after[k] - less_before[k] - less_added[k]));
+    }
+    SESTON_UNROLL
+    for (int k = 0; k < kinetic_mode_count; ++k)
+      node.kinetic[k] = Real(node.kinetic[k] / Format::scale + added.kinetic[k]);
+    target.store(place, node, target.has_kinetic());
+  }
+};
+
+/// Sums the momentum that the links gave to the walls, less the pressure of the fluid at rest. The
+/// patches are in order of their wall, and each item takes a run of them.
+template <class Format>
+struct LoadWalls {
+  WallLinks<Format> links;
+  Index run;
+  std::array<int, 6> face_walls;  ///< The wall of each face of the box, or -1.
+
+  SESTON_HD void operator()(Index item) const {
+    const Index end = std::min(links.patch_count, (item + 1) * run);
+    Load load;
+    for (Index k = item * run; k < end; ++k) {
+      const WallPatch& patch = links.patches[k];
+      Double3 force{};
+      links.for_each_link(patch, [&](int v, double sent, double extra, double fluctuation) {
+        // Thermal motion adds density <u u> = kT to the pressure, along the diagonal links.
+        const double thermal = v < x_p ? double{links.update.kT} / 8 : 0;
+        force += direction_of(v).as<double>() * (2 * (sent - thermal) + extra + fluctuation);
+        force -= pass_to_faces(patch, v);
+      });
+      load.add(links.walls.arm(patch.wall, links.position_of(patch)), force);
+      if (k + 1 < end && links.patches[k + 1].wall == patch.wall) continue;
+      links.walls.bear(patch.wall, load);
+      load = {};
+    }
+  }
+
+ private:
+  /// A link into an edge belongs to one wall, but the pressure along it acts on the face too.
+  /// Returns the part that faces other than the patch's wall take.
+  SESTON_HD Double3 pass_to_faces(const WallPatch& patch, int v) const {
+    const Lattice& lattice = links.update.lattice;
+    const Int3 at = links.node_of(patch);
+    const Int3 link = direction_of(v);
+    Double3 passed{};
+    for (int a = 0; a < 3 && v < x_p; ++a) {
+      const int beyond = lattice.block.first[a] + at[a] + link[a];
+      const int wall = beyond < 0                   ? face_walls[2 * a]
+                       : beyond == lattice.cells[a] ? face_walls[2 * a + 1]
+                                                    : -1;
+      if (wall < 0 || Index(wall) == patch.wall) continue;
+      Double3 force{};
+      force[a] =
+          2 * weight_of(v) * link[a] * links.update.source.conserved[lattice.place(at)].excess;
+      links.walls.bear(wall, links.position_of(patch), force);
+      passed += force;
+    }
+    return passed;
+  }
+};
+
+template <class Format>
+struct ClearSolids {
+  NodeArrays<Format> nodes;
+  const std::uint32_t* wall_words;
+
+  SESTON_HD void operator()(Index place) const {
+    if (is_solid(wall_words, place)) nodes.store(place, {}, nodes.has_kinetic());
+  }
+};
+
+}  // namespace seston

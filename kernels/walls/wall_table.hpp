@@ -1,0 +1,90 @@
+// How a wall moves, and the sums of what pushes on it. All is in the engine's units.
+#pragma once
+
+#include "kernels/core/exact_sum.hpp"
+#include "kernels/core/space.hpp"
+#include "kernels/fluid/velocities.hpp"
+#include "kernels/walls/shapes.hpp"
+
+namespace seston {
+
+/// A face of the box at which the pressure is given.
+struct Outlet {
+  int axis = -1;      ///< Negative for any other wall.
+  double excess = 0;  ///< The density less one that it holds.
+  /// The axes along which walls bound it. There the flow leaves at right angles and keeps its shear
+  /// stress, as in a long channel. Along the others the fluid may slide.
+  Vec3<bool> is_bounded{};
+
+  /// The part of a link through the outlet that runs along it.
+  SESTON_HD Int3 sideways(Int3 link) const {
+    link[axis] = 0;
+    return link;
+  }
+
+  /// `word` is the node's word of blocked links.
+  SESTON_HD bool is_blocked_sideways(std::uint32_t word, const Int3& link) const {
+    const Int3 step = sideways(link);
+    for (int a = 0; a < 3; ++a)
+      if (step[a] != 0) return (word >> (x_p + 2 * a + (step[a] < 0 ? 1 : 0)) & 1) != 0;
+    return false;
+  }
+
+  /// Whether what comes in along a link is the mirror image of what the neighbour sends out.
+  SESTON_HD bool mirrors(std::uint32_t word, const Int3& link) const {
+    return sideways(link) * is_bounded.as<int>() != Int3{} && !is_blocked_sideways(word, link);
+  }
+};
+
+struct WallRule {
+  Double3 center;
+  Double3 velocity;
+  Double3 angular_velocity;
+  Outlet outlet;
+  bool is_closed_face;
+  double inflow;  ///< The speed of an inlet into the box. It is negative where the fluid leaves.
+
+  /// The steps of a moving solid add and take mass, which cancels only on a whole surface. Each of
+  /// its patches takes this much off again.
+  double surplus = 0;
+};
+
+/// A force and its torque.
+struct Load {
+  static constexpr std::size_t term_count = 6;
+  std::array<ExactSum, term_count> sums{};
+
+  SESTON_HD void add(const Double3& arm, const Double3& force) {
+    const Double3 torque = cross(arm, force);
+    add_each(sums, std::array{force.x, force.y, force.z, torque.x, torque.y, torque.z});
+  }
+};
+
+struct WallTable {
+  const WallRule* rules;
+  Load* loads;  ///< Of the step that is being taken, or null if no one will ask for them.
+  PeriodicBox box;
+
+  /// To a point from the nearest periodic image of a wall's centre.
+  SESTON_HD Double3 arm(Index wall, const Double3& point) const {
+    return box.nearest(point - rules[wall].center);
+  }
+
+  SESTON_HD Double3 velocity(Index wall, const Double3& point) const {
+    return rules[wall].velocity + cross(rules[wall].angular_velocity, arm(wall, point));
+  }
+
+  SESTON_HD void bear(Index wall, const Load& load) const {
+    for (std::size_t k = 0; k < Load::term_count; ++k)
+      load.sums[k].add_to_shared(loads[wall].sums[k]);
+  }
+
+  SESTON_HD void bear(Index wall, const Double3& point, const Double3& force) const {
+    if (loads == nullptr) return;
+    Load load;
+    load.add(arm(wall, point), force);
+    bear(wall, load);
+  }
+};
+
+}  // namespace seston

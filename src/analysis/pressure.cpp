@@ -1,0 +1,84 @@
+#include "src/analysis/pressure.hpp"
+
+#include <numeric>
+
+#include "kernels/analysis/pressure.hpp"
+#include "kernels/core/launch.hpp"
+#include "src/engine/make_update.hpp"
+#include "src/engine/parts.hpp"
+
+namespace seston {
+namespace {
+
+SymmetricTensor over_volume(const Model& model, const Symmetric& sums) {
+  const Double3& box = model.case_box;
+  const double unit = model.units.energy() / volume_of(box);
+  return {vector_at(sums, 0) * unit, vector_at(sums, 3) * unit};
+}
+
+/// The velocity of each layer along an axis.
+struct MeanFlow {
+  int axis = 0;
+  std::vector<Double3> layers;
+};
+
+/// It is known where it depends on one coordinate or none: in a periodic box, or in a slit.
+MeanFlow mean_flow(Engine::Parts& parts) {
+  const Model& model = parts.model;
+  if (model.shear_velocity) return {1, parts.fluid_sums->layer_flows(1)};
+  if (!model.is_driven) return {0, std::vector<Double3>(model.fluid->cells.x)};
+  if (!model.solids) {
+    const std::vector<Double3> layers = parts.fluid_sums->layer_flows(0);
+    return {0, std::vector(layers.size(), std::accumulate(layers.begin(), layers.end(), Double3{}) /
+                                              double(layers.size()))};
+  }
+  const std::optional<int> across = slit_axis(model.solids->walls());
+  return across ? MeanFlow{*across, parts.fluid_sums->layer_flows(*across)} : MeanFlow{};
+}
+
+}  // namespace
+
+SymmetricTensor particle_pressure(Engine::Parts& parts) {
+  parts.keep_lists_valid();
+  const Step present = parts.present();
+  Symmetric sums =
+      parts.ranks.sum(sum_each(parts.around.device, parts.particles->store().own_count(),
+                               ContactVirial{parts.particles->motion(present)}));
+  add_to(sums, parts.thermal_motion().flux);
+  add_to(sums, parts.fields->virial(present));
+  if (parts.bodies) {
+    const std::vector<double>& virials = parts.clock.rigid_virial;
+    for (std::size_t k = 0; k < virials.size(); ++k)
+      sums[k % sums.size()] += virials[k] / parts.model.weighed_steps();
+  }
+  return over_volume(parts.model, sums);
+}
+
+SymmetricTensor fluid_pressure(Engine::Parts& parts) {
+  const NodeStore& nodes = parts.fluid->nodes();
+  const MeanFlow flow = mean_flow(parts);
+  const Buffer<Double3> layers(parts.around.device, flow.layers);
+  SymmetricTensor flux = with_format(nodes.precision(), [&]<class Format>(Format) {
+    const FluidPressure<Format> terms{
+        make_update<Format, true, true>(parts.model, nodes, nodes, parts.coming_fluid_step(),
+                                        parts.fluid->wall_words()),
+        flow.layers.empty() ? nullptr : layers.data(), flow.axis};
+    return over_volume(
+        parts.model,
+        parts.ranks.sum(sum_each(parts.around.device, nodes.lattice().block.volume(), terms)));
+  });
+  flux.diagonal -= Double3{1, 1, 1} * flux.mean_diagonal();
+  return flux;
+}
+
+ShearResponse shear_response(Engine::Parts& parts, const Observables& seen) {
+  const Model& model = parts.model;
+  ShearResponse response{parts.sliding.unwrapping(parts.clock.step).slide * model.units.length};
+  for (const auto& pressure : {seen.pressure, seen.fluid_pressure})
+    if (pressure) response.stress -= pressure->shear.x;
+  const double rate = *model.shear_velocity / (model.box.y * model.units.time);
+  if (rate != 0) response.viscosity = response.stress / rate;
+  return response;
+}
+
+}  // namespace seston

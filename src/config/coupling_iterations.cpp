@@ -1,0 +1,138 @@
+#include "src/config/coupling_iterations.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "kernels/coupling/friction.hpp"
+
+namespace seston {
+namespace {
+
+/// The rest is left for the fluid's own error.
+double tolerance(const Model& model) { return 0.6 * model.fluid->limits.tolerance; }
+
+/// The passes are a Chebyshev iteration for eigenvalues between `lowest` and 1. An error e in an
+/// impulse is one of e times its midpoint factor in the temperature. Returns the lowest eigenvalue
+/// for which that stays within the tolerance.
+double lowest_eigenvalue(const Model& model, int passes) {
+  double own_factor = 1;
+  for (const TypeRule& type : model.types)
+    own_factor = std::max<double>(own_factor, midpoint_factor(type, 0));
+  for (const BodySource& source : model.body_sources)
+    own_factor = std::max(own_factor, source.own_factor);
+  double low = 0;
+  double high = 1;
+  for (int halving = 0; halving < 24; ++halving) {
+    const double lowest = (low + high) / 2;
+    const double error = 1 / std::cosh(passes * std::acosh((1 + lowest) / (1 - lowest)));
+    (error * own_factor / lowest < tolerance(model) ? high : low) = lowest;
+  }
+  return high;
+}
+
+/// Means over a cell, for stencils of 2, 3 and 4 points: the sum of the squared weights, and the
+/// overlap of two stencils, weighted by itself.
+constexpr std::array self_overlap{0.296, 0.125, 0.0527};
+constexpr std::array mutual_overlap{0.110, 0.047, 0.020};
+
+/// The part by which one pass gets a temperature wrong. Each overlap of two stencils adds noise to
+/// the fluid and takes some from slow particles. The factors are fits to ideal gases of 0.1 to 3
+/// beads a node, with masses of 1 to 10 nodes, at lattice viscosities from 0.001 to 0.3.
+/// tests/calibration/crowding.py repeats them, and computes the overlaps.
+double temperature_error(const Model& model, const Crowding& crowding) {
+  const double overlap = mutual_overlap[model.fluid->stencil - 2];
+  const double heating = overlap * crowding.overshoot_squared / (1 + crowding.overshoot);
+
+  // Fixed particles have no temperature to get wrong, and nor have those without friction.
+  const auto rate = [](const TypeRule& type) {
+    const double value = type.friction * type.inverse_mass;
+    return value > 0 ? value : 1;
+  };
+  const double slowest = rate(std::ranges::min(model.types, {}, rate));
+  const double friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  const double cooling = std::max(0.35 / (1 + 10 * slowest), 0.9 * friction / (1 + 4 * slowest));
+  return std::max(heating, cooling * overlap * crowding.overshoot);
+}
+
+/// One pass is exact for what a sphere's beads do together. It cools the fluid's shortest waves
+/// in the shell, by a part of what the beads' friction adds to their midpoint factor.
+bool suits_bodies(const Model& model, const Crowding& crowding) {
+  const auto is_light = [](const BodySource& source) {
+    return source.rule.noise == 0 || source.rule.friction * source.rule.crowd / 2 < 0.09;
+  };
+  return std::abs(crowding.rigid_overshoot) < 2 * tolerance(model) &&
+         std::ranges::all_of(model.body_sources, is_light);
+}
+
+/// The part of its slip that the strongest friction takes off through the fluid, in one step.
+double own_overshoot(const Model& model) {
+  return std::ranges::max(model.types, {}, &TypeRule::friction).friction *
+         self_overlap[model.fluid->stencil - 2];
+}
+
+/// One pass leaves half of the neighbours' impulses out of the flow that a particle feels. This is
+/// that part of its drift, which is its slip and its own flow at a lattice radius of about a cell.
+double slip_error(const Model& model, const Crowding& crowding) {
+  // Only particles that are held or pulled drift through the fluid as a crowd.
+  const auto is_pulled = [](const TypeRule& type) { return type.force != Double3{}; };
+  const bool drifts = !model.anchors.empty() || !model.drives.empty() ||
+                      std::ranges::any_of(model.types, is_pulled);
+  if (!model.is_driven || !drifts) return 0;
+  const double friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  const double own_flow = friction / (6 * std::numbers::pi * model.fluid->viscosities.shear);
+  return crowding.overshoot / 2 / (1 + own_flow);
+}
+
+}  // namespace
+
+bool splits_tails(const Model& model) { return own_overshoot(model) > 0.04; }
+
+int passes_needed(const Model& model, const Crowding& crowding) {
+  // With strong friction, a handful of particles that meet between two censuses would blow up.
+  const double meeting = own_overshoot(model);
+  if (meeting < 0.5 && crowding.condition < 1.8 &&
+      temperature_error(model, crowding) < tolerance(model) && slip_error(model, crowding) < 0.02 &&
+      suits_bodies(model, crowding))
+    return 1;
+
+  const double condition = 1 + 1.25 * (crowding.condition - 1);  // room for the next 500 steps
+  int passes = 2;
+  while (passes <= most_passes && lowest_eigenvalue(model, passes) * condition > 1) ++passes;
+  return passes;
+}
+
+int passes_if_uniform(const Model& model) {
+  if (model.particle_count == 1) return 1;
+  const auto own = float(self_overlap[model.fluid->stencil - 2]);
+  const auto others = float(double(model.particle_count) / volume_of(model.box));
+  const TypeRule type = std::ranges::max(model.types, {}, &TypeRule::friction);
+  const double overshoot = type.friction * others / midpoint_factor(type, own);
+  double condition = midpoint_factor(type, own + others) / midpoint_factor(type, 0);
+  for (const BodySource& source : model.body_sources)
+    condition = std::max(condition, 1.0 + source.rule.friction * source.rule.crowd / 2);
+  return passes_needed(model, {overshoot, overshoot * overshoot, 0, condition});
+}
+
+std::vector<float> relaxations(const Model& model, int passes) {
+  if (passes == 1) return {1};
+  const double lowest = lowest_eigenvalue(model, passes);
+  std::vector<double> roots(passes);
+  for (int k = 0; k < passes; ++k)
+    roots[k] = (1 + lowest + (1 - lowest) * std::cos(std::numbers::pi * (k + 0.5) / passes)) / 2;
+
+  // In Leja's order, each root is the furthest from those before it, which keeps the sums small.
+  for (auto next = roots.begin() + 1; next != roots.end(); ++next) {
+    std::iter_swap(next, std::ranges::max_element(next, roots.end(), {}, [&](double root) {
+                     double distance = root;
+                     for (auto used = roots.begin(); used != next; ++used)
+                       distance *= std::abs(root - *used);
+                     return distance;
+                   }));
+  }
+  std::vector<float> factors(passes);
+  std::ranges::transform(roots, factors.begin(), [](double root) { return float(1 / root); });
+  return factors;
+}
+
+}  // namespace seston

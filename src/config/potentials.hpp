@@ -1,0 +1,66 @@
+// Turns a case's potentials into the rules that kernels take. A new potential gets an overload
+// here.
+#pragma once
+
+#include "kernels/potentials/angle.hpp"
+#include "kernels/potentials/force_field.hpp"
+#include "kernels/potentials/wall_repulsion.hpp"
+#include "src/config/model.hpp"
+
+namespace seston {
+
+/// Numbers that describe a potential, in the case's units.
+struct PairExtent {
+  double contact;  ///< Where two particles touch.
+  double cutoff;
+  double energy;  ///< Its scale.
+  double steep;   ///< Where the force is as strong as it usually gets.
+};
+
+/// Particles that are only `spacing` apart press further into a soft potential.
+PairExtent extent_of(const PairSettings& pair, double kT, double spacing = INFINITY);
+
+inline double mean_spacing(const Double3& box, std::int64_t particles) {
+  return std::cbrt(volume_of(box) / double(std::max<std::int64_t>(particles, 1)));
+}
+
+LennardJonesSettings wca(double epsilon, double sigma);
+
+/// The pair of two types, in either order, or null if they have none.
+const PairSettings* pair_between(const Case& settings, const std::string& type,
+                                 const std::string& other);
+
+struct BondExtent {
+  double reach;     ///< The longest that it gets at the temperature.
+  bool is_bounded;  ///< Whether it breaks there.
+};
+BondExtent extent_of(const BondSettings& bond, double kT);
+
+/// A table's pieces are added to `spline`, which must have room for them.
+PairRule make_rule(const PairSettings& pair, const Units& units, std::vector<SplinePiece>& spline);
+
+AngleRule make_rule(const AngleSettings& angle, const Units& units);
+
+/// For a type whose repulsion from walls is resolved.
+RepulsionRule make_rule(const ParticleType& type, const Units& units);
+
+/// A bond that has no limit of its own breaks at `longest`, in the engine's units.
+BondRule make_rule(const BondSettings& bond, const Units& units, double longest);
+
+/// The likeliest length of a bond, with its particles' pair potential. All in the engine's units.
+double likeliest_length(const BondRule& bond, const PairRule& pair, double kT, double reach);
+
+/// The length of a chain's bonds when it is generated, and the distance at which two types touch.
+double bond_length(const Case& settings, const Model& model, const ChainSource& chains);
+double contact_distance(const Case& settings, const Model& model, std::size_t type,
+                        std::size_t other);
+
+/// The second derivative of a rule's energy.
+template <class Rule>
+double stiffness(const Rule& rule, double r) {
+  const auto force = [&](double at) { return evaluate(rule, at * at).force_over_r * at; };
+  const double step = 1e-5 * r;
+  return (force(r - step) - force(r + step)) / (2 * step);
+}
+
+}  // namespace seston

@@ -1,0 +1,35 @@
+// Listens for what kernels report, and stops all ranks with one message when a run blows up.
+#pragma once
+
+#include "decomposition/exchange.hpp"
+#include "kernels/core/device_flags.hpp"
+#include "src/config/model.hpp"
+
+namespace seston {
+
+class Watch {
+ public:
+  Watch(const Model& model, const Neighbourhood& around);
+
+  Alarm alarm(std::int64_t step) const { return {notices_.data(), fault_claimed_.data(), step}; }
+
+  /// What any rank has heard so far. Collective, but it does not wait for the device.
+  struct News {
+    bool has_fault;
+    bool lists_stale;
+  };
+  News listen();
+
+  /// Waits for the device. If any rank has a fault, all throw RunError for the earliest.
+  void check() const;
+
+ private:
+  std::string describe(const Fault& fault) const;
+
+  const Model& model_;
+  Neighbourhood around_;
+  Buffer<Notices> notices_;
+  Buffer<Index> fault_claimed_;
+};
+
+}  // namespace seston

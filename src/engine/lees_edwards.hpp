@@ -1,0 +1,34 @@
+// How far the image above a sheared box has slid, at any step.
+#pragma once
+
+#include "src/config/model.hpp"
+
+namespace seston {
+
+/// Without shear it stays where it is.
+class Sliding {
+ public:
+  /// `start` is the slide at step 0.
+  Sliding(const Model& model, const Slide& start);
+
+  Slide at(std::int64_t step) const;
+  Unwrapping unwrapping(std::int64_t step) const;
+
+  /// For the step that follows this one.
+  Shear after(std::int64_t step) const;
+
+  /// Call when the lists are rebuilt. It changes how the slide is split into laps and the rest.
+  void recentre(std::int64_t step);
+
+ private:
+  using Wide = __int128_t;
+  Wide ticks_at(std::int64_t half_steps) const;
+
+  const Model* model_;
+  Wide start_;
+  std::int64_t ticks_a_half_step_;
+  std::int64_t recentred_at_ = 0;
+  int laps_ = 0;
+};
+
+}  // namespace seston

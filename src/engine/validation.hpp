@@ -1,0 +1,20 @@
+// Makes particles from any source, or from an earlier stage, fit their types and the walls.
+#pragma once
+
+#include "decomposition/communicator.hpp"
+#include "src/config/model.hpp"
+
+namespace seston {
+
+/// How deep in a wall a particle may lie and count as on its surface. It is 0 unless the type is
+/// fixed. The model must have walls.
+double anchor_tolerance(const Model& model, std::size_t type);
+
+/// Stops fixed particles, and gives swimmers a random heading if they have none. Throws RunError,
+/// on every rank, if a particle lies in a wall or cannot be part of its body.
+void admit(std::vector<ParticleState>& particles, const Model& model, const Ranks& ranks);
+
+/// The furthest that a bead is from the centre of its body. Collective.
+double longest_arm(const std::vector<ParticleState>& particles, const Ranks& ranks);
+
+}  // namespace seston

@@ -1,0 +1,203 @@
+#include "src/init/stage.hpp"
+
+#include <fmt/format.h>
+
+#include "io/case/case_file.hpp"
+#include "src/config/flow_estimate.hpp"
+#include "src/init/bond_checks.hpp"
+
+namespace seston {
+namespace {
+
+template <class Named>
+void check_still_defined(const Case& given, std::string_view group, const std::vector<Named>& now,
+                         const std::vector<Named>& before) {
+  for (const Named& item : before) {
+    if (index_of(now, item.name) < now.size()) continue;
+    throw given.error(
+        group, fmt::format("the checkpoint has [{}.{}], which a new stage must define too", group,
+                           item.name));
+  }
+}
+
+void check_same_box(const Case& given, const Case& before) {
+  const auto check = [&](const char* key, const std::optional<Double3>& now, const Double3& then) {
+    for (int a = 0; now && a < 3; ++a) {
+      if (agree((*now)[a], then[a], (*before.box.size)[a])) continue;
+      throw given.error(key, fmt::format("a new stage keeps the checkpoint's {}, not {}",
+                                         to_text(then), to_text(*now)));
+    }
+  };
+  check("box.size", given.box.size, *before.box.size);
+  check("box.origin", given.box.origin, *before.box.origin);
+}
+
+/// The earlier tables. Spheres keep their size and their beads, and have their shells calibrated
+/// again.
+std::vector<ParticleSource> kept_sources(const Case& given, const Case& before) {
+  Case kept = before;
+  Case asked = before;
+  if (!given.particles.empty()) asked.particles = given.particles;
+  for (std::size_t k = 0; k < std::min(kept.particles.size(), asked.particles.size()); ++k) {
+    auto* const then = std::get_if<SphereSource>(&kept.particles[k].kind);
+    auto* const now = std::get_if<SphereSource>(&asked.particles[k].kind);
+    if (then == nullptr || now == nullptr) continue;
+    if (given.particles.empty()) now->friction = now->shell_radius = std::nullopt;
+    if (!now->mass) now->mass = then->mass;
+    if (!now->beads) now->beads = then->beads;
+    then->mass = now->mass;
+    then->force = now->force;
+    then->torque = now->torque;
+    then->friction = now->friction;
+    then->shell_radius = now->shell_radius;
+  }
+  if (const auto difference = physics_difference(kept, asked)) {
+    throw given.error(
+        difference->key,
+        fmt::format("is {}, but a new stage keeps the checkpoint's particles, for which it was {}",
+                    difference->given, difference->stored));
+  }
+  return kept.particles;
+}
+
+/// Types keep their masses unless the stage gives others, which those of rigid molecules cannot.
+void keep_masses(Case& settings, const Case& before) {
+  for (const ParticleType& type : before.types) {
+    auto& mass = settings.types[index_of(settings.types, type.name)].mass;
+    mass = mass ? mass : type.mass;
+    for (const ParticleSource& source : before.particles) {
+      if (!has_rigid_molecules(source) || !may_have_type(source, type.name) || mass == type.mass)
+        continue;
+      throw settings.error(
+          "types." + type.name + ".mass",
+          fmt::format("a new stage keeps the checkpoint's rigid bodies, for which it was {}",
+                      *type.mass));
+    }
+  }
+}
+
+/// For each entry of `before`, the place of the one with its name in `after`.
+template <class Named>
+std::vector<std::int32_t> renumbering(const std::vector<Named>& before,
+                                      const std::vector<Named>& after) {
+  std::vector<std::int32_t> places;
+  places.reserve(before.size());
+  for (const Named& entry : before) places.push_back(static_cast<int>(index_of(after, entry.name)));
+  return places;
+}
+
+/// What a sphere's setting is multiplied by from one stage to the next, for each table.
+std::vector<double> growth_of(std::optional<double> SphereSource::*setting, const Case& before,
+                              const Case& now) {
+  std::vector<double> growth(now.particles.size(), 1);
+  for (std::size_t k = 0; k < growth.size(); ++k) {
+    if (const auto* spheres = std::get_if<SphereSource>(&now.particles[k].kind))
+      growth[k] =
+          *(spheres->*setting) / *(std::get<SphereSource>(before.particles[k].kind).*setting);
+  }
+  return growth;
+}
+
+void place_on_body(ParticleState& bead, const BodyState& body, const Model& model,
+                   const Slide& slide) {
+  Ticks position =
+      body.position + model.space.ticks(rotate(body.orientation, bead.attitude.as<double>()));
+  bead.image = body.image;
+  Shear{.laps = static_cast<int>(slide.laps)}.hand_over(Shear::side(position), slide.ticks,
+                                                        position, bead.velocity, bead.image);
+  bead.image += crossings(position);
+  bead.position = inside_box(position);
+}
+
+}  // namespace
+
+ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
+  validate(given);
+  const Case& before = earlier.settings;
+  check_same_box(given, before);
+  check_still_defined(given, "types", given.types, before.types);
+  check_still_defined(given, "bonds", given.bonds, before.bonds);
+  check_still_defined(given, "angles", given.angles, before.angles);
+  if (given.fluid && before.fluid && given.fluid->initial_velocity != Double3{} &&
+      given.fluid->initial_velocity != before.fluid->initial_velocity)
+    throw given.error("fluid.initial_velocity",
+                      "has no effect, as a new stage keeps the checkpoint's flow; leave it out");
+  const bool gets_new_fluid = given.fluid && !before.fluid;
+  if (given.shear && given.shear->developed && !gets_new_fluid &&
+      !(before.shear && before.shear->developed))
+    throw given.error("shear.developed",
+                      "has no effect, as a new stage keeps the checkpoint's flow; leave it out");
+
+  ResolvedCase resolved{given, earlier.particle_count, earlier.bond_count, earlier.angle_count};
+  Case& settings = resolved.settings;
+  settings.box.size = before.box.size;
+  settings.box.origin = before.box.origin;
+  settings.particles = kept_sources(given, before);
+  keep_masses(settings, before);
+  resolved.usage = usage_in_stage(settings, before, earlier.usage);
+  resolved.inherits_flow = settings.fluid && before.fluid &&
+                           (earlier.inherits_flow || is_driven(without_unused(earlier).settings));
+  settle(resolved, &before);
+  if (settings.fluid && before.fluid && settings.fluid->cells != before.fluid->cells) {
+    throw given.error(given.fluid->cells ? "fluid.cells" : "fluid.spacing",
+                      fmt::format("a new stage keeps the checkpoint's lattice of {} cells",
+                                  to_text(before.fluid->cells->as<double>())));
+  }
+  return resolved;
+}
+
+void carry_over(ParticleShare& share, const Case& before, const Units& stored, const Case& now,
+                const Model& model, const Slide& slide) {
+  const Units& units = model.units;
+  const double length = stored.length / units.length;
+  const double velocity = stored.velocity() / units.velocity();
+
+  const auto type_now = renumbering(before.types, now.types);
+  const auto bond_now = renumbering(before.bonds, now.bonds);
+  const auto angle_now = renumbering(before.angles, now.angles);
+  const std::vector<double> shell_growth = growth_of(&SphereSource::shell_radius, before, now);
+  const std::vector<double> mass_growth = growth_of(&SphereSource::mass, before, now);
+
+  for (ParticleState& particle : share.particles) {
+    particle.type = type_now.at(particle.type);
+    particle.velocity = particle.velocity * velocity;
+    if (particle.body == 0) continue;
+    const BodyState& body = share.bodies.at(particle.body - 1);
+    particle.attitude = particle.attitude * float(length * shell_growth[body.source]);
+    if (shell_growth[body.source] != 1) place_on_body(particle, body, model, slide);
+  }
+  for (BondEnd& end : share.bond_ends) end.type = bond_now.at(end.type);
+  for (AngleEnd& end : share.angle_ends) end.type = angle_now.at(end.type);
+  for (BodyState& body : share.bodies) {
+    const double mass = stored.mass / units.mass * mass_growth[body.source];
+    body.velocity = body.velocity * velocity;
+    body.angular_momentum = body.angular_momentum * (mass * length * velocity);
+    body.mass *= mass;
+    body.inertia = body.inertia * (mass * length * length);
+  }
+}
+
+void check_bonds_at_new_walls(ParticleShare& share, const Case& before, const Case& now,
+                              const Model& model, MPI_Comm ranks) {
+  const auto walls_of = [](const Case& settings) {
+    return Case{.box = settings.box, .solids = settings.solids};
+  };
+  if (has_walls(now) && physics_difference(walls_of(before), walls_of(now)))
+    check_bonds(share, model.case_box, now, model, Ranks(ranks));
+}
+
+void require_room_for_shells(Engine& engine, const Case& before, const Case& now) {
+  const std::vector<double> growth = growth_of(&SphereSource::shell_radius, before, now);
+  const std::vector<BodyState> bodies = engine.bodies();
+  if (bodies.empty() || std::ranges::max(growth) <= 1) return;
+  const Model& model = engine.model();
+  const double kick =
+      engine.jostle(INFINITY) * model.step / std::ranges::min(bodies, {}, &BodyState::mass).mass;
+  if (kick * model.step < 0.1 * model.speed_limit) return;
+  throw RunError(
+      fmt::format("in this fluid the spheres' shells are {:.2g}% larger, and press too hard on "
+                  "what they touch. Change the viscosity or run.dt over several stages",
+                  100 * (std::ranges::max(growth) - 1)));
+}
+
+}  // namespace seston

@@ -1,0 +1,57 @@
+#include "src/init/start.hpp"
+
+#include "io/collective.hpp"
+#include "src/init/bond_checks.hpp"
+#include "src/init/push_off.hpp"
+#include "src/init/room.hpp"
+
+namespace seston {
+namespace {
+
+/// Reads or generates the particles, and calls start(particles, settings).
+template <class Start>
+void with_particles(const ResolvedCase& resolved, const Model& model, const Ranks& ranks,
+                    const Start& start) {
+  const Case settings = without_unused(resolved).settings;
+  collectively(ranks.communicator(), [&] { check_room(settings, model); });
+  SourcedParticles particles = gather_sources(settings, model, ranks);
+  try {
+    if (const auto& box = particles.bonded_file_box)
+      check_bonds(particles.share, *box, settings, model, ranks);
+    start(particles, settings);
+  } catch (const RunError& error) {
+    throw settings.error("particles", error.what());
+  }
+}
+
+}  // namespace
+
+void start_fresh(Engine& engine, const ResolvedCase& resolved, const Placement& placement,
+                 MPI_Comm communicator) {
+  const Ranks ranks(communicator);
+  with_particles(resolved, engine.model(), ranks,
+                 [&](SourcedParticles& particles, const Case& settings) {
+                   engine.draw_fluid();
+                   push_apart(particles, settings, engine.model(), placement, ranks);
+                   engine.start(std::move(particles.share), {});
+                 });
+}
+
+void check_given_positions(const ResolvedCase& resolved, const Model& model) {
+  with_particles(
+      resolved, model, Ranks(MPI_COMM_SELF),
+      [&](SourcedParticles& particles, const Case& /*settings*/) {
+        const auto drop_generated = [&](auto& rows, auto id) {
+          std::erase_if(rows, [&](const auto& row) { return particles.is_generated(row.*id); });
+        };
+        ParticleShare& share = particles.share;
+        drop_generated(share.particles, &ParticleState::id);
+        drop_generated(share.bond_ends, &BondEnd::particle);
+        drop_generated(share.angle_ends, &AngleEnd::particle);
+        Model without_fluid = model;
+        without_fluid.fluid.reset();
+        Engine(without_fluid, {DeviceChoice::cpu}, MPI_COMM_SELF).start(std::move(share), {});
+      });
+}
+
+}  // namespace seston

@@ -1,0 +1,103 @@
+#include "src/run/truncate.hpp"
+
+#include <fmt/format.h>
+
+#include "io/ranks.hpp"
+#include "io/results/fields_file.hpp"
+#include "io/results/table_file.hpp"
+#include "io/results/trajectory_file.hpp"
+#include "src/run/case_copy.hpp"
+#include "src/run/columns.hpp"
+#include "src/run/field_grid.hpp"
+#include "src/run/file_names.hpp"
+
+namespace seston {
+namespace {
+
+InputError foreign(const FilePath& path, const Checkpoint& checkpoint, const std::string& reason) {
+  return InputError{fmt::format(
+      "{} belongs to another run than {} ({}). Move one of them away, or give the checkpoint a "
+      "folder of its own.",
+      path.string(), checkpoint.archive.path().string(), reason)};
+}
+
+/// A table holds no case, so the folder's copy speaks for it.
+void require_own_tables(const RunFolder& folder, const Checkpoint& checkpoint) {
+  on_first_rank(checkpoint.archive.ranks(), [&] {
+    const auto reason = folder_difference(folder.path(), checkpoint.record);
+    for (const auto name :
+         {file_names::observables, file_names::correlations, file_names::profile}) {
+      const FilePath path = folder.path() / name;
+      if (reason && is_present(path)) throw foreign(path, checkpoint, *reason);
+    }
+  });
+}
+
+void check_observables(const RunFolder& folder, const Checkpoint& checkpoint, System& system) {
+  if (!folder.has(file_names::observables)) return;
+  const OutputSettings& before = checkpoint.record.given.output;
+  const OutputSettings& now = system.settings().output;
+  const std::int64_t step = checkpoint.clock.step;
+  TableExpectation expected{
+      .may_lack_columns = before.pressure == now.pressure && before.chain_sizes == now.chain_sizes,
+      .first_new_step = now.log_every > 0 && step % now.log_every == 0 ? step : step + 1,
+      .known_row = checkpoint.last_row};
+  if (now.log_every > 0) expected.columns = row_of(system.measurements().observe()).names;
+  TableFile::check(folder.path() / file_names::observables, expected, system.ranks());
+}
+
+void check_field_grid(const RunFolder& folder, const System& system) {
+  const FilePath path = folder.path() / file_names::fields;
+  const std::optional<FieldGrid> grid = field_grid(system.settings());
+  if (!grid || !folder.has(file_names::fields) || FieldsFile::holds(path, *grid, system.ranks()))
+    return;
+  throw system.settings().error(
+      "output.fields_stride",
+      fmt::format("{} holds other nodes than this stride and these slices select. Set them as "
+                  "they were, or move that file away to go on in a new one.",
+                  path.string()));
+}
+
+}  // namespace
+
+void require_own_results(const RunFolder& folder, const Checkpoint& checkpoint, System& system) {
+  require_own_tables(folder, checkpoint);
+  check_observables(folder, checkpoint, system);
+  for (const auto name : {file_names::trajectory, file_names::bodies, file_names::fields}) {
+    if (!folder.has(name)) continue;
+    const FilePath path = folder.path() / name;
+    const std::string text = SeriesFile::case_of(path, system.ranks());
+    if (const auto reason = difference_from_run(text, checkpoint.record))
+      throw foreign(path, checkpoint, *reason);
+  }
+  check_field_grid(folder, system);
+}
+
+void cut_back_results(const RunFolder& folder, const Checkpoint& checkpoint, Log& log) {
+  const std::int64_t step = checkpoint.clock.step;
+  const Case& settings = checkpoint.record.given;
+  MPI_Comm ranks = checkpoint.archive.ranks();
+  const auto cut = [&](std::string_view name, std::int64_t every,
+                       const std::optional<SeriesLayout>& series) {
+    if (!folder.has(name)) return;
+    const FilePath path = folder.path() / name;
+    const std::int64_t last = series ? SeriesFile::cut_back(path, *series, step, ranks)
+                                     : TableFile::cut_back(path, step, checkpoint.last_row, ranks);
+    // The resumed run writes the record of `step` itself.
+    const std::int64_t first_missing = last < 0 ? 0 : next_multiple(last, every);
+    if (every == 0 || first_missing >= step) return;
+    log.say(fmt::format(
+        "Warning: {} lacks its records from step {} up to the checkpoint at step {}, and will have "
+        "a gap there. Unless it was begun anew or its interval was changed, it has lost its end.",
+        path.string(), first_missing, step));
+  };
+  const OutputSettings& intervals = settings.output;
+  cut(file_names::fields, intervals.fields_every, FieldsFile::layout());
+  cut(file_names::trajectory, intervals.trajectory_every,
+      TrajectoryFile::layout(particle_rows(settings), settings.shear.has_value()));
+  cut(file_names::bodies, intervals.bodies_every,
+      TrajectoryFile::layout(Rows::bodies, settings.shear.has_value()));
+  cut(file_names::observables, intervals.log_every, std::nullopt);
+}
+
+}  // namespace seston
