@@ -33,7 +33,7 @@ std::string variable(const char* name) {
 }
 
 /// Gives this rank a thread for each core that it may use, unless other ranks may use them too.
-void share_cores(const Ranks& host) {
+void share_cores(const Communicator& host) {
   const cpu_set_t own = cpu::usable_cores();
   cpu_set_t all = own;
   MPI_Allreduce(MPI_IN_PLACE, &all, sizeof(all), MPI_BYTE, MPI_BOR, host.communicator());
@@ -63,7 +63,7 @@ std::string select_mig_instance(int rank_on_host) {
   return instance;
 }
 
-bool wants_gpu(const Ranks& ranks, DeviceChoice choice, const GpuCensus& census) {
+bool wants_gpu(const Communicator& ranks, DeviceChoice choice, const GpuCount& census) {
   if (choice == DeviceChoice::cpu) return false;
   const std::int64_t without = ranks.sum(census.count == 0 ? 1 : 0);
   if (without == 0) return true;
@@ -115,11 +115,11 @@ void prepare_device(DeviceChoice choice) {
   }
 }
 
-Binding bind_device(const Ranks& ranks, const Placement& placement) {
-  const Ranks host = ranks.on_this_host();
+Binding bind_device(const Communicator& ranks, const Placement& placement) {
+  const Communicator host = ranks.on_this_host();
   const bool may_use_gpu = placement.device != DeviceChoice::cpu;
   const std::string instance = may_use_gpu ? select_mig_instance(host.rank()) : "";
-  const GpuCensus census = may_use_gpu ? count_gpus() : GpuCensus{};
+  const GpuCount census = may_use_gpu ? count_gpus() : GpuCount{};
   const bool is_gpu = wants_gpu(ranks, placement.device, census);
 
   Binding binding;

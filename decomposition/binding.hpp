@@ -33,6 +33,6 @@ void prepare_device(DeviceChoice choice);
 
 /// All ranks get the same kind of device. Collective; throws InputError, also for a job that was
 /// given GPUs and can use none, unless the CPU was asked for.
-Binding bind_device(const Ranks& ranks, const Placement& placement);
+Binding bind_device(const Communicator& ranks, const Placement& placement);
 
 }  // namespace seston

@@ -42,22 +42,22 @@ void add_sums(void* terms, void* totals, int* count, MPI_Datatype* /*type*/) {
 
 }  // namespace
 
-Ranks::Ranks(MPI_Comm parent) : Ranks(Adopt{}, duplicate(parent)) {}
+Communicator::Communicator(MPI_Comm parent) : Communicator(Adopt{}, duplicate(parent)) {}
 
-Ranks::Ranks(Adopt /*tag*/, MPI_Comm owned) : communicator_(owned) {
+Communicator::Communicator(Adopt /*tag*/, MPI_Comm owned) : communicator_(owned) {
   MPI_Comm_rank(communicator_, &rank_);
   MPI_Comm_size(communicator_, &count_);
 }
 
-Ranks::~Ranks() { MPI_Comm_free(&communicator_); }
+Communicator::~Communicator() { MPI_Comm_free(&communicator_); }
 
-Ranks Ranks::on_this_host() const {
+Communicator Communicator::on_this_host() const {
   MPI_Comm host = MPI_COMM_NULL;
   MPI_Comm_split_type(communicator_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
   return {Adopt{}, host};
 }
 
-void Ranks::sum_in_place(std::span<ExactSum> sums) const {
+void Communicator::sum_in_place(std::span<ExactSum> sums) const {
   if (count_ == 1) return;
   const Bytes item(sizeof(ExactSum));
   MPI_Op addition = MPI_OP_NULL;
@@ -67,31 +67,31 @@ void Ranks::sum_in_place(std::span<ExactSum> sums) const {
   MPI_Op_free(&addition);
 }
 
-void Ranks::sum_in_place(std::span<std::uint64_t> sums) const {
+void Communicator::sum_in_place(std::span<std::uint64_t> sums) const {
   MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), MPI_UINT64_T, MPI_SUM,
                 communicator_);
 }
 
-std::vector<double> Ranks::sum(std::vector<ExactSum> sums) const {
+std::vector<double> Communicator::sum(std::vector<ExactSum> sums) const {
   sum_in_place(sums);
   std::vector<double> values(sums.size());
   std::ranges::transform(sums, values.begin(), &ExactSum::value);
   return values;
 }
 
-void Ranks::gather_bytes(const void* own, int count, std::size_t item_bytes,
-                         const std::function<void*(std::size_t)>& make_room) const {
+void Communicator::gather_bytes(const void* own, int count, std::size_t item_bytes,
+                                const std::function<void*(std::size_t)>& reserve) const {
   std::vector<int> counts(count_);
   MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, communicator_);
   std::vector<int> stored_at(count_);
   std::exclusive_scan(counts.begin(), counts.end(), stored_at.begin(), 0);
-  void* const all = make_room(std::size_t(stored_at.back()) + counts.back());
+  void* const all = reserve(std::size_t(stored_at.back()) + counts.back());
   const Bytes item(item_bytes);
   MPI_Allgatherv(own, count, item.type(), all, counts.data(), stored_at.data(), item.type(),
                  communicator_);
 }
 
-std::vector<std::string> Ranks::gather(const std::string& line) const {
+std::vector<std::string> Communicator::gather(const std::string& line) const {
   using Line = std::array<char, 256>;
   Line own{};
   line.copy(own.data(), own.size() - 1);
@@ -102,15 +102,16 @@ std::vector<std::string> Ranks::gather(const std::string& line) const {
   return lines;
 }
 
-void Ranks::all_to_all(const void* outgoing, const std::vector<int>& counts, std::size_t item_bytes,
-                       const std::function<void*(std::size_t)>& make_room) const {
+void Communicator::all_to_all(const void* outgoing, const std::vector<int>& counts,
+                              std::size_t item_bytes,
+                              const std::function<void*(std::size_t)>& reserve) const {
   std::vector<int> arriving(count_);
   MPI_Alltoall(counts.data(), 1, MPI_INT, arriving.data(), 1, MPI_INT, communicator_);
   std::vector<int> sent_from(count_);
   std::vector<int> stored_at(count_);
   std::exclusive_scan(counts.begin(), counts.end(), sent_from.begin(), 0);
   std::exclusive_scan(arriving.begin(), arriving.end(), stored_at.begin(), 0);
-  void* const incoming = make_room(std::size_t(stored_at.back()) + arriving.back());
+  void* const incoming = reserve(std::size_t(stored_at.back()) + arriving.back());
   const Bytes item(item_bytes);
   MPI_Alltoallv(outgoing, counts.data(), sent_from.data(), item.type(), incoming, arriving.data(),
                 stored_at.data(), item.type(), communicator_);

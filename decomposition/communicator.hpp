@@ -16,14 +16,14 @@
 namespace seston {
 
 /// Owns a communicator of its own, so its messages meet no one else's.
-class Ranks {
+class Communicator {
  public:
-  explicit Ranks(MPI_Comm parent);
-  Ranks(const Ranks&) = delete;
-  ~Ranks();
+  explicit Communicator(MPI_Comm parent);
+  Communicator(const Communicator&) = delete;
+  ~Communicator();
 
   /// The ranks that share this one's host.
-  Ranks on_this_host() const;
+  Communicator on_this_host() const;
 
   MPI_Comm communicator() const { return communicator_; }
   int rank() const { return rank_; }
@@ -78,7 +78,7 @@ class Ranks {
 
  private:
   struct Adopt {};
-  Ranks(Adopt /*tag*/, MPI_Comm owned);
+  Communicator(Adopt /*tag*/, MPI_Comm owned);
 
   template <class T>
   T reduce(T value, MPI_Datatype type, MPI_Op operation) const {
@@ -87,9 +87,9 @@ class Ranks {
   }
 
   void gather_bytes(const void* own, int count, std::size_t item_bytes,
-                    const std::function<void*(std::size_t)>& make_room) const;
+                    const std::function<void*(std::size_t)>& reserve) const;
   void all_to_all(const void* outgoing, const std::vector<int>& counts, std::size_t item_bytes,
-                  const std::function<void*(std::size_t)>& make_room) const;
+                  const std::function<void*(std::size_t)>& reserve) const;
 
   MPI_Comm communicator_;
   int rank_ = 0;

@@ -6,19 +6,19 @@
 
 namespace seston {
 
-Exchange::Exchange(const Neighbourhood& around, Channel channel, std::string_view name)
-    : around_(around),
+Exchange::Exchange(const Domain& domain, Channel channel, std::string_view name)
+    : domain_(domain),
       channel_(channel),
       name_(name),
-      outbox_(around.device),
-      inbox_(around.device),
-      staged_outbox_(around.device, 0, Memory::host),
-      staged_inbox_(around.device, 0, Memory::host),
-      ready_(around.device.make_marker(false)) {}
+      outbox_(domain.device),
+      inbox_(domain.device),
+      staged_outbox_(domain.device, 0, Memory::host),
+      staged_inbox_(domain.device, 0, Memory::host),
+      ready_(domain.device.make_event(false)) {}
 
 Exchange::Counts Exchange::announce(const Counts& outgoing) const {
-  const Routes& routes = around_.routes;
-  MPI_Comm ranks = around_.ranks.communicator();
+  const Routes& routes = domain_.routes;
+  MPI_Comm ranks = domain_.ranks.communicator();
   Counts incoming(routes.incoming().size());
   std::vector<MPI_Request> requests;
   for (std::size_t k = 0; k < incoming.size(); ++k) {
@@ -38,8 +38,8 @@ Exchange::Counts Exchange::announce(const Counts& outgoing) const {
 void Exchange::plan(const Counts& outgoing, const Counts& incoming, std::size_t item_bytes) {
   // A staged message goes in pieces, so that its two copies and its journey overlap. MPI keeps
   // their order.
-  const std::size_t longest = around_.is_staged ? 1 << 20 : 1 << 30;
-  const Routes& routes = around_.routes;
+  const std::size_t longest = domain_.is_staged ? 1 << 20 : 1 << 30;
+  const Routes& routes = domain_.routes;
   const auto add = [&](std::vector<Message>& messages, int rank, const Route& route,
                        std::size_t offset, std::size_t bytes) {
     for (std::size_t done = 0; done < bytes; done += longest)
@@ -71,27 +71,27 @@ void Exchange::plan(const Counts& outgoing, const Counts& incoming, std::size_t 
       copies_.push_back(copy);
     }
   }
-  outbox_.make_room(outgoing_bytes_);
-  inbox_.make_room(incoming_bytes_);
-  if (!around_.is_staged || !has_messages()) return;
-  staged_outbox_.make_room(outgoing_bytes_);
-  staged_inbox_.make_room(incoming_bytes_);
-  while (copied_.size() < sends_.size()) copied_.push_back(around_.device.make_marker(false));
+  outbox_.reserve(outgoing_bytes_);
+  inbox_.reserve(incoming_bytes_);
+  if (!domain_.is_staged || !has_messages()) return;
+  staged_outbox_.reserve(outgoing_bytes_);
+  staged_inbox_.reserve(incoming_bytes_);
+  while (copied_.size() < sends_.size()) copied_.push_back(domain_.device.make_event(false));
 }
 
 void Exchange::start() {
-  Device& device = around_.device;
+  Device& device = domain_.device;
   for (const auto& [from, to, bytes] : copies_)
-    device.copy(inbox() + to, outbox() + from, bytes, Lane::compute);
+    device.copy(inbox() + to, outbox() + from, bytes, Stream::compute);
   if (!has_messages()) return;
-  ready_->place(Lane::compute);
-  ready_->hold(Lane::transfer);
-  in_flight_.emplace(device, name_, Lane::transfer);
-  for (std::size_t k = 0; around_.is_staged && k < sends_.size(); ++k) {
+  ready_->record(Stream::compute);
+  ready_->make_stream_wait(Stream::transfer);
+  in_flight_.emplace(device, name_, Stream::transfer);
+  for (std::size_t k = 0; domain_.is_staged && k < sends_.size(); ++k) {
     const std::size_t offset = sends_[k].offset;
     device.copy(staged_outbox_.data() + offset, outbox_.data() + offset, sends_[k].bytes,
-                Lane::transfer);
-    copied_[k]->place(Lane::transfer);
+                Stream::transfer);
+    copied_[k]->record(Stream::transfer);
   }
   if (device.is_gpu()) return;
   post_receives();
@@ -99,16 +99,16 @@ void Exchange::start() {
 }
 
 void Exchange::post_receives() {
-  std::byte* const box = around_.is_staged ? staged_inbox_.data() : inbox_.data();
+  std::byte* const box = domain_.is_staged ? staged_inbox_.data() : inbox_.data();
   for (const auto& [rank, tag, offset, bytes] : receives_)
-    MPI_Irecv(box + offset, bytes, MPI_BYTE, rank, tag, around_.ranks.communicator(),
+    MPI_Irecv(box + offset, bytes, MPI_BYTE, rank, tag, domain_.ranks.communicator(),
               &receiving_.emplace_back());
 }
 
 void Exchange::send(const Message& message) {
-  const std::byte* const box = around_.is_staged ? staged_outbox_.data() : outbox_.data();
+  const std::byte* const box = domain_.is_staged ? staged_outbox_.data() : outbox_.data();
   MPI_Isend(box + message.offset, message.bytes, MPI_BYTE, message.rank, message.tag,
-            around_.ranks.communicator(), &sending_.emplace_back());
+            domain_.ranks.communicator(), &sending_.emplace_back());
 }
 
 void Exchange::pass_on_arrivals(bool waits) {
@@ -118,28 +118,28 @@ void Exchange::pass_on_arrivals(bool waits) {
     waits ? MPI_Waitany(count, receiving_.data(), &k, MPI_STATUS_IGNORE)
           : MPI_Testany(count, receiving_.data(), &k, &arrived, MPI_STATUS_IGNORE);
     if (k == MPI_UNDEFINED) return;
-    if (!around_.is_staged) continue;
+    if (!domain_.is_staged) continue;
     const std::size_t offset = receives_[k].offset;
-    around_.device.copy(inbox_.data() + offset, staged_inbox_.data() + offset, receives_[k].bytes,
-                        Lane::transfer);
+    domain_.device.copy(inbox_.data() + offset, staged_inbox_.data() + offset, receives_[k].bytes,
+                        Stream::transfer);
   }
 }
 
 void Exchange::finish() {
   if (!has_messages()) return;
-  if (around_.device.is_gpu()) {
+  if (domain_.device.is_gpu()) {
     ready_->wait();  // which also means that the last inbox has been unpacked
     post_receives();
     for (std::size_t k = 0; k < sends_.size(); ++k) {
-      if (around_.is_staged) copied_[k]->wait();
+      if (domain_.is_staged) copied_[k]->wait();
       send(sends_[k]);
-      if (around_.is_staged) pass_on_arrivals(false);
+      if (domain_.is_staged) pass_on_arrivals(false);
     }
   }
   pass_on_arrivals(true);
-  if (around_.is_staged) {
-    ready_->place(Lane::transfer);
-    ready_->hold(Lane::compute);
+  if (domain_.is_staged) {
+    ready_->record(Stream::transfer);
+    ready_->make_stream_wait(Stream::compute);
   }
   MPI_Waitall(static_cast<int>(sending_.size()), sending_.data(), MPI_STATUSES_IGNORE);
   sending_.clear();

@@ -13,8 +13,8 @@
 namespace seston {
 
 /// A rank and its surroundings, as every exchange needs them.
-struct Neighbourhood {
-  const Ranks& ranks;
+struct Domain {
+  const Communicator& ranks;
   const RankGrid& grid;
   const Routes& routes;
   Device& device;
@@ -30,7 +30,7 @@ class Exchange {
  public:
   using Counts = std::vector<std::size_t>;  ///< For each route.
 
-  Exchange(const Neighbourhood& around, Channel channel, std::string_view name);
+  Exchange(const Domain& domain, Channel channel, std::string_view name);
 
   /// Tells the neighbours how many items they will get, and learns how many will come.
   Counts announce(const Counts& outgoing) const;
@@ -71,7 +71,7 @@ class Exchange {
   void send(const Message& message);
   void pass_on_arrivals(bool waits);
 
-  Neighbourhood around_;
+  Domain domain_;
   Channel channel_;
   std::string_view name_;
   std::vector<Message> sends_;
@@ -85,8 +85,8 @@ class Exchange {
   Buffer<std::byte> inbox_;
   Buffer<std::byte> staged_outbox_;
   Buffer<std::byte> staged_inbox_;
-  std::unique_ptr<Marker> ready_;
-  std::vector<std::unique_ptr<Marker>> copied_;  ///< For each staged send.
+  std::unique_ptr<Event> ready_;
+  std::vector<std::unique_ptr<Event>> copied_;  ///< For each staged send.
   std::optional<Phase> in_flight_;
 };
 

@@ -17,10 +17,10 @@ Region layers(const Lattice& lattice, const Int3& side, const Int3& depth, bool 
 
 }  // namespace
 
-FluidHalo::FluidHalo(const Neighbourhood& around, const Lattice& lattice, const NodeLayout& layout)
-    : exchange_(around, Channel::fluid_halo, "fluid halo in flight"),
-      outgoing_(around.device, layout.precision),
-      incoming_(around.device, layout.precision) {
+FluidHalo::FluidHalo(const Domain& domain, const Lattice& lattice, const NodeLayout& layout)
+    : exchange_(domain, Channel::fluid_halo, "fluid halo in flight"),
+      outgoing_(domain.device, layout.precision),
+      incoming_(domain.device, layout.precision) {
   // Across the plane of a shear, every block of a row gets the whole row's layers, once.
   const auto carries = [](const Route& route) {
     return route.to >= 0 && !(route.slides && route.box_shift.x != 0);
@@ -29,18 +29,18 @@ FluidHalo::FluidHalo(const Neighbourhood& around, const Lattice& lattice, const 
     return group == conserved_group ? lattice.halo : Int3{1, 1, 1};
   };
   Exchange::Counts sent;
-  for (const Route& route : around.routes.outgoing()) {
+  for (const Route& route : domain.routes.outgoing()) {
     std::size_t& bytes = sent.emplace_back();
     for (int group = 0; carries(route) && group < layout.groups(); ++group)
       bytes += outgoing_.add(layers(lattice, route.way, depth_of(group), false), group);
   }
   Exchange::Counts received;
-  for (const Route& route : around.routes.incoming()) {
+  for (const Route& route : domain.routes.incoming()) {
     std::size_t& bytes = received.emplace_back();
     for (int group = 0; carries(route) && group < layout.groups(); ++group) {
       Region region = layers(lattice, -route.way, depth_of(group), true);
       if (route.slides) {
-        const Region sender = around.grid.block(route.from);
+        const Region sender = domain.grid.block(route.from);
         region.first.x = sender.first.x - lattice.block.first.x;
         region.size.x = sender.size.x;
       }

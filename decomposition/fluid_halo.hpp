@@ -10,7 +10,7 @@ namespace seston {
 /// at, get density and momentum.
 class FluidHalo {
  public:
-  FluidHalo(const Neighbourhood& around, const Lattice& lattice, const NodeLayout& layout);
+  FluidHalo(const Domain& domain, const Lattice& lattice, const NodeLayout& layout);
 
   /// Sends the block's outer layers. The rest of it may change until finish().
   void start(const NodeStore& nodes);

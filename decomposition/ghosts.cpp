@@ -2,14 +2,14 @@
 
 namespace seston {
 
-Ghosts::Ghosts(const Neighbourhood& around, const std::optional<LatticeMap>& lattice)
-    : block_(around.grid.bounds(around.ranks.rank())),
-      routes_(around.routes),
+Ghosts::Ghosts(const Domain& domain, const std::optional<LatticeMap>& lattice)
+    : block_(domain.grid.bounds(domain.ranks.rank())),
+      routes_(domain.routes),
       lattice_(lattice),
-      exchange_(around, Channel::ghosts, "ghosts in flight"),
-      chosen_(around.device) {}
+      exchange_(domain, Channel::ghosts, "ghosts in flight"),
+      chosen_(domain.device) {}
 
-void Ghosts::choose(ParticleStore& store, const Ticks& width, const Shear& shear) {
+void Ghosts::choose(ParticleStore& store, const FixedPosition& width, const ShearStep& shear) {
   Device& device = store.device();
   const RouteMap& map = routes_.map();
   chosen_.sort(store.own_count(), map.count() + 1,
@@ -35,7 +35,7 @@ void Ghosts::choose(ParticleStore& store, const Ticks& width, const Shear& shear
                  GhostUpdates{store.arrays(), nullptr, lattice_.has_value()}.bytes());
 }
 
-void Ghosts::start_update(const ParticleStore& store, const Shear& shear) {
+void Ghosts::start_update(const ParticleStore& store, const ShearStep& shear) {
   const GhostUpdates updates{store.arrays(), exchange_.outbox(), lattice_.has_value()};
   for_each(store.device(), sent_count_,
            PackGhostUpdates{updates, routes(), lattice_.value_or(LatticeMap()),

@@ -12,17 +12,17 @@ namespace seston {
 class Ghosts {
  public:
   /// Updates carry impulses if there is a lattice.
-  Ghosts(const Neighbourhood& around, const std::optional<LatticeMap>& lattice);
+  Ghosts(const Domain& domain, const std::optional<LatticeMap>& lattice);
 
   /// Chooses the particles within `width` of a face, and exchanges them. The store must be sorted.
-  void choose(ParticleStore& store, const Ticks& width, const Shear& shear);
+  void choose(ParticleStore& store, const FixedPosition& width, const ShearStep& shear);
 
   /// The own particles of which another rank holds a copy.
   const Index* ghosted() const { return chosen_.view().items + sent_count_; }
   Index ghosted_count() const { return ghosted_count_; }
 
   /// Sends those particles' next sites and impulses.
-  void start_update(const ParticleStore& store, const Shear& shear);
+  void start_update(const ParticleStore& store, const ShearStep& shear);
   void finish_update(ParticleStore& store);
 
   std::size_t outgoing_bytes() const { return exchange_.outgoing_bytes(); }

@@ -2,7 +2,7 @@
 
 namespace seston {
 
-IdRows::IdRows(const Ranks& ranks, const std::vector<ParticleState>& particles)
+IdRows::IdRows(const Communicator& ranks, const std::vector<ParticleState>& particles)
     : ranks_(ranks), last_ids_(ranks.count() - 1, -1) {
   const std::int64_t count = ranks.sum(static_cast<std::int64_t>(particles.size()));
   const auto first_row_of = [&](std::int64_t rank) {
@@ -24,21 +24,21 @@ IdRows::IdRows(const Ranks& ranks, const std::vector<ParticleState>& particles)
   }
 }
 
-IdRows distribute_by_id(ParticleShare& share, const Ranks& ranks) {
+IdRows distribute_by_id(LocalSnapshot& share, const Communicator& ranks) {
   const auto sort_by = [](auto& items, auto id) {
     if (!std::ranges::is_sorted(items, {}, id)) std::ranges::stable_sort(items, {}, id);
   };
   sort_by(share.particles, &ParticleState::id);
-  sort_by(share.bond_ends, &BondEnd::particle);
+  sort_by(share.half_bonds, &HalfBond::particle);
   sort_by(share.angle_ends, &AngleEnd::particle);
   IdRows rows(ranks, share.particles);
   share.particles = rows.deliver(std::move(share.particles), &ParticleState::id);
-  share.bond_ends = rows.deliver(std::move(share.bond_ends), &BondEnd::particle);
+  share.half_bonds = rows.deliver(std::move(share.half_bonds), &HalfBond::particle);
   share.angle_ends = rows.deliver(std::move(share.angle_ends), &AngleEnd::particle);
   return rows;
 }
 
-std::size_t place_of(const std::vector<ParticleState>& beads, ParticleId id) {
+std::size_t index_of_id(const std::vector<ParticleState>& beads, ParticleId id) {
   const auto span = static_cast<std::size_t>(beads.back().id - beads.front().id);
   if (span + 1 == beads.size()) return id - beads.front().id;
   return std::ranges::lower_bound(beads, id, {}, &ParticleState::id) - beads.begin();

@@ -15,7 +15,7 @@ namespace seston {
 class IdRows {
  public:
   /// Takes this rank's particles, in id order.
-  IdRows(const Ranks& ranks, const std::vector<ParticleState>& particles);
+  IdRows(const Communicator& ranks, const std::vector<ParticleState>& particles);
 
   std::int64_t first_row() const { return first_row_; }
 
@@ -69,15 +69,15 @@ class IdRows {
   }
 
  private:
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   std::int64_t first_row_;
   std::vector<ParticleId> last_ids_;  ///< Of each rank but the last.
 };
 
 /// Sends each particle, with its bond and angle ends, to the rank that has its row. Collective.
-IdRows distribute_by_id(ParticleShare& share, const Ranks& ranks);
+IdRows distribute_by_id(LocalSnapshot& share, const Communicator& ranks);
 
 /// The place of an id that is among `beads`, which are in id order.
-std::size_t place_of(const std::vector<ParticleState>& beads, ParticleId id);
+std::size_t index_of_id(const std::vector<ParticleState>& beads, ParticleId id);
 
 }  // namespace seston

@@ -48,7 +48,7 @@ std::vector<MemoryLimit> cgroup_limits(const std::filesystem::path& root) {
   return limits;
 }
 
-MemoryLimit limit_host_memory(MemoryLimit share, const Ranks& host) {
+MemoryLimit limit_host_memory(MemoryLimit share, const Communicator& host) {
   std::vector<MemoryLimit> limits = cgroup_limits();
   const std::hash<std::string> hash;
   std::vector<std::size_t> groups;

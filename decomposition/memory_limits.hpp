@@ -21,6 +21,6 @@ std::vector<MemoryLimit> cgroup_limits(const std::filesystem::path& root = "/");
 
 /// The least of `share`, of what this process's rlimits leave, and of its part of each cgroup's
 /// limit. Collective over the ranks of one host.
-MemoryLimit limit_host_memory(MemoryLimit share, const Ranks& host);
+MemoryLimit limit_host_memory(MemoryLimit share, const Communicator& host);
 
 }  // namespace seston

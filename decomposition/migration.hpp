@@ -8,7 +8,7 @@ namespace seston {
 
 class Migration {
  public:
-  explicit Migration(const Neighbourhood& around);
+  explicit Migration(const Domain& domain);
 
   /// Passes each particle that is outside the block on to the next one, and returns how many came
   /// here. Once all are in their own blocks, the store must be sorted.
@@ -22,6 +22,6 @@ class Migration {
 };
 
 /// Sends particles from anywhere to their ranks, through the host. Ends follow their particle.
-ParticleShare send_to_owners(ParticleShare share, const Ranks& ranks, const RankGrid& grid);
+LocalSnapshot send_to_owners(LocalSnapshot share, const Communicator& ranks, const RankGrid& grid);
 
 }  // namespace seston

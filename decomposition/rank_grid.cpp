@@ -58,7 +58,7 @@ Bounds RankGrid::bounds(int rank) const {
   return bounds;
 }
 
-int RankGrid::owner(const Ticks& position) const {
+int RankGrid::owner(const FixedPosition& position) const {
   Int3 at{};
   for (int a = 0; a < 3; ++a) {
     if (shape_[a] == 1) continue;

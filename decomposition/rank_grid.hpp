@@ -42,7 +42,7 @@ class RankGrid {
   Bounds bounds(int rank) const;
 
   /// The rank whose block holds a position inside the box.
-  int owner(const Ticks& position) const;
+  int owner(const FixedPosition& position) const;
 
   int neighbour(int rank, const Int3& way) const;
 

@@ -34,18 +34,18 @@ Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communica
       binding(bind_device(ranks, placement)),
       plan(make_plan(model, ranks.count(), placement, binding.device->is_gpu())),
       routes(plan.grid, ranks.rank(), *binding.device),
-      around{ranks, plan.grid, routes, *binding.device, binding.is_staged},
-      watch(model, around),
-      moved(binding.device->make_marker(false)) {
+      domain{ranks, plan.grid, routes, *binding.device, binding.is_staged},
+      error_monitor(model, domain),
+      moved(binding.device->make_event(false)) {
   collectively(ranks.communicator(), [&] {
     check_memory(model, plan, {binding.memory_share, binding.memory_source});
   });
-  if (model.solids) walls.emplace(model, around);
-  if (model.fluid) fluid.emplace(model, plan, around, present());
+  if (model.solids) walls.emplace(model, domain);
+  if (model.fluid) fluid.emplace(model, plan, domain, present());
   if (!fluid) return;
   if (walls) walls->fit_to(*fluid->walls());
-  fluid_sums.emplace(model, around, *fluid);
-  if (model.is_driven) monitor.emplace(model, around, *fluid);
+  fluid_sums.emplace(model, domain, *fluid);
+  if (model.is_driven) monitor.emplace(model, domain, *fluid);
 }
 
 Engine::Engine(const ResolvedCase& resolved, const Placement& placement, MPI_Comm communicator)
@@ -60,12 +60,12 @@ Engine::Engine(const Model& model, const Placement& placement, MPI_Comm communic
 
 Engine::~Engine() = default;
 
-void Engine::draw_fluid(const ParticleShare& present) {
+void Engine::draw_fluid(const LocalSnapshot& present) {
   if (!parts_->fluid) return;
   std::array<ExactSum, 3> momentum{};
   const auto add = [&](const Double3& p) { add_each(momentum, std::array{p.x, p.y, p.z}); };
   for (const ParticleState& particle : present.particles) {
-    const TypeRule& type = model().types[particle.type];
+    const TypeParams& type = model().types[particle.type];
     if (type.inverse_mass > 0) add(particle.velocity * type.mass);
   }
   for (const BodyState& body : present.bodies)
@@ -78,79 +78,81 @@ void Engine::load_fluid(const FluidSlab& slab, const Units& stored) {
   load_slab(parts_->fluid->nodes(), slab, stored.velocity() / units().velocity());
 }
 
-void Engine::start(ParticleShare share, const Clock& clock) {
+void Engine::start(LocalSnapshot share, const Clock& clock) {
   Parts& parts = *parts_;
   parts.clock = clock;
-  parts.sliding = Sliding(model(), clock.first_slide);
-  parts.sliding.recentre(clock.step);
+  parts.lees_edwards = LeesEdwards(model(), clock.first_offset);
+  parts.lees_edwards.recentre(clock.step);
   if (parts.fluid) {
     const bool is_new_stage = clock.step == 0 && clock.noise_offset > 0 && clock.wall_loads.empty();
     if (is_new_stage && parts.monitor) parts.monitor->adopt_flow(parts.present());
-    if (is_new_stage && parts.walls && model().kT == 0) parts.fluid->calm(parts.present());
+    if (is_new_stage && parts.walls && model().kT == 0)
+      parts.fluid->average_over_step(parts.present());
     parts.fluid->start(parts.present());
     if (clock.is_stabilized) parts.fluid->stabilize(parts.present());
     parts.clock.is_stabilized = parts.fluid->is_stabilized();
   }
   if (parts.walls && clock.wall_loads.empty()) {
-    parts.clock.wall_loads.resize(model().weighed_steps() * Load::term_count *
+    parts.clock.wall_loads.resize(model().force_average_steps() * ForceSum::term_count *
                                   model().solids->walls().size());
   }
   if (parts.model.particle_count == 0) return;
 
-  admit(share.particles, model(), parts.ranks);
+  validate_particles(share.particles, model(), parts.ranks);
   const std::vector<BodyState> bodies = std::exchange(share.bodies, {});
   const double arm = bodies.empty() ? 0 : longest_arm(share.particles, parts.ranks);
-  parts.particles.emplace(model(), parts.plan, parts.around, std::move(share));
-  parts.fields.emplace(model(), parts.plan, parts.around, *parts.particles);
+  parts.particles.emplace(model(), parts.plan, parts.domain, std::move(share));
+  parts.fields.emplace(model(), parts.plan, parts.domain, *parts.particles);
   // A checkpoint of 0.1.0 has no such loads, so they are unknown until the fluid has stepped twice.
-  parts.clock.anchor_loads.resize(model().weighed_steps() * 3 * model().anchors.size(),
+  parts.clock.anchor_loads.resize(model().force_average_steps() * 3 * model().anchors.size(),
                                   clock.step == 0 ? 0 : NAN);
   if (!bodies.empty()) {
-    parts.bodies.emplace(model(), parts.around, *parts.particles, *parts.fields, bodies, arm);
-    parts.clock.rigid_virial.resize(model().weighed_steps() * RigidVirial::term_count);
+    parts.bodies.emplace(model(), parts.domain, *parts.particles, *parts.fields, bodies, arm);
+    parts.clock.rigid_virial.resize(model().force_average_steps() * RigidVirial::term_count);
   }
   if (parts.fluid) {
-    parts.coupling.emplace(model(), parts.plan, parts.around, *parts.fluid, *parts.particles,
+    parts.coupling.emplace(model(), parts.plan, parts.domain, *parts.fluid, *parts.particles,
                            *parts.fields, parts.bodies ? &*parts.bodies : nullptr);
   }
   observe();  // finds overlaps and broken bonds
   if (clock.step % model().substeps() != 0 && !clock.holds_velocities) parts.hold_velocities();
-  if (parts.coupling && clock.coupling_passes == 0)
-    parts.clock.coupling_passes = parts.coupling->count_passes(parts.present());
+  if (parts.coupling && clock.coupling_iterations == 0)
+    parts.clock.coupling_iterations = parts.coupling->count_iterations(parts.present());
 }
 
 void Engine::advance(std::int64_t steps) {
   Parts& parts = *parts_;
   const bool has_anchors = !parts.clock.anchor_loads.empty();
   for (std::int64_t left = steps; left > 0; --left) {
-    const bool weighs =
-        (parts.walls || parts.bodies || has_anchors) && left <= model().weighed_steps();
+    const bool sums_forces =
+        (parts.walls || parts.bodies || has_anchors) && left <= model().force_average_steps();
     if (parts.particles && left < model().substeps() && step() % model().substeps() == 0)
       parts.hold_velocities();
-    parts.take_step(weighs);
-    if (!weighs) continue;
-    parts.settle();
+    parts.take_step(sums_forces);
+    if (!sums_forces) continue;
+    parts.synchronize();
     if (parts.walls) remember(parts.walls->loads(), parts.clock.wall_loads);
     if (parts.bodies) remember(parts.bodies->virial(), parts.clock.rigid_virial);
     if (has_anchors) remember(parts.fields->anchors().loads(), parts.clock.anchor_loads);
   }
-  parts.settle();
+  parts.synchronize();
 }
 
 const Engine::Clock& Engine::clock() const { return parts_->clock; }
-Slide Engine::slide() const { return parts_->sliding.at(step()); }
+LeesEdwardsOffset Engine::slide() const { return parts_->lees_edwards.at(step()); }
 const Model& Engine::model() const { return parts_->model; }
 const Units& Engine::units() const { return parts_->model.units; }
 std::string Engine::placement_report() const { return parts_->binding.report; }
-Device& Engine::device() const { return parts_->around.device; }
+Device& Engine::device() const { return parts_->domain.device; }
 
-double Engine::jostle(double limit) {
+double Engine::kick_overlapping(double limit) {
   Parts& parts = *parts_;
-  parts.keep_lists_valid();
+  parts.update_lists();
   const Buffer<Index> strongest(device(), std::vector<Index>{0});
-  for_each(device(), parts.particles->store().own_count(),
-           Jostle{parts.particles->motion(parts.present()), float(limit), strongest.data()});
-  return parts.ranks.max(double{same_bits<float>(strongest.download_one())});
+  for_each(
+      device(), parts.particles->store().own_count(),
+      KickOverlapping{parts.particles->motion(parts.present()), float(limit), strongest.data()});
+  return parts.ranks.max(double{bit_cast<float>(strongest.download_one())});
 }
 
 Region Engine::fluid_region() const {
@@ -160,7 +162,7 @@ Region Engine::fluid_region() const {
 FluidFrame Engine::fluid_frame(const Region& part) {
   return part.volume() == 0
              ? FluidFrame{part}
-             : read_frame(parts_->fluid->nodes(), parts_->fluid->wall_words(), part, model());
+             : read_frame(parts_->fluid->nodes(), parts_->fluid->link_masks(), part, model());
 }
 
 void Engine::save_fluid(const Region& part, FluidSlab& slab) {

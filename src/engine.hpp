@@ -28,10 +28,10 @@ class Engine {
   /// The part of the state that is neither fluid nor particles.
   struct Clock {
     std::int64_t step = 0;
-    std::int64_t noise_offset = 0;  ///< The steps of earlier stages, so that no noise repeats.
-    int coupling_passes = 0;        ///< Zero if it is still to be measured.
-    bool is_stabilized = false;     ///< Whether the flow has called for the stabilized collision.
-    Slide first_slide;              ///< Of a shear, at step 0.
+    std::int64_t noise_offset = 0;   ///< The steps of earlier stages, so that no noise repeats.
+    int coupling_iterations = 0;     ///< Zero if it is still to be measured.
+    bool is_stabilized = false;      ///< Whether the flow has called for the stabilized collision.
+    LeesEdwardsOffset first_offset;  ///< Of a shear, at step 0.
 
     // For each step of the fluid's last two.
     std::vector<double> wall_loads;  ///< The impulse and its moment on each wall.
@@ -49,19 +49,19 @@ class Engine {
   // To begin, draw the fluid or load all of it, and then call start() once.
 
   /// The fluid gets the opposite of the momentum that these particles have, over all ranks.
-  void draw_fluid(const ParticleShare& present = {});
+  void draw_fluid(const LocalSnapshot& present = {});
   /// Local. Converts the slab if its precision or units are not the engine's.
   void load_fluid(const FluidSlab& slab, const Units& stored);
   /// Any rank may pass any particles, each with its ends, and each passes all bodies. Throws
   /// RunError if they overlap.
-  void start(ParticleShare share, const Clock& clock);
+  void start(LocalSnapshot share, const Clock& clock);
 
   /// Throws RunError if the run blows up, after which the engine is of no further use.
   void advance(std::int64_t steps);
 
   const Clock& clock() const;
   std::int64_t step() const { return clock().step; }
-  Slide slide() const;
+  LeesEdwardsOffset slide() const;
   const Model& model() const;
   const Units& units() const;
   std::string placement_report() const;
@@ -85,14 +85,14 @@ class Engine {
   /// In the rows of particle_frame(). Throws RunError if the next step could not be taken.
   std::vector<ParticleState> particle_states();
   /// The same with their ends, sorted by particle, and with all bodies.
-  ParticleShare save_particles();
+  LocalSnapshot save_particles();
   /// The same for one run of ids after another, in which no rank has more than `most` particles.
-  void save_particles(std::size_t most, const std::function<void(ParticleShare)>& take);
-  ParticleCensus count_particles();
+  void save_particles(std::size_t most, const std::function<void(LocalSnapshot)>& take);
+  ParticleCounts count_particles();
 
   /// Returns the largest force of a pair or a bond, and sends each particle that feels one above
   /// `limit` off in a random direction. In the engine's units, for pushing new particles apart.
-  double jostle(double limit);
+  double kick_overlapping(double limit);
 
   /// Local, for benchmarks.
   struct Traffic {

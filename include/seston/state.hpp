@@ -28,25 +28,25 @@ using ParticleId = std::int64_t;
 inline constexpr ParticleId max_particle_id = (ParticleId{1} << 48) - 1;
 
 /// A position as a fixed-point fraction of the box, from its origin: `box_ticks` make one edge.
-using Ticks = Vec3<std::int64_t>;
+using FixedPosition = Vec3<std::int64_t>;
 inline constexpr int box_bits = 60;
 inline constexpr std::int64_t box_ticks = std::int64_t{1} << box_bits;
 
 /// How far the image above a sheared box has slid along x: whole boxes, and the rest.
-struct Slide {
-  std::int64_t laps = 0;
+struct LeesEdwardsOffset {
+  std::int64_t whole_boxes = 0;
   std::int64_t ticks = 0;
 };
 
 struct ParticleState {
   ParticleId id;
-  Ticks position;    ///< Inside the box.
+  FixedPosition position;  ///< Inside the box.
   Double3 velocity;  ///< In the engine's units. Once a step is made, it lacks the last half kick.
   Int3 image;
   std::int32_t type;  ///< Index into Case::types.
 
   /// A swimmer's heading, or a rigid bead's place in its body's own frame, in the engine's units.
-  Float3 attitude;
+  Float3 director;
   std::int32_t body;  ///< Counts from 1, or is 0 for a free particle.
 
   /// With substeps, between two of the fluid's steps: the velocity at the end of the first.
@@ -54,7 +54,7 @@ struct ParticleState {
 };
 
 /// One end of a bond. Every bond has two, one with each of its particles.
-struct BondEnd {
+struct HalfBond {
   ParticleId particle;
   ParticleId partner;
   std::int64_t type;  ///< Index into Case::bonds.
@@ -74,7 +74,7 @@ using Quaternion = std::array<double, 4>;
 
 /// A rigid body, in the engine's units. Every rank holds all of them.
 struct BodyState {
-  Ticks position;  ///< Of its centre of mass, inside the box.
+  FixedPosition position;  ///< Of its centre of mass, inside the box.
   Double3 velocity;
   Quaternion orientation;  ///< From its own frame to that of the box.
   Double3 angular_momentum;
@@ -87,22 +87,22 @@ struct BodyState {
 };
 
 /// Some of the particles, with all their bond and angle ends.
-struct ParticleShare {
+struct LocalSnapshot {
   std::vector<ParticleState> particles;
-  std::vector<BondEnd> bond_ends;
+  std::vector<HalfBond> half_bonds;
   std::vector<AngleEnd> angle_ends;
   std::vector<BodyState> bodies;
 };
 
 /// How much the shares of all ranks hold together.
-struct ParticleCensus {
+struct ParticleCounts {
   std::int64_t particles = 0;
-  std::int64_t bond_ends = 0;
+  std::int64_t half_bonds = 0;
   std::int64_t angle_ends = 0;
-  bool has_attitudes = false;  ///< Whether there are swimmers or bodies.
+  bool has_directors = false;  ///< Whether there are swimmers or bodies.
   bool has_held_velocities = false;
 
-  bool operator==(const ParticleCensus&) const = default;
+  bool operator==(const ParticleCounts&) const = default;
 };
 
 /// Bytes in one of a node's four conserved moments: density - 1, then momentum x, y and z.

@@ -71,7 +71,7 @@ struct Region {
   }
 
   /// The n for which node(n) is `at`, which the region contains.
-  constexpr std::size_t place(const Int3& at) const {
+  constexpr std::size_t index(const Int3& at) const {
     const auto offset = (at - first).as<std::size_t>();
     return (offset.z * size.y + offset.y) * size.x + offset.x;
   }

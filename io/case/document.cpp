@@ -48,8 +48,8 @@ std::optional<std::size_t> find_deep_nesting(std::string_view text) {
   int key_parts = 1;
   int brackets = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto is_among = [&](std::string_view letters) {
-      return letters.find(text[at]) != std::string_view::npos;
+    const auto is_among = [&](std::string_view messages) {
+      return messages.find(text[at]) != std::string_view::npos;
     };
     if (is_among("#\"'")) {
       at = end_of_text(text, at) - 1;
@@ -220,7 +220,7 @@ std::string key_text(std::string_view name) {
 }
 
 std::string excerpt(const Node& node) {
-  constexpr std::size_t most_items = 4;
+  constexpr std::size_t max_items = 4;
   return std::visit(
       []<class T>(const T& value) -> std::string {
         if constexpr (std::is_same_v<T, Table>) {
@@ -228,8 +228,8 @@ std::string excerpt(const Node& node) {
         } else if constexpr (std::is_same_v<T, List>) {
           std::vector<std::string> items;
           for (const Node& item : value) {
-            items.push_back(items.size() < most_items ? excerpt(item) : "...");
-            if (items.size() > most_items) break;
+            items.push_back(items.size() < max_items ? excerpt(item) : "...");
+            if (items.size() > max_items) break;
           }
           return fmt::format("[{}]", fmt::join(items, ", "));
         } else if constexpr (std::is_same_v<T, std::string>) {

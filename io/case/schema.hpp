@@ -47,7 +47,7 @@ struct WcaSettings : LennardJonesSettings {};
 struct ByAxis : Double3 {};
 
 inline constexpr double sixth_root_of_two = 1.122462048309373;
-inline constexpr int fewest_beads = 12;  ///< On a sphere.
+inline constexpr int min_beads = 12;  ///< On a sphere.
 
 inline std::string dotted(std::string_view table, std::string_view key) {
   return table.empty() ? std::string(key) : fmt::format("{}.{}", table, key);
@@ -226,7 +226,7 @@ void describe(auto& keys, SphereSource& spheres) {
   keys.optional("mass", spheres.mass, non_negative);
   keys.optional("force", spheres.force);
   keys.optional("torque", spheres.torque);
-  keys.optional("beads", spheres.beads, {"12 or more", fewest_beads});
+  keys.optional("beads", spheres.beads, {"12 or more", min_beads});
   keys.optional("shell_radius", spheres.shell_radius, positive);
   keys.optional("friction", spheres.friction, positive);
 }

@@ -210,7 +210,7 @@ class SourceChecker {
     schema::check_range(settings_, dotted(path_, "count"), spheres.count, schema::non_negative);
     add(spheres.type,
         spheres.positions ? std::ssize(*spheres.positions) : spheres.count.value_or(0),
-        spheres.beads.value_or(schema::fewest_beads));
+        spheres.beads.value_or(schema::min_beads));
     if (!settings_.fluid) fail("kind", "spheres need a [fluid], and there is none");
   }
 

@@ -120,10 +120,10 @@ InputError unbalanced_inflow(const Case& settings, std::string_view inlet, doubl
 }
 
 void validate_walls(const Case& settings) {
-  if (settings.solids.size() > most_solids) {
+  if (settings.solids.size() > max_solids) {
     throw settings.error("solids", fmt::format("a case holds at most {} solids; make many spheres "
                                                "one with shape = \"spheres\"",
-                                               most_solids));
+                                               max_solids));
   }
   for (const SolidSettings& solid : settings.solids) check_solid(settings, solid);
   for (const FaceSettings& face : settings.faces) check_face(settings, face);

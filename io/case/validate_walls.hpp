@@ -5,7 +5,7 @@
 
 namespace seston {
 
-inline constexpr std::size_t most_solids = 65000;
+inline constexpr std::size_t max_solids = 65000;
 
 /// Throws InputError.
 void validate_walls(const Case& settings);

@@ -27,7 +27,7 @@ void copy_overlap(const FluidSlab& from, FluidSlab& to) {
     for (std::int64_t n = 0; n < both.volume() && !(to.*array).empty(); n += both.size.x) {
       const std::size_t node_bytes = (to.*array).size() / to.region.volume();
       const auto offset = [&](const Region& region) {
-        return node_bytes * region.place(both.node(static_cast<std::uint32_t>(n)));
+        return node_bytes * region.index(both.node(static_cast<std::uint32_t>(n)));
       };
       std::memcpy(&(to.*array)[offset(to.region)], &(from.*array)[offset(from.region)],
                   both.size.x * node_bytes);

@@ -32,18 +32,18 @@ std::vector<ArchiveArray> begin_fluid(Archive& archive, const FluidLayout& layou
 
 /// Calls `use` with the name, the HDF5 type, the shape of a row and the member for each column.
 template <class Use>
-void for_each_column(const ParticleCensus& census, const Use& use) {
+void for_each_column(const ParticleCounts& counts, const Use& use) {
   using hdf5::type_of;
   use("particles/id", type_of<std::int64_t>(), Shape{}, &ParticleState::id);
   use("particles/type", type_of<std::int32_t>(), Shape{}, &ParticleState::type);
   use("particles/position", type_of<std::int64_t>(), Shape{3}, &ParticleState::position);
   use("particles/image", type_of<std::int32_t>(), Shape{3}, &ParticleState::image);
   use("particles/velocity", type_of<double>(), Shape{3}, &ParticleState::velocity);
-  if (census.has_held_velocities)
+  if (counts.has_held_velocities)
     use("particles/held_velocity", hdf5::type_of<double>(), Shape{3},
         &ParticleState::held_velocity);
-  if (!census.has_attitudes) return;
-  use("particles/attitude", hdf5::float_type(sizeof(float)), Shape{3}, &ParticleState::attitude);
+  if (!counts.has_directors) return;
+  use("particles/attitude", hdf5::float_type(sizeof(float)), Shape{3}, &ParticleState::director);
   use("particles/body", type_of<std::int32_t>(), Shape{}, &ParticleState::body);
 }
 
@@ -75,7 +75,7 @@ void in_batches(MPI_Comm ranks, const Slab& mine, const Move& move) {
 /// The ends of bonds and of angles are stored as they are, in rows of 64-bit integers.
 template <class End>
 constexpr hsize_t end_columns = sizeof(End) / sizeof(std::int64_t);
-static_assert(end_columns<BondEnd> == 3 && end_columns<AngleEnd> == 5);
+static_assert(end_columns<HalfBond> == 3 && end_columns<AngleEnd> == 5);
 
 /// How many of the ends each particle has.
 template <class End>
@@ -161,21 +161,21 @@ void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
   for (const ArchiveArray& array : arrays) archive.end_array(array);
 }
 
-ParticleWriter::ParticleWriter(ArchiveWriter& archive, const ParticleCensus& census)
-    : archive_(archive), census_(census) {
+ParticleWriter::ParticleWriter(ArchiveWriter& archive, const ParticleCounts& counts)
+    : archive_(archive), counts_(counts) {
   const auto begin = [&](const std::string& name, hid_t type, hsize_t rows, const Shape& row) {
     arrays_.push_back(archive.begin_array(name, type, hdf5::stacked(rows, row)));
   };
   const auto begin_ends = [&](const std::string& prefix, hsize_t rows, hsize_t columns) {
-    begin(prefix + "_count", hdf5::type_of<std::int32_t>(), census.particles, {});
+    begin(prefix + "_count", hdf5::type_of<std::int32_t>(), counts.particles, {});
     begin(prefix + "_ends", hdf5::type_of<std::int64_t>(), rows, {columns});
   };
-  for_each_column(census, [&](const char* name, hid_t type, const Shape& row, auto /*member*/) {
-    begin(name, type, census.particles, row);
+  for_each_column(counts, [&](const char* name, hid_t type, const Shape& row, auto /*member*/) {
+    begin(name, type, counts.particles, row);
   });
-  begin_ends("particles/bond", census.bond_ends, end_columns<BondEnd>);
-  if (census.angle_ends > 0)
-    begin_ends("particles/angle", census.angle_ends, end_columns<AngleEnd>);
+  begin_ends("particles/bond", counts.half_bonds, end_columns<HalfBond>);
+  if (counts.angle_ends > 0)
+    begin_ends("particles/angle", counts.angle_ends, end_columns<AngleEnd>);
 }
 
 Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
@@ -184,7 +184,7 @@ Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
   return hdf5::rows(first, count);
 }
 
-void ParticleWriter::append(const ParticleShare& share) {
+void ParticleWriter::append(const LocalSnapshot& share) {
   const Slab mine = take(taken_.particles, share.particles.size());
   auto array = arrays_.begin();
   const auto write_column = [&]<class Value>(const char* /*name*/, hid_t /*type*/,
@@ -197,31 +197,31 @@ void ParticleWriter::append(const ParticleShare& share) {
     in_batches<Value>(archive_.ranks(), mine, write);
     ++array;
   };
-  for_each_column(census_, write_column);
+  for_each_column(counts_, write_column);
   const auto write_ends = [&](const auto& ends, std::int64_t& taken) {
     archive_.write(*array++, mine, count_ends(share.particles, ends).data());
     archive_.write(*array++, take(taken, ends.size()), ends.data());
   };
-  write_ends(share.bond_ends, taken_.bond_ends);
-  if (census_.angle_ends > 0) write_ends(share.angle_ends, taken_.angle_ends);
+  write_ends(share.half_bonds, taken_.half_bonds);
+  if (counts_.angle_ends > 0) write_ends(share.angle_ends, taken_.angle_ends);
   if (!share.bodies.empty()) write_bodies(archive_, share.bodies);
 }
 
 void ParticleWriter::finish() {
-  taken_.has_attitudes = census_.has_attitudes;
-  taken_.has_held_velocities = census_.has_held_velocities;
-  if (taken_ != census_) throw std::logic_error("the particles do not fill their arrays");
+  taken_.has_directors = counts_.has_directors;
+  taken_.has_held_velocities = counts_.has_held_velocities;
+  if (taken_ != counts_) throw std::logic_error("the particles do not fill their arrays");
   for (const ArchiveArray& array : arrays_) archive_.end_array(array);
   arrays_.clear();
 }
 
-ParticleShare read_particles(const ArchiveReader& archive) {
+LocalSnapshot read_particles(const ArchiveReader& archive) {
   const hsize_t total = hdf5::volume(archive.shape("particles/id"));
   const int rank = rank_in(archive.ranks());
   const auto first_of = [&](int r) { return total * r / size_of(archive.ranks()); };
   const std::size_t count = first_of(rank + 1) - first_of(rank);
 
-  ParticleShare share;
+  LocalSnapshot share;
   share.particles.resize(count, ParticleState{});
   const auto read_column = [&]<class Value>(const char* name, hid_t type, const Shape& row,
                                             Value ParticleState::*member) {
@@ -234,11 +234,11 @@ ParticleShare read_particles(const ArchiveReader& archive) {
     in_batches<Value>(archive.ranks(), hdf5::rows(first_of(rank), count), read);
     archive.end_array(array);
   };
-  for_each_column({.has_attitudes = archive.has("particles/attitude"),
+  for_each_column({.has_directors = archive.has("particles/attitude"),
                    .has_held_velocities = archive.has("particles/held_velocity")},
                   read_column);
 
-  share.bond_ends = read_ends<BondEnd>(archive, "particles/bond", count);
+  share.half_bonds = read_ends<HalfBond>(archive, "particles/bond", count);
   if (archive.has("particles/angle_ends")) {
     share.angle_ends = read_ends<AngleEnd>(archive, "particles/angle", count);
   }

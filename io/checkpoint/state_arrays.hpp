@@ -27,24 +27,24 @@ void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
 /// Writes the particles a run of ids at a time. All calls are collective.
 class ParticleWriter {
  public:
-  ParticleWriter(ArchiveWriter& archive, const ParticleCensus& census);
+  ParticleWriter(ArchiveWriter& archive, const ParticleCounts& counts);
 
   /// The particles are in id order across the ranks, and the ends of bonds and angles in order of
   /// their particle. The bodies come in one of the calls, on every rank.
-  void append(const ParticleShare& share);
+  void append(const LocalSnapshot& share);
   void finish();
 
  private:
   hdf5::Slab take(std::int64_t& taken, std::size_t count) const;
 
   ArchiveWriter& archive_;
-  ParticleCensus census_;
-  ParticleCensus taken_;
+  ParticleCounts counts_;
+  ParticleCounts taken_;
   /// The particles' columns, and then the counts and the ends of bonds and of angles.
   std::vector<ArchiveArray> arrays_;
 };
 
 /// Gives each rank an equal share, in that same order, and all bodies. Collective.
-ParticleShare read_particles(const ArchiveReader& archive);
+LocalSnapshot read_particles(const ArchiveReader& archive);
 
 }  // namespace seston

@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t title_bytes = 80;
 constexpr std::size_t header_bytes = 84;
 constexpr std::size_t triangle_bytes = 50;
-constexpr std::size_t most_triangles = 50'000'000;
+constexpr std::size_t max_triangles = 50'000'000;
 
 template <class T>
 T value_at(std::string_view bytes, std::size_t offset) {
@@ -39,8 +39,8 @@ bool is_binary(std::string_view bytes) {
 }
 
 void require_few_enough(std::size_t triangles) {
-  if (triangles <= most_triangles) return;
-  throw InputError(fmt::format("it has more than {} triangles; coarsen it", most_triangles));
+  if (triangles <= max_triangles) return;
+  throw InputError(fmt::format("it has more than {} triangles; coarsen it", max_triangles));
 }
 
 std::vector<Double3> binary_corners(std::string_view bytes) {

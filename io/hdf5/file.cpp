@@ -72,9 +72,9 @@ Handle space_of(const Shape& shape) {
 hsize_t divide_up(hsize_t a, hsize_t b) { return (a + b - 1) / b; }
 
 Shape chunk_for(const Shape& frame, hsize_t element_bytes, hsize_t planned_frames) {
-  const hsize_t most_frames = std::min(std::bit_ceil(planned_frames), shared_chunk_frames);
+  const hsize_t max_frames = std::min(std::bit_ceil(planned_frames), shared_chunk_frames);
   Shape chunk = stacked(
-      std::clamp<hsize_t>(shared_chunk_bytes / (volume(frame) * element_bytes), 1, most_frames),
+      std::clamp<hsize_t>(shared_chunk_bytes / (volume(frame) * element_bytes), 1, max_frames),
       frame);
   for (std::size_t axis = 1; axis < chunk.size(); ++axis) {
     const hsize_t layer_bytes = volume(chunk, axis + 1) * element_bytes;

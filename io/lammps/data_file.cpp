@@ -63,7 +63,7 @@ void join(const LammpsSource& source, std::vector<Atom>& atoms, const std::vecto
 std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int count) {
   std::vector<Row<Atom>> atoms;
   std::vector<Row<Double3>> velocities;
-  std::vector<Row<BondEnd>> ends;
+  std::vector<Row<HalfBond>> ends;
   std::vector<Row<AngleEnd>> corners;
   const auto keep = [&](auto& rows, ParticleId id, std::int64_t line, const auto& value) {
     if (owner_of(id, count) == index) rows.push_back({id, line, value});
@@ -73,9 +73,9 @@ std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int co
                [&](ParticleId id, const Double3& velocity, std::int64_t line) {
                  keep(velocities, id, line, velocity);
                },
-               [&](const BondEnd& end, std::int64_t line) {
+               [&](const HalfBond& end, std::int64_t line) {
                  keep(ends, end.particle, line, end);
-                 keep(ends, end.partner, line, BondEnd{end.partner, end.particle, end.type});
+                 keep(ends, end.partner, line, HalfBond{end.partner, end.particle, end.type});
                },
                [&](const AngleEnd& vertex, std::int64_t line) {
                  const auto& [middle, low, high, type, is_vertex] = vertex;
@@ -94,9 +94,9 @@ std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int co
   atoms = decltype(atoms){};
   join(source, share.atoms, velocities,
        [](Atom& atom, const Double3& velocity) { atom.velocity = velocity; });
-  share.bond_ends.reserve(ends.size());
+  share.half_bonds.reserve(ends.size());
   join(source, share.atoms, ends,
-       [&](Atom& /*atom*/, const BondEnd& end) { share.bond_ends.push_back(end); });
+       [&](Atom& /*atom*/, const HalfBond& end) { share.half_bonds.push_back(end); });
   share.angle_ends.reserve(corners.size());
   join(source, share.atoms, corners,
        [&](Atom& /*atom*/, const AngleEnd& end) { share.angle_ends.push_back(end); });
@@ -138,7 +138,7 @@ Summary summarize(const LammpsSource& source) {
                  summary.largest_speed =
                      std::max(summary.largest_speed, std::sqrt(dot(velocity, velocity)));
                },
-               [&](const BondEnd& end, std::int64_t /*line*/) {
+               [&](const HalfBond& end, std::int64_t /*line*/) {
                  bond_types.insert(static_cast<int>(end.type));
                },
                [&](const AngleEnd& end, std::int64_t /*line*/) {

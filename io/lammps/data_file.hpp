@@ -51,7 +51,7 @@ struct Atom {
 
 struct Share {
   std::vector<Atom> atoms;
-  std::vector<BondEnd> bond_ends;    ///< All ends at `atoms`, with the file's bond type numbers.
+  std::vector<HalfBond> half_bonds;  ///< All ends at `atoms`, with the file's bond type numbers.
   std::vector<AngleEnd> angle_ends;  ///< Likewise.
 };
 

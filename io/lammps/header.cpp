@@ -91,7 +91,7 @@ void check_no_tilt(const HeaderLine& line) {
 
 /// False if the keyword is unknown.
 bool read_line(const HeaderLine& line, Header& header) {
-  constexpr std::int64_t most_types = std::numeric_limits<int>::max();
+  constexpr std::int64_t max_types = std::numeric_limits<int>::max();
   const std::string& keyword = line.keyword;
   if (keyword == "atoms") {
     header.atom_count = line.count();
@@ -100,11 +100,11 @@ bool read_line(const HeaderLine& line, Header& header) {
   } else if (keyword == "angles") {
     header.angle_count = line.count();
   } else if (keyword == "angle types") {
-    header.angle_types.count = line.count(most_types);
+    header.angle_types.count = line.count(max_types);
   } else if (keyword == "atom types") {
-    header.atom_types.count = line.count(most_types);
+    header.atom_types.count = line.count(max_types);
   } else if (keyword == "bond types") {
-    header.bond_types.count = line.count(most_types);
+    header.bond_types.count = line.count(max_types);
   } else if (const auto bound = std::ranges::find(bounds, keyword); bound != bounds.end()) {
     const auto axis = static_cast<int>(bound - bounds.begin());
     read_bounds(line, header.origin[axis], header.size[axis]);

@@ -22,7 +22,7 @@ class Tile {
  public:
   Tile(Share system, const MoleculeBox& box, bool is_rigid)
       : system_(std::move(system)), box_(box) {
-    partners_.reserve(system_.bond_ends.size());
+    partners_.reserve(system_.half_bonds.size());
     first_ends_.reserve(atoms().size() + 1);
     for (const Atom& atom : atoms()) {
       first_ends_.push_back(partners_.size());
@@ -37,7 +37,7 @@ class Tile {
   }
 
   const std::vector<Atom>& atoms() const { return system_.atoms; }
-  const std::vector<BondEnd>& ends() const { return system_.bond_ends; }
+  const std::vector<HalfBond>& ends() const { return system_.half_bonds; }
 
   /// Calls `action(end, partner's index, image)` for an atom's bonds, with the image flags that
   /// would put the partner nearest to it.
@@ -88,7 +88,7 @@ class Tile {
       for (pending = {root}; !pending.empty();) {
         const std::size_t atom = pending.back();
         pending.pop_back();
-        for_each_bond(atom, [&](const BondEnd& /*end*/, std::size_t partner, const Int3& image) {
+        for_each_bond(atom, [&](const HalfBond& /*end*/, std::size_t partner, const Int3& image) {
           if (is_reached[partner]) return;
           is_reached[partner] = true;
           system_.atoms[partner].image = image;
@@ -145,8 +145,8 @@ Share replicate(Share system, const MoleculeBox& box, const LammpsSource& source
     share.atoms.push_back(atom);
 
     tile.for_each_bond(
-        original, [&](const BondEnd& end, std::size_t partner, const Int3& /*image*/) {
-          share.bond_ends.push_back(
+        original, [&](const HalfBond& end, std::size_t partner, const Int3& /*image*/) {
+          share.half_bonds.push_back(
               {atom.id, id_of(end.partner, copy + tile.shift(original, partner)), end.type});
         });
     // Both arms of an angle are measured from its vertex.

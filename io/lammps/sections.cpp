@@ -167,7 +167,7 @@ class SectionReader {
 
   void read_bond() const {
     expect_columns(4, "id type atom atom");
-    const BondEnd end{id_in(2), id_in(3), header_.bond_types.read(lines_, 1)};
+    const HalfBond end{id_in(2), id_in(3), header_.bond_types.read(lines_, 1)};
     if (end.particle == end.partner) {
       throw lines_.error(fmt::format("this bond joins atom {} to itself", end.particle));
     }

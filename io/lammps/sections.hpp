@@ -16,7 +16,7 @@ namespace seston::lammps {
 struct RowHandlers {
   std::function<void(const Atom&, std::int64_t)> atom;
   std::function<void(ParticleId, const Double3&, std::int64_t)> velocity;
-  std::function<void(const BondEnd&, std::int64_t)> bond;    ///< Called for one of the two ends.
+  std::function<void(const HalfBond&, std::int64_t)> bond;   ///< Called for one of the two ends.
   std::function<void(const AngleEnd&, std::int64_t)> angle;  ///< Called for the vertex.
 };
 

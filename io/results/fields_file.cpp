@@ -56,7 +56,7 @@ std::vector<T> with_copies(std::vector<T> values, const Int3& count, const Int3&
   for (std::uint32_t n = 0; n < copied.size(); ++n) {
     Int3 point = stored.node(n);
     for (int axis = 0; axis < 3; ++axis) point[axis] /= copies[axis];
-    copied[n] = values[Region{{}, count}.place(point)];
+    copied[n] = values[Region{{}, count}.index(point)];
   }
   return copied;
 }
@@ -154,7 +154,7 @@ FluidFrame sample(const Region& points, const FieldGrid& grid,
   FluidFrame frame = fetch(nodes);
   if (grid.stride == 1) return frame;
   for (std::uint32_t n = 0; n < points.volume(); ++n) {
-    const std::size_t source = nodes.place(grid.first + points.node(n) * grid.stride);
+    const std::size_t source = nodes.index(grid.first + points.node(n) * grid.stride);
     frame.density[n] = frame.density[source];
     frame.velocity[n] = frame.velocity[source];
     frame.solid[n] = frame.solid[source];

@@ -21,7 +21,7 @@ struct Header {
   Extent witness;
   std::uint64_t witness_checksum = 0;
   std::uint64_t records_checksum = 0;
-  std::uint64_t least_size = 0;  ///< A shorter file was cut by someone else.
+  std::uint64_t min_size = 0;  ///< A shorter file was cut by someone else.
 };
 
 template <class T>
@@ -58,7 +58,7 @@ void write_journal(const FilePath& file, std::vector<Extent> data, bool shrinkin
   const PlainFile source(file, PlainFile::Mode::read);
   Header header{source.size(), data.front(), checksum(read_extent(source, data.front()))};
   std::ranges::sort(data, {}, &Extent::offset);
-  if (!shrinking) header.least_size = data.back().offset + data.back().size;
+  if (!shrinking) header.min_size = data.back().offset + data.back().size;
   data.push_back({header.file_size, 0});
 
   replace_file(journal_of(file), [&](PlainFile& draft) {
@@ -92,11 +92,11 @@ void roll_back(const FilePath& file) {
     }
     PlainFile target(file, PlainFile::Mode::update);
     if (checksum(read_extent(target, header.witness)) == header.witness_checksum) {
-      if (target.size() < header.least_size) {
+      if (target.size() < header.min_size) {
         throw RunError(
             fmt::format("{} has lost its end: it has {} of {} bytes. "
                         "Restore it, or move it away to go on in a new file.",
-                        file.string(), target.size(), header.least_size));
+                        file.string(), target.size(), header.min_size));
       }
       read_records(journal, [&](std::uint64_t offset, const std::string& bytes) {
         target.write(offset, std::as_bytes(std::span(bytes)));

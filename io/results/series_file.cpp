@@ -134,7 +134,7 @@ std::string SeriesFile::case_of(const FilePath& path, MPI_Comm ranks) {
   });
 }
 
-std::int64_t SeriesFile::cut_back(const FilePath& path, const SeriesLayout& layout,
+std::int64_t SeriesFile::truncate(const FilePath& path, const SeriesLayout& layout,
                                   std::int64_t step, MPI_Comm ranks) {
   return on_first_rank(ranks, [&]() -> std::int64_t {
     const std::vector<std::int64_t> steps =

@@ -35,7 +35,7 @@ class SeriesFile : public ResultFile {
 
   /// Repairs a file, and drops its frames after `step`. If none is left, it is
   /// removed. Returns the last step that is left, or -1. This can be interrupted and repeated.
-  static std::int64_t cut_back(const FilePath& path, const SeriesLayout& layout, std::int64_t step,
+  static std::int64_t truncate(const FilePath& path, const SeriesLayout& layout, std::int64_t step,
                                MPI_Comm ranks);
 
   SeriesFile(const SeriesFile&) = delete;

@@ -117,7 +117,7 @@ void TableFile::check(const FilePath& path, const TableExpectation& expected, MP
   });
 }
 
-std::int64_t TableFile::cut_back(const FilePath& path, std::int64_t step,
+std::int64_t TableFile::truncate(const FilePath& path, std::int64_t step,
                                  const std::string& known_row, MPI_Comm ranks) {
   return on_first_rank(ranks, [&] {
     StoredTable stored(path);

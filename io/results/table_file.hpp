@@ -29,7 +29,7 @@ class TableFile : public ResultFile {
 
   /// Drops the rows after `step`, and one that is incomplete, from an existing file. Returns the
   /// last step that is left, or -1.
-  static std::int64_t cut_back(const FilePath& path, std::int64_t step,
+  static std::int64_t truncate(const FilePath& path, std::int64_t step,
                                const std::string& known_row, MPI_Comm ranks);
 
   /// Opens the file to append to it, or makes it. `columns` are those after `step`. A file that

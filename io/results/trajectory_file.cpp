@@ -51,7 +51,7 @@ void write_metadata(File& file, const TrajectoryHeader& header) {
   file.set_numbers<double>(box, "origin", {origin.x, origin.y, origin.z});
 }
 
-void write_identities(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
+void write_identities(File& file, const TrajectoryHeader& header, const LocalSnapshot& share) {
   const auto column = [&](const auto& get) {
     std::vector<decltype(get(ParticleState{}))> values;
     values.reserve(share.particles.size());
@@ -65,10 +65,10 @@ void write_identities(File& file, const TrajectoryHeader& header, const Particle
              header.rows == Rows::bodies ? header.masses : column(type_mass));
 }
 
-void write_bonds(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
+void write_bonds(File& file, const TrajectoryHeader& header, const LocalSnapshot& share) {
   std::vector<ParticleId> pairs;
   std::vector<std::int32_t> types;
-  for (const BondEnd& end : share.bond_ends) {
+  for (const HalfBond& end : share.half_bonds) {
     if (end.particle > end.partner) continue;
     pairs.insert(pairs.end(), {end.particle, end.partner});
     types.push_back(static_cast<std::int32_t>(end.type));
@@ -106,7 +106,7 @@ void add_series(File& file, const TrajectoryHeader& header, hsize_t count) {
   }
 }
 
-void build(File& file, const TrajectoryHeader& header, const ParticleShare& share) {
+void build(File& file, const TrajectoryHeader& header, const LocalSnapshot& share) {
   add_series(file, header, reduce_over(file.ranks(), MPI_SUM, share.particles.size()));
   write_metadata(file, header);
   write_identities(file, header, share);
@@ -148,7 +148,7 @@ SeriesLayout TrajectoryFile::layout(Rows rows, bool is_sheared) {
 }
 
 TrajectoryFile::TrajectoryFile(const FilePath& path, const TrajectoryHeader& header,
-                               const std::function<ParticleShare()>& particles, MPI_Comm ranks)
+                               const std::function<LocalSnapshot()>& particles, MPI_Comm ranks)
     : SeriesFile(path, layout_of(header),
                  {header.case_text, header.planned_frames,
                   [&](File& file) { build(file, header, particles()); },

@@ -105,7 +105,7 @@ struct InverseDistances {
     double sum = 0;
     for (Index other = chain.first; other < k; ++other) {
       const double r2 = squared(view.offsets[other] - own);
-      if (r2 > 0) sum += 1 / root(r2);
+      if (r2 > 0) sum += 1 / sqrt(r2);
     }
     return {2 * sum / (double(chain.count) * chain.count)};
   }

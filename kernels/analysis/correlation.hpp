@@ -42,8 +42,8 @@ struct BeadPoints {
 /// The displacement is less that of the affine flow at the earlier height.
 struct Correlate {
   static constexpr std::size_t lags_at_once = 4;
-  static constexpr std::size_t terms_a_lag = 6;
-  static constexpr std::size_t term_count = lags_at_once * terms_a_lag;
+  static constexpr std::size_t terms_per_lag = 6;
+  static constexpr std::size_t term_count = lags_at_once * terms_per_lag;
 
   const Index* members;
   const PhasePoint* now;
@@ -61,8 +61,8 @@ struct Correlate {
       const Double3 moved = point.position - before.position - carried[lag].at(before.position.y);
       SESTON_UNROLL
       for (int a = 0; a < 3; ++a) {
-        terms[terms_a_lag * lag + a] = moved[a] * moved[a];
-        terms[terms_a_lag * lag + 3 + a] = point.velocity[a] * before.velocity[a];
+        terms[terms_per_lag * lag + a] = moved[a] * moved[a];
+        terms[terms_per_lag * lag + 3 + a] = point.velocity[a] * before.velocity[a];
       }
     }
     return terms;

@@ -16,17 +16,17 @@ struct NodeTemperature {
   const Conserved<Real>* nodes;
   const Conserved<Real>* next;  ///< One step later.
   Lattice lattice;
-  const std::uint32_t* wall_words;
+  const std::uint32_t* link_masks;
   std::array<Outlet, 6> outlets;  ///< For each face of the box.
 
   /// Of a fluid node.
   SESTON_HD double at(const Int3& local) const {
-    const Index place = lattice.place(local);
+    const Index place = lattice.index(local);
     const auto velocity = [](const Conserved<Real>& node) {
       return node.momentum.template as<double>() / (1 + double{node.excess});
     };
     const double change = squared(velocity(next[place]) - velocity(nodes[place]));
-    const std::uint32_t word = wall_words != nullptr ? wall_words[place] : 0;
+    const std::uint32_t word = link_masks != nullptr ? link_masks[place] : 0;
     const bool is_plain =
         word == 0 && lattice.cells.x > 1 && lattice.cells.y > 1 && lattice.cells.z > 1;
     const double variance = is_plain ? 6 : variance_beside_walls(local, word);
@@ -36,7 +36,7 @@ struct NodeTemperature {
   static constexpr std::size_t term_count = 1;
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
     const Int3 local = Region{{}, lattice.block.size}.node(n);
-    return {is_solid(wall_words, lattice.place(local)) ? 0 : at(local)};
+    return {is_solid(link_masks, lattice.index(local)) ? 0 : at(local)};
   }
 
  private:

@@ -19,20 +19,20 @@ using VelocityPair = std::array<Double3, 2>;
 
 template <class Real>
 struct PeculiarVelocity {
-  Fields fields;
+  ExternalForceTerms fields;
   FluidView<Real> fluid;       ///< Its nodes are null without a fluid.
   bool is_driven;              ///< If not, the whole velocity is thermal.
   double kick_since_friction;  ///< The time for which forces have acted on the stored velocities.
 
   /// Of a free particle. Its thrust always counts as a cause of drift.
   SESTON_HD VelocityPair of(Index i, bool drifts_under_force) const {
-    const InFlight particle = fields.motion.load(i);
-    const TypeRule& type = fields.motion.types[particle.type];
+    const MovingParticle particle = fields.motion.load(i);
+    const TypeParams& type = fields.motion.types[particle.type];
     if (!is_driven || type.friction == 0) return {particle.velocity, particle.velocity};
 
     // Forces come off one of the two. The other has no mean if a wall or a bond holds the particle
     // back.
-    const DriveRule* const drive =
+    const TrapParams* const drive =
         fields.drives.rules != nullptr ? &fields.drives.rules[particle.type] : nullptr;
     const Double3 force =
         fields.thrust(i) + (drifts_under_force ? type.force + drive_on(i) : Double3{});
@@ -60,18 +60,18 @@ struct PeculiarVelocity {
   SESTON_HD Double3 drive_on(Index i) const {
     const ParticleArrays& particles = fields.motion.forces.particles;
     return fields.drives.rules != nullptr
-               ? fields.drives.on(particles.position[i], particles.sites[i].type).force
+               ? fields.drives.on(particles.position[i], particles.compact_positions[i].type).force
                : Double3{};
   }
 
   SESTON_HD VelocityPair flow_at(Index i) const {
     const ParticleArrays& particles = fields.motion.forces.particles;
-    const Shear& shear = fields.motion.shear;
-    const Ticks position = particles.position[i];
+    const ShearStep& shear = fields.motion.shear;
+    const FixedPosition position = particles.position[i];
     if (fluid.nodes == nullptr) return {shear.flow_at(position), shear.flow_at(position)};
 
-    const int side = Shear::side(position);
-    const Sight sight = particles.sight_of(i);
+    const int side = ShearStep::side(position);
+    const StencilMask mask = particles.mask_of(i);
     VelocityPair sums{};
     std::array<double, 2> weights{};
     with_width(fluid.width, [&](auto constant) {
@@ -82,9 +82,9 @@ struct PeculiarVelocity {
         const Int3 k = Region{{}, {width, width, width}}.node(n);
         const Int3 node = footprint.first + k;
         const Int3 local = fluid.lattice.fold(node - fluid.lattice.block.first);
-        Double3 velocity = sight.wall_velocity.as<double>();
-        if ((sight.nodes & Sight::bit(k)) != 0) {
-          const Conserved<Real> there = fluid.nodes[fluid.lattice.place(local)];
+        Double3 velocity = mask.wall_velocity.as<double>();
+        if ((mask.nodes & StencilMask::bit(k)) != 0) {
+          const Conserved<Real> there = fluid.nodes[fluid.lattice.index(local)];
           velocity =
               (there.momentum.template as<double>() + fluid.half_force.template as<double>()) /
               (1 + double{there.excess});
@@ -127,7 +127,7 @@ struct SumThermalMotion : ThermalTerms {
 
   SESTON_HD std::array<double, term_count> operator()(Index i) const {
     const Motion& motion = peculiar.fields.motion;
-    const Index type = motion.forces.particles.sites[i].type;
+    const Index type = motion.forces.particles.compact_positions[i].type;
     if (groups[type] != group || motion.types[type].inverse_mass == 0 ||
         motion.forces.particles.is_rigid(i))
       return {};
@@ -138,7 +138,7 @@ struct SumThermalMotion : ThermalTerms {
 /// Hands in each rigid bead's mass, and its momentum relative to one of the two flows. The drift
 /// under the body's forces comes off the first.
 template <class Real>
-struct SharePeculiarMomentum {
+struct RecordPeculiarMomentum {
   PeculiarVelocity<Real> peculiar;
   BodyArrays bodies;
   bool is_first;
@@ -146,16 +146,16 @@ struct SharePeculiarMomentum {
 
   SESTON_HD void operator()(Index i) const {
     if (!bodies.particles().is_rigid(i)) return;
-    const Index b = bodies.particles().attitudes[i].body - 1;
+    const Index b = bodies.particles().directors[i].body - 1;
     const BodyState& body = bodies.states[b];
-    const BodyRule& rule = bodies.rules[b];
-    const TypeRule& type = bodies.motion.types[bodies.particles().sites[i].type];
+    const BodyParams& rule = bodies.rules[b];
+    const TypeParams& type = bodies.motion.types[bodies.particles().compact_positions[i].type];
     const double mass = rule.is_shell ? body.mass / body.beads : type.mass;
     const VelocityPair flow = peculiar.flow_at(i);
     const Bead bead = bodies.bead(i);
     Double3 momentum = (bead.velocity(bodies.motion.shear) - (is_first ? flow[0] : flow[1])) * mass;
     if (is_first && drifts) {
-      const Fields& fields = peculiar.fields;
+      const ExternalForceTerms& fields = peculiar.fields;
       const double friction = rule.is_shell ? rule.friction : type.friction;
       const double slip_time =
           friction > 0 ? mass * peculiar.slip_mobility(friction, rule.crowd) : 0;

@@ -38,8 +38,8 @@ struct FluidPressure {
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
     const Lattice& lattice = update.lattice;
     const Int3 at = Region{{}, lattice.block.size}.node(n);
-    const Index place = lattice.place(at);
-    if (is_solid(update.wall_words, place)) return {};
+    const Index place = lattice.index(at);
+    if (is_solid(update.link_masks, place)) return {};
     const auto node = NodeArrays<Format>::unpack(update.source.fetch(place));
     const double density = 1 + double{node.conserved.excess};
     Symmetric flux{};
@@ -50,7 +50,7 @@ struct FluidPressure {
     }
 
     const NodeNoise<typename Format::Real> noise{update.random(lattice.number(at)),
-                                                 root(1 + node.conserved.excess)};
+                                                 sqrt(1 + node.conserved.excess)};
     const auto stress = [&](int mode) {
       const auto before = node.stress[mode];
       const auto after =

@@ -34,8 +34,8 @@ struct FluidLayers : FluidLayerTerms {
     const Int3 next = line_axis() == 1 ? Int3{0, 1, 0} : Int3{0, 0, 1};
     const int layer = lattice.global(axis, at[axis]);
     for (int k = 0; k < lattice.block.size[line_axis()]; ++k, at += next) {
-      if (is_solid(fluid.wall_words, lattice.place(at))) continue;
-      const Conserved<Real> node = fluid.nodes[lattice.place(at)];
+      if (is_solid(fluid.link_masks, lattice.index(at))) continue;
+      const Conserved<Real> node = fluid.nodes[lattice.index(at)];
       const Double3 j = node.momentum.template as<double>() + half_force;
       const double twice_energy =
           fluid.next != nullptr ? 3 * fluid.at(at) : squared(j) / (1 + double{node.excess});

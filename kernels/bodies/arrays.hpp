@@ -12,7 +12,7 @@
 namespace seston {
 
 /// A bead gets `impulse`, less `damping` times half the change in its velocity.
-struct alignas(16) BeadShare {
+struct alignas(16) BeadImpulse {
   Float3 impulse;
   float damping;
 };
@@ -33,15 +33,15 @@ struct BodySums {
 struct Bead {
   const Pose& pose;
   Double3 arm;
-  Ticks position;  ///< Beside its body's centre, so perhaps beyond the plane of a shear.
+  FixedPosition position;  ///< Beside its body's centre, so perhaps beyond the plane of a shear.
 
   /// In its own box.
-  SESTON_HD Double3 velocity(const Shear& shear) const {
+  SESTON_HD Double3 velocity(const ShearStep& shear) const {
     return pose.velocity + cross(pose.spin, arm) -
-           Double3{Shear::side(position) * shear.velocity, 0, 0};
+           Double3{ShearStep::side(position) * shear.velocity, 0, 0};
   }
 
-  SESTON_HD Float3 received(const BeadShare& share) const {
+  SESTON_HD Float3 received(const BeadImpulse& share) const {
     const Double3 change = pose.velocity_change + cross(pose.spin_change, arm);
     return fma(change.as<float>(), -0.5F * share.damping, share.impulse);
   }
@@ -49,23 +49,23 @@ struct Bead {
 
 struct BodyArrays {
   Motion motion;
-  const BodyRule* rules;
+  const BodyParams* rules;
   BodyState* states;
   Pose* poses;
   BodySums* sums;
-  BeadShare* shares;  ///< For each particle.
+  BeadImpulse* shares;  ///< For each particle.
   double longest_arm;
   float scale;  ///< Of the sums.
 
   SESTON_HD const ParticleArrays& particles() const { return motion.forces.particles; }
-  SESTON_HD const BodyRule& rule_of(Index i) const {
-    return rules[particles().attitudes[i].body - 1];
+  SESTON_HD const BodyParams& params_of(Index i) const {
+    return rules[particles().directors[i].body - 1];
   }
 
   SESTON_HD Bead bead(Index i) const {
-    const Attitude attitude = particles().attitudes[i];
-    const Pose& pose = poses[attitude.body - 1];
-    const Double3 arm = rotate(pose.orientation, attitude.vector.as<double>());
+    const Director director = particles().directors[i];
+    const Pose& pose = poses[director.body - 1];
+    const Double3 arm = rotate(pose.orientation, director.vector.as<double>());
     return {pose, arm, pose.position + motion.forces.space.ticks(arm)};
   }
 
@@ -80,34 +80,34 @@ struct BodyArrays {
 /// Free particles come first, in bucket 0.
 struct BodyKeys {
   static constexpr bool are_shared = true;
-  const Attitude* attitudes;
+  const Director* directors;
 
   template <class Visit>
   SESTON_HD void operator()(Index i, const Visit& visit) const {
-    visit(attitudes[i].body);
+    visit(directors[i].body);
   }
 };
 
 /// Each item takes a run of the beads, in the order of their bodies. Kicks have no damping, so they
 /// need fewer terms.
 template <int TermCount>
-struct SumShares {
+struct SumBeadImpulses {
   static constexpr Index run = 16;
   BodyArrays bodies;
   BucketsView beads;
   Index particle_count;
 
   SESTON_HD void operator()(Index item) const {
-    const Attitude* const attitudes = bodies.particles().attitudes;
+    const Director* const directors = bodies.particles().directors;
     const Index first = beads.first[1] + item * run;
     const Index end = std::min(first + run, particle_count);
     std::array<std::int64_t, TermCount> sums{};
     for (Index k = first; k < end; ++k) {
       const Index i = beads.items[k];
-      const BeadShare share = bodies.shares[i];
+      const BeadImpulse share = bodies.shares[i];
       if (share.damping != 0 || share.impulse != Float3{}) add(sums, i, share);
-      const Index body = attitudes[i].body - 1;
-      if (k + 1 < end && attitudes[beads.items[k + 1]].body == attitudes[i].body) continue;
+      const Index body = directors[i].body - 1;
+      if (k + 1 < end && directors[beads.items[k + 1]].body == directors[i].body) continue;
       SESTON_UNROLL
       for (int n = 0; n < TermCount; ++n) {
         if (sums[n] != 0)
@@ -119,10 +119,10 @@ struct SumShares {
 
  private:
   SESTON_HD void add(std::array<std::int64_t, TermCount>& sums, Index i,
-                     const BeadShare& share) const {
+                     const BeadImpulse& share) const {
     const Float3 p = share.impulse * bodies.scale;
     if (!(squared(p) < 0x1p120F)) {
-      return bodies.motion.forces.alarm.raise(FaultKind::impulse_overflow, squared(share.impulse),
+      return bodies.motion.forces.flags.raise(FaultKind::impulse_overflow, squared(share.impulse),
                                               bodies.particles().identity[i].id);
     }
     const Float3 r = (bodies.bead(i).arm * (1 / bodies.longest_arm)).template as<float>();

@@ -14,7 +14,7 @@ SESTON_HD Double3 rotate(const Quaternion& q, const Double3& v, double sign = 1)
 
 /// Turned further by an angle about an axis of the box.
 SESTON_HD Quaternion turned(const Quaternion& q, const Double3& angle) {
-  const double size = root(squared(angle));
+  const double size = sqrt(squared(angle));
   if (size == 0) return q;
   const double half_in_turns = size * (std::numbers::inv_pi / 4);
   const double cosine = cosine_of_turns(half_in_turns);
@@ -22,7 +22,7 @@ SESTON_HD Quaternion turned(const Quaternion& q, const Double3& angle) {
   const Double3 axis{q[1], q[2], q[3]};
   const double real = cosine * q[0] - dot(sine, axis);
   const Double3 rest = axis * cosine + sine * q[0] + cross(sine, axis);
-  const double scale = 1 / root(fma(real, real, squared(rest)));
+  const double scale = 1 / sqrt(fma(real, real, squared(rest)));
   return {real * scale, rest.x * scale, rest.y * scale, rest.z * scale};
 }
 
@@ -53,18 +53,19 @@ SESTON_HD void turn_freely(BodyState& body, double time) {
 }
 
 /// Moves a body freely. `slide` is that at the end.
-SESTON_HD void drift(BodyState& body, double time, const Space& space, const Shear& shear,
+SESTON_HD void drift(BodyState& body, double time, const Space& space, const ShearStep& shear,
                      std::int64_t slide) {
   turn_freely(body, time);
   body.position += space.ticks(body.velocity * time);
-  shear.hand_over(Shear::side(body.position), slide, body.position, body.velocity, body.image);
+  shear.cross_boundary(ShearStep::side(body.position), slide, body.position, body.velocity,
+                       body.image);
   body.image += crossings(body.position);
   body.position = inside_box(body.position);
 }
 
 /// What a body's beads need of it.
 struct Pose {
-  Ticks position;
+  FixedPosition position;
   Double3 velocity;
   Double3 spin;
   Quaternion orientation;
@@ -77,7 +78,7 @@ struct Pose {
 };
 
 /// What the case says about a body.
-struct BodyRule {
+struct BodyParams {
   Double3 force;
   Double3 torque;
   bool is_shell;  ///< The rest is for a sphere's beads. Those of a molecule go by their types.

@@ -11,50 +11,52 @@
 namespace seston {
 
 /// A bead's friction. The body's response is solved for apart, so the bead has no inverse mass.
-SESTON_HD TypeRule drag_of(const BodyArrays& bodies, Index i) {
-  const BodyRule& rule = bodies.rule_of(i);
+SESTON_HD TypeParams drag_of(const BodyArrays& bodies, Index i) {
+  const BodyParams& rule = bodies.params_of(i);
   if (rule.is_shell) return {.friction = rule.friction, .noise = rule.noise};
-  const TypeRule& type = bodies.motion.types[bodies.particles().sites[i].type];
+  const TypeParams& type = bodies.motion.types[bodies.particles().compact_positions[i].type];
   return {.friction = type.friction, .noise = type.noise};
 }
 
 /// The first part of a pass, up to the body's response.
 template <class Real>
-struct RubBeads {
+struct ApplyBeadFriction {
   BodyArrays bodies;
-  FrictionPass<Real> pass;  ///< Its fluid's nodes are null if there is none.
+  FrictionIteration<Real> iteration;  ///< Its fluid's nodes are null if there is none.
 
   SESTON_HD void operator()(Index i) const {
     const ParticleArrays& particles = bodies.particles();
     if (!particles.is_rigid(i)) return;
     const Motion& motion = bodies.motion;
-    const TypeRule drag = drag_of(bodies, i);
-    const Ticks position = particles.position[i];
+    const TypeParams drag = drag_of(bodies, i);
+    const FixedPosition position = particles.position[i];
     const Int3 at = particles.impulse[i].at;
-    const Sight sight = particles.sight_of(i);
-    const Sample sample = pass.fluid.nodes != nullptr
-                              ? pass.fluid.felt(at, sight, motion.shear, Shear::side(position))
-                              : StillMedium::at(position, motion.shear);
+    const StencilMask mask = particles.mask_of(i);
+    const Sample sample =
+        iteration.fluid.nodes != nullptr
+            ? iteration.fluid.felt(at, mask, motion.shear, ShearStep::side(position))
+            : StillMedium::at(position, motion.shear);
     const Float3 half_drag =
         (bodies.bead(i).velocity(motion.shear).template as<float>() - sample.velocity) *
         (0.5F * drag.friction);
-    Pending left{};
-    if (pass.is_first) {
-      const float crowd = pass.is_last ? std::max(sample.inverse_mass, bodies.rule_of(i).crowd)
-                                       : pass.census.around(at, sight).all;
+    FrictionResidual left{};
+    if (iteration.is_first) {
+      const float crowd = iteration.is_last
+                              ? std::max(sample.inverse_mass, bodies.params_of(i).crowd)
+                              : iteration.weights.response_at(at, mask).all;
       left = {motion.noise(particles.identity[i].id, drag.noise) - half_drag,
               reciprocal(midpoint_factor(drag, crowd))};
-      if (!pass.is_last) pass.pending[i] = left;
+      if (!iteration.is_last) iteration.pending[i] = left;
     } else {
-      left = pass.pending[i];
+      left = iteration.pending[i];
     }
-    bodies.shares[i] = {(left.impulse - half_drag) * (pass.relaxation * left.inverse_factor),
+    bodies.shares[i] = {(left.impulse - half_drag) * (iteration.relaxation * left.inverse_factor),
                         drag.friction * left.inverse_factor};
   }
 };
 
 /// Solves for the changes v and w in a body's velocity and spin, where each bead's is v + w x arm.
-struct RubBodies {
+struct ApplyBodyFriction {
   BodyArrays bodies;
 
   SESTON_HD void operator()(Index b) const {
@@ -88,39 +90,40 @@ struct RubBodies {
 
 /// The rest of the pass: what each bead has taken from the fluid.
 template <class Real>
-struct SettleBeads {
+struct RecordBeadImpulses {
   BodyArrays bodies;
-  FrictionPass<Real> pass;
+  FrictionIteration<Real> iteration;
 
   SESTON_HD void operator()(Index i) const {
     const ParticleArrays& particles = bodies.particles();
     if (!particles.is_rigid(i)) return;
     const Int3 at = particles.impulse[i].at;
     const Float3 impulse =
-        note_impulse(bodies.motion, i, at, bodies.bead(i).received(bodies.shares[i]));
-    if (!pass.is_last) pass.pending[i].impulse -= impulse;
-    if (pass.walls.loads != nullptr) bear_hidden(pass.walls, pass.fluid, particles, i);
+        record_impulse(bodies.motion, i, at, bodies.bead(i).received(bodies.shares[i]));
+    if (!iteration.is_last) iteration.pending[i].impulse -= impulse;
+    if (iteration.walls.loads != nullptr)
+      add_wall_impulse(iteration.walls, iteration.fluid, particles, i);
   }
 };
 
-/// As MeasureCrowding. The overshoot is the part of a body's temperature that one pass gets wrong.
+/// As MeasureOverlap. The overshoot is the part of a body's temperature that one pass gets wrong.
 template <class Real>
-struct MeasureBeadCrowding {
+struct MeasureBeadOverlap {
   enum Term { beads, overshoot, end };
   static constexpr std::size_t term_count = end;
 
   BodyArrays bodies;
-  Census<Real> census;
+  WeightField<Real> weights;
   Index* condition;
 
   SESTON_HD std::array<double, term_count> operator()(Index i) const {
     const ParticleArrays& particles = bodies.particles();
     if (!particles.is_rigid(i)) return {};
-    const TypeRule drag = drag_of(bodies, i);
-    const Crowd crowd = census.around(particles.impulse[i].at, particles.sight_of(i));
+    const TypeParams drag = drag_of(bodies, i);
+    const SlipResponse crowd = weights.response_at(particles.impulse[i].at, particles.mask_of(i));
     const float factor = midpoint_factor(drag, crowd.all);
     raise_to(condition, factor);
-    const BodyRule& rule = bodies.rule_of(i);
+    const BodyParams& rule = bodies.params_of(i);
     if (rule.is_shell && rule.noise == 0) return {};
     return {1, double{factor} / midpoint_factor(drag, std::max(crowd.own, rule.crowd)) - 1};
   }

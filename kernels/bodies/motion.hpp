@@ -10,7 +10,7 @@ namespace seston {
 template <bool WithFields>
 struct GatherKicks {
   BodyArrays bodies;
-  Fields fields;
+  ExternalForceTerms fields;
 
   SESTON_HD void operator()(Index i) const {
     if (!bodies.particles().is_rigid(i)) return;
@@ -65,20 +65,22 @@ struct PlaceBeads {
     const Motion& motion = bodies.motion;
     const Bead bead = bodies.bead(i);
     const std::int64_t slide = lands ? motion.shear.end : motion.shear.middle;
-    InFlight particle{particles.position[i]};
+    MovingParticle particle{particles.position[i]};
     const auto speed_squared = float(squared(bead.velocity(motion.shear)));
     if (speed_squared <= motion.speed_limit * motion.speed_limit) {
-      const int side = Shear::side(particle.position);
-      const Ticks target = Shear::slid(bead.position, -slide);
+      const int side = ShearStep::side(particle.position);
+      const FixedPosition target = ShearStep::slid(bead.position, -slide);
       particle.position.y += nearest_image(target - particle.position).y;
       motion.cross_plane(i, particle, side, slide);
       particle.position += nearest_image(target - particle.position);
     } else {
-      motion.forces.alarm.raise(FaultKind::particle_too_fast, speed_squared,
+      motion.forces.flags.raise(FaultKind::particle_too_fast, speed_squared,
                                 particles.identity[i].id);
     }
     particles.position.set(i, particle.position);
-    if (lands) motion.publish(i, Shear::slid(particle.position, slide), particles.sites[i].type);
+    if (lands)
+      motion.publish(i, ShearStep::slid(particle.position, slide),
+                     particles.compact_positions[i].type);
   }
 };
 

@@ -46,17 +46,17 @@ class Buckets {
  public:
   explicit Buckets(Device& device) : first_(device), items_(device) {}
 
-  /// No item may have more than `most_keys` keys. Without that bound, this waits for the count.
+  /// No item may have more than `max_keys` keys. Without that bound, this waits for the count.
   template <class Keys>
-  void sort(Index item_count, Index bucket_count, const Keys& keys, Index most_keys = 0) {
+  void sort(Index item_count, Index bucket_count, const Keys& keys, Index max_keys = 0) {
     Device& device = first_.device();
     bucket_count_ = bucket_count;
-    first_.make_room(bucket_count + 1);
+    first_.reserve(bucket_count + 1);
     first_.fill_bytes(0, bucket_count + 1);
     for_each(device, item_count, CountKeys<Keys>{keys, first_.data()});
-    device.running_sum(first_.data(), bucket_count + 1);
-    items_.make_room(most_keys > 0 ? std::size_t{item_count} * most_keys
-                                   : first_.download_one(bucket_count));
+    device.inclusive_scan(first_.data(), bucket_count + 1);
+    items_.reserve(max_keys > 0 ? std::size_t{item_count} * max_keys
+                                : first_.download_one(bucket_count));
     for_each(device, item_count, FileByKey<Keys>{keys, first_.data(), items_.data()});
   }
 

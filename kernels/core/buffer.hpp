@@ -46,12 +46,12 @@ class Buffer {
 
   /// Makes room for `count` values, with some to spare if it had to grow, and keeps the first
   /// `kept`.
-  void make_room(std::size_t count, std::size_t kept = 0) {
+  void reserve(std::size_t count, std::size_t kept = 0) {
     if (count <= capacity_) return;
     const std::size_t wanted = capacity_ == 0 ? count : count + count / 16;
     if (kept == 0) *this = Buffer(*device_, 0, memory_);
     Buffer larger(*device_, wanted, memory_);
-    device_->copy(larger.data_, data_, kept * sizeof(T), Lane::compute);
+    device_->copy(larger.data_, data_, kept * sizeof(T), Stream::compute);
     swap(larger);
   }
 
@@ -60,13 +60,13 @@ class Buffer {
   }
 
   void upload(std::span<const T> values) {
-    make_room(values.size());
-    device_->copy(data_, values.data(), values.size_bytes(), Lane::compute);
+    reserve(values.size());
+    device_->copy(data_, values.data(), values.size_bytes(), Stream::compute);
     device_->wait();
   }
 
   void download(std::span<T> values, std::size_t first = 0) const {
-    device_->copy(values.data(), data_ + first, values.size_bytes(), Lane::compute);
+    device_->copy(values.data(), data_ + first, values.size_bytes(), Stream::compute);
     device_->wait();
   }
 

@@ -29,23 +29,23 @@ struct Fault {
 };
 
 /// Lives in host memory, where the host can look without asking the device.
-struct Notices {
+struct HostFlags {
   Fault fault;
   std::int32_t lists_stale = 0;
 };
 
-struct Alarm {
-  Notices* notices;
+struct DeviceFlags {
+  HostFlags* host_flags;
   Index* fault_claimed;  ///< In device memory. Only the first fault is kept.
   std::int64_t step;     ///< The step whose state is being made or measured.
 
   SESTON_HD void raise(FaultKind kind, float value, std::int64_t subject,
                        std::int64_t other = 0) const {
     if (*fault_claimed == 0 && compare_and_swap(fault_claimed, 0, 1) == 0)
-      notices->fault = {kind, value, subject, other, step};
+      host_flags->fault = {kind, value, subject, other, step};
   }
 
-  SESTON_HD void mark_lists_stale() const { notices->lists_stale = 1; }
+  SESTON_HD void mark_lists_stale() const { host_flags->lists_stale = 1; }
 };
 
 }  // namespace seston

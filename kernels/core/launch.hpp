@@ -42,8 +42,8 @@ void for_each(Device& device, std::size_t count, const Kernel& kernel) {
   if constexpr (has_cuda) {
     if (device.is_gpu()) return cuda::for_each(device, static_cast<Index>(count), kernel);
   }
-  cpu::share_out(count, cpu::light_items,
-                 [&](Index first, Index end) { cpu::for_range(first, end, kernel); });
+  cpu::parallel_for(count, cpu::min_items_per_thread,
+                    [&](Index first, Index end) { cpu::for_range(first, end, kernel); });
 }
 
 /// Sums the arrays that kernel(i) returns, and waits for the result.
@@ -55,7 +55,7 @@ SumsOf<Kernel> sum_each(Device& device, std::size_t count, const Kernel& kernel)
     if (device.is_gpu()) return cuda::sum_each(device, static_cast<Index>(count), kernel);
   }
   std::mutex turn;
-  cpu::share_out(count, cpu::light_items, [&](Index first, Index end) {
+  cpu::parallel_for(count, cpu::min_items_per_thread, [&](Index first, Index end) {
     SumsOf<Kernel> part{};
     cpu::sum_range(first, end, kernel, part);
     const std::lock_guard lock(turn);

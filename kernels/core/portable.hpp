@@ -56,7 +56,7 @@ SESTON_HD Real squared(const Vec3<Real>& a) {
 }
 
 template <class To, class From>
-SESTON_HD To same_bits(const From& from) {
+SESTON_HD To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
 #ifdef __CUDA_ARCH__
   To to;
@@ -80,7 +80,7 @@ SESTON_HD float reciprocal(float x) {
 SESTON_HD double reciprocal(double x) { return 1 / x; }
 
 /// The square root, likewise.
-SESTON_HD float root(float x) {
+SESTON_HD float sqrt(float x) {
 #ifdef __CUDA_ARCH__
   float inverse;
   asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(x));
@@ -90,7 +90,7 @@ SESTON_HD float root(float x) {
   return std::sqrt(x);
 #endif
 }
-SESTON_HD double root(double x) { return std::sqrt(x); }
+SESTON_HD double sqrt(double x) { return std::sqrt(x); }
 
 /// Rounds to the nearest integer, ties to even.
 SESTON_HD std::int32_t nearest_int(float x) {
@@ -133,7 +133,7 @@ SESTON_HD Index count_on(Index* word, int step) {
 
 /// The threads of a warp that are here now. After a loop of uneven length they would run on in
 /// separate groups, unless they rejoin.
-struct Together {
+struct WarpGroup {
 #ifdef __CUDA_ARCH__
   unsigned threads = __activemask();
   __device__ void rejoin() const { __syncwarp(threads); }
@@ -154,7 +154,7 @@ SESTON_HD Index compare_and_swap(Index* word, Index expected, Index desired) {
 
 /// Raises a word that holds the bits of a non-negative float to at least `value`.
 SESTON_HD void raise_to(Index* word, float value) {
-  const auto bits = same_bits<Index>(value);
+  const auto bits = bit_cast<Index>(value);
   for (Index seen = *word; seen < bits;) seen = compare_and_swap(word, seen, bits);
 }
 

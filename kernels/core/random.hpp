@@ -79,14 +79,14 @@ SESTON_HD float centred_byte(std::uint32_t word, int byte) {
 inline constexpr double byte_variance = (256.0 * 256.0 - 1) / 12;
 
 /// The sum of a word's four centred bytes, which is close to Gaussian.
-SESTON_HD float bell(std::uint32_t word) {
+SESTON_HD float sum_of_bytes(std::uint32_t word) {
   const std::uint32_t pairs = (word & 0x00FF00FF) + (word >> 8 & 0x00FF00FF);
   return static_cast<float>(static_cast<int>((pairs & 0xFFFF) + (pairs >> 16)) - 510);
 }
-SESTON_HD Float3 bell_vector(const RandomBits& bits) {
-  return {bell(bits[0]), bell(bits[1]), bell(bits[2])};
+SESTON_HD Float3 byte_sum_vector(const RandomBits& bits) {
+  return {sum_of_bytes(bits[0]), sum_of_bytes(bits[1]), sum_of_bytes(bits[2])};
 }
-inline constexpr double bell_variance = 4 * byte_variance;
+inline constexpr double byte_sum_variance = 4 * byte_variance;
 
 /// Uniform between 0 and 1, and never either.
 SESTON_HD double uniform(std::uint32_t word) { return (word + 0.5) * 0x1p-32; }
@@ -100,7 +100,7 @@ SESTON_HD double gaussian(const RandomBits& bits) {
   std::uint32_t sum = 0;
   SESTON_UNROLL
   for (const std::uint32_t word : bits) sum += (word & 1023) + (word >> 10 & 1023) + (word >> 22);
-  return (sum - 6 * 1023.0) / root(1024.0 * 1024.0 - 1);
+  return (sum - 6 * 1023.0) / sqrt(1024.0 * 1024.0 - 1);
 }
 
 /// A unit vector from the first three words, or none if they must be drawn again. For the host.

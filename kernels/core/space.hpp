@@ -11,43 +11,44 @@ namespace seston {
 
 /// A position modulo a window that divides the box, in 32 bits. The difference of two sites wraps
 /// around to the nearest image, and is exact for particles less than half a window apart.
-struct alignas(16) Site {
+struct alignas(16) CompactPosition {
   Vec3<std::uint32_t> at;
   Index type;
 };
 
 struct Space {
-  Int3 site_shift;   ///< The low bits of a position that its site leaves out.
-  Float3 site_step;  ///< The length of a site's last bit.
+  Int3 compact_shift;   ///< The low bits of a position that its site leaves out.
+  Float3 compact_step;  ///< The length of a site's last bit.
   Double3 ticks_per_length;
 
-  SESTON_HD Site site(const Ticks& position, Index type) const {
-    const Ticks shifted{position.x >> site_shift.x, position.y >> site_shift.y,
-                        position.z >> site_shift.z};
+  SESTON_HD CompactPosition site(const FixedPosition& position, Index type) const {
+    const FixedPosition shifted{position.x >> compact_shift.x, position.y >> compact_shift.y,
+                                position.z >> compact_shift.z};
     return {shifted.as<std::uint32_t>(), type};
   }
 
   SESTON_HD Float3 separation(const Vec3<std::uint32_t>& a, const Vec3<std::uint32_t>& b) const {
-    return (a - b).as<std::int32_t>().as<float>() * site_step;
+    return (a - b).as<std::int32_t>().as<float>() * compact_step;
   }
 
-  SESTON_HD Ticks ticks(const Double3& distance) const {
+  SESTON_HD FixedPosition ticks(const Double3& distance) const {
     return (distance * ticks_per_length).as<std::int64_t>();
   }
 };
 
 /// How many times the box must be taken off to bring a position inside.
-SESTON_HD Int3 crossings(const Ticks& position) {
-  return Ticks{position.x >> box_bits, position.y >> box_bits, position.z >> box_bits}.as<int>();
+SESTON_HD Int3 crossings(const FixedPosition& position) {
+  return FixedPosition{position.x >> box_bits, position.y >> box_bits, position.z >> box_bits}
+      .as<int>();
 }
 
-SESTON_HD Ticks inside_box(const Ticks& position) {
+SESTON_HD FixedPosition inside_box(const FixedPosition& position) {
   return position - crossings(position).as<std::int64_t>() * box_ticks;
 }
 
 /// The shortest periodic image of a difference of positions.
-SESTON_HD Ticks nearest_image(const Ticks& difference) {
-  const Ticks half{box_ticks / 2, box_ticks / 2, box_ticks / 2};
+SESTON_HD FixedPosition nearest_image(const FixedPosition& difference) {
+  const FixedPosition half{box_ticks / 2, box_ticks / 2, box_ticks / 2};
   return inside_box(difference + half) - half;
 }
 
@@ -56,7 +57,7 @@ struct PeriodicBox {
   Double3 size;
   Vec3<bool> periodic;
 
-  SESTON_HD Double3 point(const Ticks& position) const {
+  SESTON_HD Double3 point(const FixedPosition& position) const {
     return inside_box(position).as<double>() * size * (1.0 / box_ticks);
   }
 

@@ -22,11 +22,11 @@ struct Striped {
     Words value;
     SESTON_UNROLL
     for (std::size_t k = 0; k < stripes; ++k) value[k] = words[k * stride + i];
-    return same_bits<T>(value);
+    return bit_cast<T>(value);
   }
 
   SESTON_HD void set(Index i, const T& to) const {
-    const auto value = same_bits<Words>(to);
+    const auto value = bit_cast<Words>(to);
     SESTON_UNROLL
     for (std::size_t k = 0; k < stripes; ++k) words[k * stride + i] = value[k];
   }

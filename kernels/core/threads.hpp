@@ -21,12 +21,12 @@
 namespace seston::cpu {
 
 /// So many particles or nodes are worth a thread's while.
-inline constexpr Index light_items = 512;
+inline constexpr Index min_items_per_thread = 512;
 
 int thread_count();
 void use_threads(int count);
 
 /// Calls work(first, end) on runs of at least `least` items that cover `count`, on all threads.
-void share_out(std::size_t count, Index least, const std::function<void(Index, Index)>& work);
+void parallel_for(std::size_t count, Index least, const std::function<void(Index, Index)>& work);
 
 }  // namespace seston::cpu

@@ -14,9 +14,9 @@ class Timeline {
  public:
   struct Entry {
     std::string_view phase;
-    Lane lane;
-    std::unique_ptr<Marker> begin;
-    std::unique_ptr<Marker> end;
+    Stream stream;
+    std::unique_ptr<Event> begin;
+    std::unique_ptr<Event> end;
   };
 
   explicit Timeline(Device& device) : device_(device) { device.timeline = this; }
@@ -32,21 +32,21 @@ class Timeline {
 /// A phase lasts from the work queued after its construction to that queued before its destruction.
 class Phase {
  public:
-  Phase(Device& device, std::string_view name, Lane lane = Lane::compute) : lane_(lane) {
+  Phase(Device& device, std::string_view name, Stream stream = Stream::compute) : stream_(stream) {
     if (device.timeline == nullptr) return;
     const auto& entry = device.timeline->entries.emplace_back(
-        Timeline::Entry{name, lane, device.make_marker(true), device.make_marker(true)});
-    entry.begin->place(lane);
+        Timeline::Entry{name, stream, device.make_event(true), device.make_event(true)});
+    entry.begin->record(stream);
     end_ = entry.end.get();
   }
   Phase(const Phase&) = delete;
   ~Phase() {
-    if (end_ != nullptr) end_->place(lane_);
+    if (end_ != nullptr) end_->record(stream_);
   }
 
  private:
-  Lane lane_;
-  Marker* end_ = nullptr;
+  Stream stream_;
+  Event* end_ = nullptr;
 };
 
 }  // namespace seston

@@ -12,16 +12,16 @@
 namespace seston {
 
 /// What the impulse is divided by.
-SESTON_HD float midpoint_factor(const TypeRule& type, float fluid_inverse_mass) {
+SESTON_HD float midpoint_factor(const TypeParams& type, float fluid_inverse_mass) {
   return fma(0.5F * type.friction, float(type.inverse_mass) + fluid_inverse_mass, 1.0F);
 }
 
 /// Notes the opposite of a particle's impulse for the fluid. Returns it, or zero if it is too
 /// large.
-SESTON_HD Float3 note_impulse(const Motion& motion, Index i, const Int3& at, Float3 impulse) {
+SESTON_HD Float3 record_impulse(const Motion& motion, Index i, const Int3& at, Float3 impulse) {
   const ParticleArrays& particles = motion.forces.particles;
   if (!(squared(impulse) < 1)) {
-    motion.forces.alarm.raise(FaultKind::impulse_overflow, squared(impulse),
+    motion.forces.flags.raise(FaultKind::impulse_overflow, squared(impulse),
                               particles.identity[i].id);
     impulse = {};
   }
@@ -29,9 +29,9 @@ SESTON_HD Float3 note_impulse(const Motion& motion, Index i, const Int3& at, Flo
   return impulse;
 }
 
-SESTON_HD Float3 midpoint_impulse(const Motion& motion, const InFlight& particle,
+SESTON_HD Float3 midpoint_impulse(const Motion& motion, const MovingParticle& particle,
                                   const Sample& fluid) {
-  const TypeRule& type = motion.types[particle.type];
+  const TypeParams& type = motion.types[particle.type];
   const Float3 slip = particle.velocity.as<float>() - fluid.velocity;
   return fma(slip, -type.friction, motion.noise(particle.id, type.noise)) *
          reciprocal(midpoint_factor(type, fluid.inverse_mass));
@@ -39,12 +39,13 @@ SESTON_HD Float3 midpoint_impulse(const Motion& motion, const InFlight& particle
 
 /// Langevin dynamics: the medium is infinitely heavy, and at rest or in simple shear.
 struct StillMedium {
-  SESTON_HD static Sample at(const Ticks& position, const Shear& shear) {
+  SESTON_HD static Sample at(const FixedPosition& position, const ShearStep& shear) {
     return {shear.is_on ? shear.flow_at(position).as<float>() : Float3{}};
   }
 
   template <Scope S>
-  SESTON_HD static void rub(const Motion& motion, Index /*i*/, InFlight& particle) {
+  SESTON_HD static void apply_friction(const Motion& motion, Index /*i*/,
+                                       MovingParticle& particle) {
     const Sample sample = S == Scope::plain ? Sample{} : at(particle.position, motion.shear);
     motion.receive(particle, midpoint_impulse(motion, particle, sample));
   }
@@ -56,8 +57,8 @@ struct FluidMedium {
   FluidView<Real> fluid;
 
   template <Scope S>
-  SESTON_HD void rub(const Motion& motion, Index i, InFlight& particle) const {
-    const int side = S == Scope::plain ? 0 : Shear::side(particle.position);
+  SESTON_HD void apply_friction(const Motion& motion, Index i, MovingParticle& particle) const {
+    const int side = S == Scope::plain ? 0 : ShearStep::side(particle.position);
     const Int3 at = fluid.map.locate(particle.position, side * motion.shear.cells);
     Sample sample;
     if constexpr (S == Scope::plain) {
@@ -66,7 +67,7 @@ struct FluidMedium {
       sample = fluid.felt(at, {}, motion.shear, side);
     }
     motion.receive(particle,
-                   note_impulse(motion, i, at, midpoint_impulse(motion, particle, sample)));
+                   record_impulse(motion, i, at, midpoint_impulse(motion, particle, sample)));
   }
 };
 
@@ -79,10 +80,10 @@ struct MoveParticles {
   SESTON_HD void operator()(Index k) const {
     selection(motion.forces.particles, k, [&](Index i) {
       if (S == Scope::full && motion.forces.particles.is_rigid(i)) return;
-      InFlight particle = motion.kicked<S>(i);
+      MovingParticle particle = motion.kicked<S>(i);
       motion.drift_half<S>(i, particle, motion.shear.middle);
-      medium.template rub<S>(motion, i, particle);
-      motion.land<S>(i, particle);
+      medium.template apply_friction<S>(motion, i, particle);
+      motion.finish_step<S>(i, particle);
     });
   }
 };

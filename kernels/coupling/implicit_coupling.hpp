@@ -14,7 +14,7 @@
 namespace seston {
 
 /// A census is spread like an impulse, with weights so small that no sum can overflow.
-inline constexpr float census_weight = 0x1p-14F;
+inline constexpr float unit_weight = 0x1p-14F;
 
 /// Takes a free particle through its first half drift if `moves`, and notes any for the census.
 struct BeginStep {
@@ -25,52 +25,53 @@ struct BeginStep {
   SESTON_HD void operator()(Index i) const {
     const ParticleArrays& particles = motion.forces.particles;
     const bool is_rigid = particles.is_rigid(i);
-    Ticks position = particles.position[i];
+    FixedPosition position = particles.position[i];
     if (moves && !is_rigid) {
-      InFlight particle = motion.kicked(i);
+      MovingParticle particle = motion.kicked(i);
       motion.drift_half(i, particle, motion.shear.middle);
       motion.store(i, particle);
       position = particle.position;
     }
-    const float weight =
-        is_rigid || motion.types[particles.sites[i].type].friction > 0 ? census_weight : 0;
+    const float weight = is_rigid || motion.types[particles.compact_positions[i].type].friction > 0
+                             ? unit_weight
+                             : 0;
     particles.impulse.set(
-        i, {map.locate(position, Shear::side(position) * motion.shear.cells), {weight, 0, 0}});
+        i, {map.locate(position, ShearStep::side(position) * motion.shear.cells), {weight, 0, 0}});
   }
 };
 
 /// The slip that a unit impulse from every particle would make at one of them, and its own part.
-struct Crowd {
+struct SlipResponse {
   float all;
   float own;
 };
 
 template <class Real>
-struct Census {
+struct WeightField {
   FluidView<Real> weights;
 
-  SESTON_HD Crowd around(const Int3& at, const Sight& sight) const {
-    const Sample sample = weights.sample(at, {sight.nodes});
-    return {std::max(sample.velocity.x * (1 / census_weight), sample.inverse_mass),
+  SESTON_HD SlipResponse response_at(const Int3& at, const StencilMask& mask) const {
+    const Sample sample = weights.sample(at, {mask.nodes});
+    return {std::max(sample.velocity.x * (1 / unit_weight), sample.inverse_mass),
             sample.inverse_mass};
   }
 };
 
 /// Sums what one pass would get wrong, and finds how hard the system is to solve.
 template <class Real>
-struct MeasureCrowding {
+struct MeasureOverlap {
   enum Term { beads, overshoot, overshoot_squared, end };
   static constexpr std::size_t term_count = end;
 
   Motion motion;
-  Census<Real> census;
+  WeightField<Real> weights;
   Index* condition;  ///< The bits of a float: a bound on the system's condition number.
 
   SESTON_HD std::array<double, term_count> operator()(Index i) const {
     const ParticleArrays& particles = motion.forces.particles;
     if (particles.is_rigid(i)) return {};
-    const TypeRule& type = motion.types[particles.sites[i].type];
-    const Crowd crowd = census.around(particles.impulse[i].at, particles.sight_of(i));
+    const TypeParams& type = motion.types[particles.compact_positions[i].type];
+    const SlipResponse crowd = weights.response_at(particles.impulse[i].at, particles.mask_of(i));
     raise_to(condition, midpoint_factor(type, crowd.all) / midpoint_factor(type, 0));
     const double others =
         type.friction * (crowd.all - crowd.own) / midpoint_factor(type, crowd.own);
@@ -79,18 +80,18 @@ struct MeasureCrowding {
 };
 
 /// What a particle keeps between passes.
-struct alignas(16) Pending {
+struct alignas(16) FrictionResidual {
   Float3 impulse;  ///< The noise, less half the friction at the first slip, less what it has got.
   float inverse_factor;
 };
 
 /// If a pass is the only one, it needs no census and nothing is left pending.
 template <class Real>
-struct FrictionPass {
+struct FrictionIteration {
   FluidView<Real> fluid{};
-  Census<Real> census{};
+  WeightField<Real> weights{};
   WallTable walls{};
-  Pending* pending = nullptr;
+  FrictionResidual* pending = nullptr;
   float relaxation = 1;
   bool is_first = true;
   bool is_last = true;
@@ -98,49 +99,52 @@ struct FrictionPass {
 
 /// Gives a wall the part of a particle's noted impulse that the fluid does not get.
 template <class Real>
-SESTON_HD_RARE void bear_hidden(const WallTable& walls, const FluidView<Real>& fluid,
-                                const ParticleArrays& particles, Index i) {
-  const Sight sight = particles.sight[i];
-  if (sight.nodes == Sight::all) return;
+SESTON_HD_RARE void add_wall_impulse(const WallTable& walls, const FluidView<Real>& fluid,
+                                     const ParticleArrays& particles, Index i) {
+  const StencilMask mask = particles.mask[i];
+  if (mask.nodes == StencilMask::all) return;
   const Impulse given = particles.impulse[i];
-  walls.bear(sight.wall, walls.box.point(particles.position[i]),
-             (given.amount * fluid.sample(given.at, sight).hidden).template as<double>());
+  walls.add_force(mask.wall, walls.box.point(particles.position[i]),
+                  (given.amount * fluid.sample(given.at, mask).hidden).template as<double>());
 }
 
 /// One pass for the free particles.
 template <class Real>
 struct CorrectFriction {
   Motion motion;
-  FrictionPass<Real> pass;
+  FrictionIteration<Real> iteration;
 
   SESTON_HD void operator()(Index i) const {
     const ParticleArrays& particles = motion.forces.particles;
     if (particles.is_rigid(i)) return;
-    InFlight particle = motion.load(i);
+    MovingParticle particle = motion.load(i);
     const Int3 at = particles.impulse[i].at;
-    const Sight sight = particles.sight_of(i);
-    const Sample sample = pass.fluid.felt(at, sight, motion.shear, Shear::side(particle.position));
-    const Float3 impulse = pass.is_first && pass.is_last
+    const StencilMask mask = particles.mask_of(i);
+    const Sample sample =
+        iteration.fluid.felt(at, mask, motion.shear, ShearStep::side(particle.position));
+    const Float3 impulse = iteration.is_first && iteration.is_last
                                ? midpoint_impulse(motion, particle, sample)
-                               : correction(i, particle, at, sight, sample);
-    motion.receive(particle, note_impulse(motion, i, at, impulse));
-    if (pass.walls.loads != nullptr) bear_hidden(pass.walls, pass.fluid, particles, i);
-    pass.is_last ? motion.land(i, particle) : motion.store(i, particle);
+                               : correction(i, particle, at, mask, sample);
+    motion.receive(particle, record_impulse(motion, i, at, impulse));
+    if (iteration.walls.loads != nullptr)
+      add_wall_impulse(iteration.walls, iteration.fluid, particles, i);
+    iteration.is_last ? motion.finish_step(i, particle) : motion.store(i, particle);
   }
 
  private:
-  SESTON_HD Float3 correction(Index i, const InFlight& particle, const Int3& at, const Sight& sight,
-                              const Sample& sample) const {
-    const TypeRule& type = motion.types[particle.type];
+  SESTON_HD Float3 correction(Index i, const MovingParticle& particle, const Int3& at,
+                              const StencilMask& mask, const Sample& sample) const {
+    const TypeParams& type = motion.types[particle.type];
     const Float3 half_drag =
         (particle.velocity.as<float>() - sample.velocity) * (0.5F * type.friction);
-    const Pending left =
-        pass.is_first
-            ? Pending{motion.noise(particle.id, type.noise) - half_drag,
-                      reciprocal(midpoint_factor(type, pass.census.around(at, sight).all))}
-            : pass.pending[i];
-    const Float3 amount = (left.impulse - half_drag) * (pass.relaxation * left.inverse_factor);
-    pass.pending[i] = {left.impulse - amount, left.inverse_factor};
+    const FrictionResidual left =
+        iteration.is_first
+            ? FrictionResidual{motion.noise(particle.id, type.noise) - half_drag,
+                               reciprocal(midpoint_factor(
+                                   type, iteration.weights.response_at(at, mask).all))}
+            : iteration.pending[i];
+    const Float3 amount = (left.impulse - half_drag) * (iteration.relaxation * left.inverse_factor);
+    iteration.pending[i] = {left.impulse - amount, left.inverse_factor};
     return amount;
   }
 };

@@ -24,7 +24,7 @@ struct FluidView {
   int width;  ///< Of the stencil.
 
   template <int Width>
-  SESTON_HD Sample sample_with(const Int3& at, const Sight& sight = {}) const {
+  SESTON_HD Sample sample_with(const Int3& at, const StencilMask& mask = {}) const {
     const Footprint<Width> footprint = map.footprint<Width>(at);
     const Int3 first = footprint.first - lattice.block.first;
     Vec3<std::array<Index, Width>> offsets;
@@ -45,7 +45,7 @@ struct FluidView {
       SESTON_UNROLL
       for (int x = 0; x < Width; ++x) {
         const float weight = footprint.weights.x[x] * row_weight;
-        if ((sight.nodes & Sight::bit({x, y, z})) == 0) {
+        if ((mask.nodes & StencilMask::bit({x, y, z})) == 0) {
           sum.hidden += weight;
           continue;
         }
@@ -57,20 +57,21 @@ struct FluidView {
       }
     }
     sum.velocity = fma(half_force, shares, sum.velocity);
-    if (sight.nodes != Sight::all)
-      sum.velocity = fma(sight.wall_velocity, sum.hidden, sum.velocity);
+    if (mask.nodes != StencilMask::all)
+      sum.velocity = fma(mask.wall_velocity, sum.hidden, sum.velocity);
     return sum;
   }
 
-  SESTON_HD Sample sample(const Int3& at, const Sight& sight) const {
+  SESTON_HD Sample sample(const Int3& at, const StencilMask& mask) const {
     return with_width(
-        width, [&](auto constant) { return sample_with<decltype(constant)::value>(at, sight); });
+        width, [&](auto constant) { return sample_with<decltype(constant)::value>(at, mask); });
   }
 
   /// The same for a particle on this side of a shear's plane, to which the nodes on another side
   /// move.
-  SESTON_HD Sample felt(const Int3& at, const Sight& sight, const Shear& shear, int side) const {
-    Sample sum = sample(at, sight);
+  SESTON_HD Sample felt(const Int3& at, const StencilMask& mask, const ShearStep& shear,
+                        int side) const {
+    Sample sum = sample(at, mask);
     if (!shear.is_on) return sum;
     with_width(width, [&](auto constant) {
       const auto footprint = map.footprint<decltype(constant)::value>(at);

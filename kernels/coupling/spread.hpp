@@ -49,7 +49,7 @@ struct Tiles {
 struct TileKeys {
   static constexpr bool are_shared = true;
 
-  Striped<Ticks> position;
+  Striped<FixedPosition> position;
   Tiles tiles;
   int width;
   int drift;  ///< How far from here it may push, in the fixed point of the map.
@@ -75,9 +75,9 @@ struct TileKeys {
         first[a] = std::max(low, 0) / Tiles::side;
         count[a] = std::min(high, size - 1) / Tiles::side - first[a] + 1;
       } else {
-        const int laps = (low < 0 ? 1 : 0) + (high >= size ? 1 : 0);
+        const int whole_boxes = (low < 0 ? 1 : 0) + (high >= size ? 1 : 0);
         first[a] = wrapped(low, size) / Tiles::side;
-        count[a] = wrapped(high, size) / Tiles::side - first[a] + 1 + laps * tiles.counts[a];
+        count[a] = wrapped(high, size) / Tiles::side - first[a] + 1 + whole_boxes * tiles.counts[a];
         count[a] = std::min(count[a], tiles.counts[a]);
       }
     }
@@ -124,7 +124,7 @@ struct Spread {
   };
   SESTON_HD Push listed(Index entry) const {
     const Index i = lists.items[entry];
-    return {particles.impulse[i], particles.sight_of(i).nodes};
+    return {particles.impulse[i], particles.mask_of(i).nodes};
   }
 
   /// Calls add(place in the sums, amount) for the part of an impulse that falls in the tile.

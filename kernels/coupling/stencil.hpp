@@ -22,10 +22,10 @@ SESTON_HD std::array<float, Width> stencil_weights(float f) {
     return {1 - f, f};
   } else if constexpr (Width == 3) {
     const float d = f - 0.5F;
-    const float middle = (1 + root(fma(-3 * d, d, 1.0F))) * (1.0F / 3);
+    const float middle = (1 + sqrt(fma(-3 * d, d, 1.0F))) * (1.0F / 3);
     return {0.5F * (1 - middle - d), middle, 0.5F * (1 - middle + d)};
   } else {
-    const float s = root(fma(4 * f, 1 - f, 1.0F));
+    const float s = sqrt(fma(4 * f, 1 - f, 1.0F));
     return {(3 - 2 * f - s) / 8, (3 - 2 * f + s) / 8, (1 + 2 * f + s) / 8, (1 + 2 * f - s) / 8};
   }
 }
@@ -46,7 +46,7 @@ struct Footprint {
 
 /// Positions in cells, as 32-bit fixed-point numbers. Node n lies at n + 1/2.
 struct LatticeMap {
-  static constexpr int most_cells = 1 << 16;
+  static constexpr int max_cells = 1 << 16;
 
   Int3 cells{};
   int fraction_bits = 0;
@@ -62,7 +62,7 @@ struct LatticeMap {
     return (at.as<Index>() + by_cells.as<Index>() * (Index{1} << fraction_bits)).as<int>();
   }
 
-  SESTON_HD Int3 locate(const Ticks& position) const {
+  SESTON_HD Int3 locate(const FixedPosition& position) const {
     Int3 at{};
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a)
@@ -71,7 +71,7 @@ struct LatticeMap {
   }
 
   /// The same, slid along x.
-  SESTON_HD Int3 locate(const Ticks& position, int by_cells) const {
+  SESTON_HD Int3 locate(const FixedPosition& position, int by_cells) const {
     return moved(locate(position), {by_cells, 0, 0});
   }
 
@@ -81,7 +81,7 @@ struct LatticeMap {
   }
 
   SESTON_HD float fraction(int at) const {
-    return float(at & ((1 << fraction_bits) - 1)) * same_bits<float>((127 - fraction_bits) << 23);
+    return float(at & ((1 << fraction_bits) - 1)) * bit_cast<float>((127 - fraction_bits) << 23);
   }
 
   template <int Width>

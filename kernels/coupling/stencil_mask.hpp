@@ -13,11 +13,11 @@
 
 namespace seston {
 
-struct LookAround {
+struct FindStencilMask {
   ParticleArrays particles;
   WallView view;
   WallTable walls;
-  const std::uint32_t* wall_words;
+  const std::uint32_t* link_masks;
   Lattice lattice;
   LatticeMap map;
   int width;
@@ -26,21 +26,21 @@ struct LookAround {
   SESTON_HD static float reach(int stencil) { return 0.87F * float(stencil); }
 
   SESTON_HD void operator()(Index i) const {
-    const Ticks position = particles.position[i];
-    particles.sight.set(i, view.is_near(position) ? look(position) : Sight{});
+    const FixedPosition position = particles.position[i];
+    particles.mask.set(i, view.is_near(position) ? look(position) : StencilMask{});
   }
 
   /// The sight from `there`, which is `offset` away from a particle. From behind a wall there is
   /// none.
-  SESTON_HD_RARE Sight towards(const Ticks& position, const Float3& offset,
-                               const Ticks& there) const {
+  SESTON_HD_RARE StencilMask towards(const FixedPosition& position, const Float3& offset,
+                                     const FixedPosition& there) const {
     if (!view.is_near(position)) return {};
     if (!view.crosses(position, offset)) return look(there);
-    return with_wall(0, position, 1.01F * root(squared(offset)));
+    return with_wall(0, position, 1.01F * sqrt(squared(offset)));
   }
 
  private:
-  SESTON_HD Sight look(const Ticks& position) const {
+  SESTON_HD StencilMask look(const FixedPosition& position) const {
     const Int3 at = map.locate(position);
     Int3 first{};
     Float3 inside{};  // the particle, from the first node
@@ -56,45 +56,47 @@ struct LookAround {
     const Region stencil{{}, {width, width, width}};
     for (Index n = 0; n < stencil.volume(); ++n) {
       const Int3 node = stencil.node(n);
-      const std::uint32_t word = wall_words[lattice.place(lattice.fold(first + node))];
+      const std::uint32_t word = link_masks[lattice.index(lattice.fold(first + node))];
       any_wall |= word;
-      if (word == solid_word) continue;
-      fluid |= Sight::bit(node);
+      if (word == solid_mask) continue;
+      fluid |= StencilMask::bit(node);
       SESTON_UNROLL
       for (int a = 0; a < 3; ++a)
-        if (node[a] + 1 < width && (word >> (x_p + 2 * a) & 1) == 0) open[a] |= Sight::bit(node);
+        if (node[a] + 1 < width && (word >> (x_p + 2 * a) & 1) == 0)
+          open[a] |= StencilMask::bit(node);
     }
     if (any_wall == 0) return {};
 
     // The fluid that a node in plain view is linked to.
-    Sight sight{seed(position, inside, fluid)};
-    for (std::uint64_t before = 0; sight.nodes != before;) {
-      before = sight.nodes;
+    StencilMask mask{seed(position, inside, fluid)};
+    for (std::uint64_t before = 0; mask.nodes != before;) {
+      before = mask.nodes;
       SESTON_UNROLL
       for (int a = 0; a < 3; ++a)
-        sight.nodes |=
-            (sight.nodes & open[a]) << (1 << 2 * a) | (sight.nodes >> (1 << 2 * a) & open[a]);
+        mask.nodes |=
+            (mask.nodes & open[a]) << (1 << 2 * a) | (mask.nodes >> (1 << 2 * a) & open[a]);
     }
-    if (bit_count(sight.nodes) == stencil.volume()) return {};
+    if (bit_count(mask.nodes) == stencil.volume()) return {};
 
-    return with_wall(sight.nodes, position, reach(width));
+    return with_wall(mask.nodes, position, reach(width));
   }
 
   /// The nearest wall within `range` stands in for the hidden nodes.
-  SESTON_HD Sight with_wall(std::uint64_t nodes, const Ticks& position, float range) const {
-    Sight sight{nodes};
+  SESTON_HD StencilMask with_wall(std::uint64_t nodes, const FixedPosition& position,
+                                  float range) const {
+    StencilMask mask{nodes};
     float nearest = INFINITY;
     view.for_each_wall(position, range, [&](Index wall, const Float3& away) {
       if (squared(away) >= nearest) return;
       nearest = squared(away);
-      sight.wall = wall;
+      mask.wall = wall;
     });
-    sight.wall_velocity = walls.velocity(sight.wall, walls.box.point(position)).as<float>();
-    return sight;
+    mask.wall_velocity = walls.velocity(mask.wall, walls.box.point(position)).as<float>();
+    return mask;
   }
 
   /// The first of the eight nodes around the particle that it can see, beginning with the nearest.
-  SESTON_HD std::uint64_t seed(const Ticks& position, const Float3& inside,
+  SESTON_HD std::uint64_t seed(const FixedPosition& position, const Float3& inside,
                                std::uint64_t fluid) const {
     for (Index order = 0x76534210, k = 0; k < 8; ++k, order >>= 4) {
       Int3 node{};
@@ -102,8 +104,9 @@ struct LookAround {
         const int below = std::min(int(inside[a]), width - 2);
         node[a] = below + ((inside[a] - float(below) >= 0.5F ? 1 : 0) ^ int(order >> a & 1));
       }
-      if ((fluid & Sight::bit(node)) != 0 && !view.crosses(position, node.as<float>() - inside))
-        return Sight::bit(node);
+      if ((fluid & StencilMask::bit(node)) != 0 &&
+          !view.crosses(position, node.as<float>() - inside))
+        return StencilMask::bit(node);
     }
     return 0;
   }

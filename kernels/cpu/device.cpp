@@ -19,7 +19,8 @@ namespace seston {
 int cpu::thread_count() { return omp_get_max_threads(); }
 void cpu::use_threads(int count) { omp_set_num_threads(count); }
 
-void cpu::share_out(std::size_t count, Index least, const std::function<void(Index, Index)>& work) {
+void cpu::parallel_for(std::size_t count, Index least,
+                       const std::function<void(Index, Index)>& work) {
   constexpr std::size_t runs_per_thread = 8;  // evens out runs of unequal cost
   const std::size_t threads = thread_count();
   const std::size_t runs = std::min(count / least, threads * runs_per_thread);
@@ -31,13 +32,13 @@ void cpu::share_out(std::size_t count, Index least, const std::function<void(Ind
 
 namespace {
 
-class CpuMarker final : public Marker {
+class CpuEvent final : public Event {
  public:
-  void place(Lane /*lane*/) override { time_ = std::chrono::steady_clock::now(); }
+  void record(Stream /*stream*/) override { time_ = std::chrono::steady_clock::now(); }
   void wait() override {}
-  void hold(Lane /*lane*/) override {}
-  double seconds_since(const Marker& earlier) const override {
-    const auto start = dynamic_cast<const CpuMarker&>(earlier).time_;
+  void make_stream_wait(Stream /*stream*/) override {}
+  double seconds_since(const Event& earlier) const override {
+    const auto start = dynamic_cast<const CpuEvent&>(earlier).time_;
     return std::chrono::duration<double>(time_ - start).count();
   }
 
@@ -55,7 +56,7 @@ class CpuDevice final : public Device {
   std::size_t free_bytes() const override {
     return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   }
-  CUstream_st* stream() const override { return nullptr; }
+  CUstream_st* cuda_stream() const override { return nullptr; }
 
   void* allocate(std::size_t bytes, Memory /*memory*/) override {
     void* data = operator new(bytes, page);
@@ -69,23 +70,23 @@ class CpuDevice final : public Device {
       std::memset(static_cast<std::byte*>(data) + first, byte, size);
     });
   }
-  void copy(void* to, const void* from, std::size_t bytes, Lane /*lane*/) override {
+  void copy(void* to, const void* from, std::size_t bytes, Stream /*stream*/) override {
     in_pieces(bytes, [&](std::size_t first, std::size_t size) {
       std::memcpy(static_cast<std::byte*>(to) + first, static_cast<const std::byte*>(from) + first,
                   size);
     });
   }
 
-  void running_sum(Index* numbers, std::size_t count) override {
+  void inclusive_scan(Index* numbers, std::size_t count) override {
     std::inclusive_scan(numbers, numbers + count, numbers);
   }
-  void sort_order(const std::uint64_t* keys, Index* order, Index count, int /*bits*/) override {
+  void argsort(const std::uint64_t* keys, Index* order, Index count, int /*bits*/) override {
     std::iota(order, order + count, 0);
     std::sort(order, order + count, [keys](Index a, Index b) { return keys[a] < keys[b]; });
   }
 
-  std::unique_ptr<Marker> make_marker(bool /*timed*/) override {
-    return std::make_unique<CpuMarker>();
+  std::unique_ptr<Event> make_event(bool /*timed*/) override {
+    return std::make_unique<CpuEvent>();
   }
   void wait() override {}
   std::span<std::byte> partial_sums() override { return {}; }
@@ -97,7 +98,7 @@ class CpuDevice final : public Device {
                         const std::function<void(std::size_t, std::size_t)>& work) {
     constexpr std::size_t piece = 1 << 20;
     if (bytes == 0) return;
-    cpu::share_out((bytes + piece - 1) / piece, 1, [&](Index first, Index end) {
+    cpu::parallel_for((bytes + piece - 1) / piece, 1, [&](Index first, Index end) {
       work(first * piece, std::min(end * piece, bytes) - first * piece);
     });
   }

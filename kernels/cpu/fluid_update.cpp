@@ -11,11 +11,11 @@
 namespace seston::cpu {
 namespace {
 
-constexpr int most_width = longest_row;
-constexpr int most_height = 32;
+constexpr int max_width = longest_row;
+constexpr int max_height = 32;
 constexpr int margin = 16;  // before each row, for the rim; it keeps the row aligned
 
-constexpr int row_length = most_width + margin;
+constexpr int row_length = max_width + margin;
 
 template <class Real>
 struct alignas(64) Workspace {
@@ -33,7 +33,7 @@ struct alignas(64) Workspace {
     Rows<Arrived::count> arrived;
     Rows<rising_count> own_rising;  ///< For bouncing back.
   };
-  std::array<Carried, most_height> carried;
+  std::array<Carried, max_height> carried;
   Rows<4> conserved;
 };
 
@@ -41,7 +41,7 @@ struct alignas(64) Workspace {
 template <bool Forced, class Update, class Real>
 SESTON_WIDE_CPU_VERSIONS void emit_run(const Update update, const Int3& first, int count,
                                        Real* emitted) {
-  const std::size_t place = update.lattice.place(update.lattice.fold(first));
+  const std::size_t place = update.lattice.index(update.lattice.fold(first));
   const std::uint64_t number = update.lattice.number(first);
   RandomRow random;
   if constexpr (Update::is_thermal) draw_row(update.random, number, count, random);
@@ -79,7 +79,7 @@ template <class Real>
 SESTON_HD Real choose(bool condition, Real yes, Real no) {
   using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   const Bits mask = -Bits{condition};
-  return same_bits<Real>((same_bits<Bits>(yes) & mask) | (same_bits<Bits>(no) & ~mask));
+  return bit_cast<Real>((bit_cast<Bits>(yes) & mask) | (bit_cast<Bits>(no) & ~mask));
 }
 
 constexpr int rising_place(int velocity) {
@@ -106,27 +106,27 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
   auto& carried = space.carried[y];
 
   if (completes) {
-    const std::size_t place = lattice.place(first) - lattice.plane;
+    const std::size_t place = lattice.index(first) - lattice.plane;
     auto& conserved = space.conserved;
     int unsound = 0;
     SESTON_INDEPENDENT
     for (int x = 0; x < width; ++x) {
-      const std::uint32_t walls = Walled ? update.wall_words[place + x] : 0;
+      const std::uint32_t walls = Walled ? update.link_masks[place + x] : 0;
       Arrived::Sums<Real> sums{};
       SESTON_UNROLL
       for (int k = 0; k < moment_count; ++k)
-        sums[k] = choose<Real>(walls == solid_word, 0, carried.arrived[k][x]);
+        sums[k] = choose<Real>(walls == solid_mask, 0, carried.arrived[k][x]);
       const Moments<Real> done = complete(sums, [&](int k) {
         const Real bounced = carried.own_rising[rising_place(opposite(k))][x];
         const Real streamed = sent_to(x, k);
         return choose(is_bounced(walls, k), bounced,
-                      choose<Real>(walls == solid_word, 0, streamed));
+                      choose<Real>(walls == solid_mask, 0, streamed));
       });
       update.target.store_relaxing(place + x, done, Update::is_kinetic);
       conserved[3][x] = done.conserved.excess;
       SESTON_UNROLL
       for (int a = 0; a < 3; ++a) conserved[a][x] = done.conserved.momentum[a];
-      unsound |= update.is_sound(done.conserved) ? 0 : 1;
+      unsound |= update.is_within_limits(done.conserved) ? 0 : 1;
     }
     // In a loop of their own, the compiler interleaves these as whole vectors.
     SESTON_INDEPENDENT
@@ -135,14 +135,14 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
                                             {conserved[0][x], conserved[1][x], conserved[2][x]}};
     for (int x = 0; unsound != 0 && x < width; ++x) {
       const Conserved<Real>& node = update.target.conserved[place + x];
-      if (!update.is_sound(node)) update.report(node, first + Int3{x, 0, -1});
+      if (!update.is_within_limits(node)) update.report(node, first + Int3{x, 0, -1});
     }
   }
 
-  const std::size_t place = lattice.place(lattice.fold(first));
+  const std::size_t place = lattice.index(lattice.fold(first));
   SESTON_INDEPENDENT
   for (int x = 0; x < width; ++x) {
-    const std::uint32_t walls = Walled ? update.wall_words[place + x] : 0;
+    const std::uint32_t walls = Walled ? update.link_masks[place + x] : 0;
     const auto own_sent = [&](int k) { return rows[1][k * row_length + x]; };
     const Arrived::Sums<Real> sums = arrive([&](int k) {
       const Real bounced = own_sent(k == at_rest ? k : opposite(k));
@@ -184,13 +184,13 @@ void update_column(const Region& column, const Update& update) {
   for (int z = -1; z <= depth; ++z) {
     for (int y = -1; y <= height; ++y) {
       if (z > 0 && y > 0)
-        prefetch_row(update.target, update.lattice.place(column.first + Int3{0, y - 1, z - 1}),
+        prefetch_row(update.target, update.lattice.index(column.first + Int3{0, y - 1, z - 1}),
                      width);
       emit_row<With != Extras::none>(update, column.first + Int3{0, y, z}, width,
                                      space->emitted(y));
       if (y < height)
         prefetch_row(update.source,
-                     update.lattice.place(update.lattice.fold(column.first + Int3{0, y + 1, z})),
+                     update.lattice.index(update.lattice.fold(column.first + Int3{0, y + 1, z})),
                      width);
       if (y > 0)
         gather_row<With == Extras::walls>(update, column.first + Int3{0, y - 1, z}, width, y - 1,
@@ -204,10 +204,10 @@ int even_part(int size, int parts) { return (size + parts - 1) / parts; }
 }  // namespace
 
 Columns fluid_columns(const Region& region, bool has_walls) {
-  const int width = even_part(region.size.x, even_part(region.size.x, most_width));
+  const int width = even_part(region.size.x, even_part(region.size.x, max_width));
   Columns columns{region,
                   {even_part(width, margin) * margin,
-                   even_part(region.size.y, even_part(region.size.y, most_height)), region.size.z},
+                   even_part(region.size.y, even_part(region.size.y, max_height)), region.size.z},
                   has_walls};
   // Cut along z as well until the threads have equal shares, or many each.
   const std::int64_t flat = product(columns.counts());
@@ -221,7 +221,7 @@ template <class Update>
 void update_fluid(const Columns& columns, const Update& update) {
   const Region all{{}, columns.counts()};
   update.with_extras(columns.has_walls, [&]<Extras With>(std::integral_constant<Extras, With>) {
-    share_out(all.volume(), 1, [&](Index first, Index end) {
+    parallel_for(all.volume(), 1, [&](Index first, Index end) {
       for (Index n = first; n < end; ++n) update_column<With>(columns.column(all.node(n)), update);
     });
   });

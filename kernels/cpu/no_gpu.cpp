@@ -5,7 +5,7 @@
 
 namespace seston {
 
-GpuCensus count_gpus() { return {0, "this program was built without CUDA"}; }
+GpuCount count_gpus() { return {0, "this program was built without CUDA"}; }
 
 void prepare_gpu(int /*index*/) { throw std::logic_error(count_gpus().problem); }
 

@@ -24,7 +24,7 @@ SESTON_CPU_VERSIONS void spread_tile(const Spreading spreading, const Int3& tile
   for (Index row = 0; row < row_touched.size(); ++row) {
     const Int3 start{0, int(row % Tiles::side), int(row / Tiles::side)};
     if (!row_touched[row] || start.y >= nodes.size.y || start.z >= nodes.size.z) continue;
-    auto* const line = spreading.nodes + spreading.tiles.lattice.place(nodes.first + start);
+    auto* const line = spreading.nodes + spreading.tiles.lattice.index(nodes.first + start);
     SESTON_INDEPENDENT
     for (int x = 0; x < nodes.size.x; ++x)
       Spreading::receive(line[x], Spreading::total(sums.data(), row * Tiles::side + x));
@@ -36,7 +36,7 @@ SESTON_CPU_VERSIONS void spread_tile(const Spreading spreading, const Int3& tile
 template <class Spreading>
 void spread(const Spreading& spreading) {
   const Region all{{}, spreading.tiles.counts};
-  share_out(all.volume(), 1, [&](Index first, Index end) {
+  parallel_for(all.volume(), 1, [&](Index first, Index end) {
     for (Index n = first; n < end; ++n)
       for (int part = 0; part < Spreading::parts; ++part) spread_tile(spreading, all.node(n), part);
   });

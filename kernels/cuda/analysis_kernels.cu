@@ -23,7 +23,7 @@ SESTON_FOR_EACH(BeadLayers<float>);
 SESTON_FOR_EACH(BeadLayers<double>);
 SESTON_SUM_EACH(SumThermalMotion<float>);
 SESTON_SUM_EACH(SumThermalMotion<double>);
-SESTON_FOR_EACH(SharePeculiarMomentum<float>);
-SESTON_FOR_EACH(SharePeculiarMomentum<double>);
+SESTON_FOR_EACH(RecordPeculiarMomentum<float>);
+SESTON_FOR_EACH(RecordPeculiarMomentum<double>);
 
 }  // namespace seston::cuda

@@ -7,8 +7,8 @@ namespace seston::cuda {
 
 SESTON_BUCKET_KEYS(BodyKeys);
 SESTON_BUCKET_KEYS(SphereKeys);
-SESTON_FOR_EACH(SumShares<BodySums::damping>);
-SESTON_FOR_EACH(SumShares<BodySums::count>);
+SESTON_FOR_EACH(SumBeadImpulses<BodySums::damping>);
+SESTON_FOR_EACH(SumBeadImpulses<BodySums::count>);
 
 SESTON_FOR_EACH(GatherKicks<false>);
 SESTON_FOR_EACH(GatherKicks<true>);
@@ -19,12 +19,12 @@ SESTON_FOR_EACH(MoveStates);
 SESTON_SUM_EACH(RigidVirial);
 SESTON_SUM_EACH(BodyMomentum);
 
-SESTON_FOR_EACH(RubBeads<float>);
-SESTON_FOR_EACH(RubBeads<double>);
-SESTON_FOR_EACH(RubBodies);
-SESTON_FOR_EACH(SettleBeads<float>);
-SESTON_FOR_EACH(SettleBeads<double>);
-SESTON_SUM_EACH(MeasureBeadCrowding<float>);
-SESTON_SUM_EACH(MeasureBeadCrowding<double>);
+SESTON_FOR_EACH(ApplyBeadFriction<float>);
+SESTON_FOR_EACH(ApplyBeadFriction<double>);
+SESTON_FOR_EACH(ApplyBodyFriction);
+SESTON_FOR_EACH(RecordBeadImpulses<float>);
+SESTON_FOR_EACH(RecordBeadImpulses<double>);
+SESTON_SUM_EACH(MeasureBeadOverlap<float>);
+SESTON_SUM_EACH(MeasureBeadOverlap<double>);
 
 }  // namespace seston::cuda

@@ -19,8 +19,8 @@ SESTON_FOR_EACH(MoveParticles<Scope::full, FluidMedium<double>>);
 SESTON_BUCKET_KEYS(TileKeys);
 
 SESTON_FOR_EACH(BeginStep);
-SESTON_SUM_EACH(MeasureCrowding<float>);
-SESTON_SUM_EACH(MeasureCrowding<double>);
+SESTON_SUM_EACH(MeasureOverlap<float>);
+SESTON_SUM_EACH(MeasureOverlap<double>);
 SESTON_FOR_EACH(CorrectFriction<float>);
 SESTON_FOR_EACH(CorrectFriction<double>);
 

@@ -15,23 +15,27 @@ struct Streams {
   cudaStream_t compute = nullptr;
   cudaStream_t transfer = nullptr;
 
-  cudaStream_t operator[](Lane lane) const { return lane == Lane::compute ? compute : transfer; }
+  cudaStream_t operator[](Stream stream) const {
+    return stream == Stream::compute ? compute : transfer;
+  }
 };
 
-class GpuMarker final : public Marker {
+class GpuEvent final : public Event {
  public:
-  GpuMarker(const Streams& streams, bool timed) : streams_(streams) {
+  GpuEvent(const Streams& streams, bool timed) : streams_(streams) {
     check(cudaEventCreateWithFlags(&event_, timed ? cudaEventDefault : cudaEventDisableTiming));
   }
-  GpuMarker(const GpuMarker&) = delete;
-  ~GpuMarker() override { cudaEventDestroy(event_); }
+  GpuEvent(const GpuEvent&) = delete;
+  ~GpuEvent() override { cudaEventDestroy(event_); }
 
-  void place(Lane lane) override { check(cudaEventRecord(event_, streams_[lane])); }
+  void record(Stream stream) override { check(cudaEventRecord(event_, streams_[stream])); }
   void wait() override { check(cudaEventSynchronize(event_)); }
-  void hold(Lane lane) override { check(cudaStreamWaitEvent(streams_[lane], event_)); }
-  double seconds_since(const Marker& earlier) const override {
+  void make_stream_wait(Stream stream) override {
+    check(cudaStreamWaitEvent(streams_[stream], event_));
+  }
+  double seconds_since(const Event& earlier) const override {
     float milliseconds = 0;
-    const cudaEvent_t start = dynamic_cast<const GpuMarker&>(earlier).event_;
+    const cudaEvent_t start = dynamic_cast<const GpuEvent&>(earlier).event_;
     check(cudaEventElapsedTime(&milliseconds, start, event_));
     return 1e-3 * milliseconds;
   }
@@ -73,7 +77,7 @@ class GpuDevice final : public Device {
     check(cudaMemGetInfo(&free, &total));
     return free;
   }
-  CUstream_st* stream() const override { return streams_.compute; }
+  CUstream_st* cuda_stream() const override { return streams_.compute; }
 
   void* allocate(std::size_t bytes, Memory memory) override {
     void* data = nullptr;
@@ -87,17 +91,17 @@ class GpuDevice final : public Device {
   void fill(void* data, std::uint8_t byte, std::size_t bytes) override {
     if (bytes > 0) check(cudaMemsetAsync(data, byte, bytes, streams_.compute));
   }
-  void copy(void* to, const void* from, std::size_t bytes, Lane lane) override {
-    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streams_[lane]));
+  void copy(void* to, const void* from, std::size_t bytes, Stream stream) override {
+    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streams_[stream]));
   }
 
-  void running_sum(Index* numbers, std::size_t count) override {
+  void inclusive_scan(Index* numbers, std::size_t count) override {
     with_workspace(scan_workspace_, [&](void* workspace, std::size_t& bytes) {
       return cub::DeviceScan::InclusiveSum(workspace, bytes, numbers, static_cast<Index>(count),
                                            streams_.compute);
     });
   }
-  void sort_order(const std::uint64_t* keys, Index* order, Index count, int key_bits) override {
+  void argsort(const std::uint64_t* keys, Index* order, Index count, int key_bits) override {
     if (count == 0) return;
     const Buffer<Index> places(*this, count);
     const Buffer<std::uint64_t> sorted_keys(*this, count);
@@ -110,8 +114,8 @@ class GpuDevice final : public Device {
     });
   }
 
-  std::unique_ptr<Marker> make_marker(bool timed) override {
-    return std::make_unique<GpuMarker>(streams_, timed);
+  std::unique_ptr<Event> make_event(bool timed) override {
+    return std::make_unique<GpuEvent>(streams_, timed);
   }
   void wait() override { check(cudaStreamSynchronize(streams_.compute)); }
   std::span<std::byte> partial_sums() override {
@@ -124,7 +128,7 @@ class GpuDevice final : public Device {
   static void with_workspace(Buffer<std::byte>& workspace, const Call& call) {
     std::size_t bytes = 0;
     check(call(nullptr, bytes));
-    workspace.make_room(bytes);
+    workspace.reserve(bytes);
     check(call(workspace.data(), bytes));
   }
 
@@ -136,8 +140,8 @@ class GpuDevice final : public Device {
 
 }  // namespace
 
-GpuCensus count_gpus() {
-  GpuCensus census;
+GpuCount count_gpus() {
+  GpuCount census;
   const cudaError_t status = cudaGetDeviceCount(&census.count);
   if (status == cudaSuccess) return census;
   if (status != cudaErrorInsufficientDriver) return {0, cudaGetErrorString(status)};

@@ -25,8 +25,8 @@ void enqueue(Device& device, dim3 blocks, unsigned threads, std::size_t shared_b
   }();
   cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
   early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t launch{blocks,          threads, shared_bytes,
-                                  device.stream(), &early,  can_wait ? 1U : 0U};
+  const cudaLaunchConfig_t launch{blocks, threads,           shared_bytes, device.cuda_stream(),
+                                  &early, can_wait ? 1U : 0U};
   check(cudaLaunchKernelEx(&launch, Kernel, arguments...));
 }
 

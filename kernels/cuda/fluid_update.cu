@@ -12,11 +12,11 @@ namespace {
 
 /// As many as the registers allow. Large blocks collide fewer nodes twice.
 template <class Update, Extras With>
-constexpr int most_threads = sizeof(typename Update::Real) == 8 ? (Update::is_kinetic ? 256 : 512)
-                             : Update::is_stabilized            ? 512
-                             : Update::is_kinetic               ? 640
-                             : With == Extras::walls            ? 768
-                                                                : 1024;
+constexpr int max_threads = sizeof(typename Update::Real) == 8 ? (Update::is_kinetic ? 256 : 512)
+                            : Update::is_stabilized            ? 512
+                            : Update::is_kinetic               ? 640
+                            : With == Extras::walls            ? 768
+                                                               : 1024;
 
 /// A node's slot in shared memory holds two planes' populations, so one barrier a plane is enough.
 /// Its odd size spreads neighbouring slots over the banks.
@@ -33,7 +33,7 @@ __device__ Int3 seat(int thread, int width, int height) {
 }
 
 template <class Update, Extras With>
-__global__ __launch_bounds__((most_threads<Update, With>),
+__global__ __launch_bounds__((max_threads<Update, With>),
                              1) void update_kernel(const __grid_constant__ Columns columns,
                                                    const __grid_constant__ Update update) {
   using Real = typename Update::Real;
@@ -50,7 +50,7 @@ __global__ __launch_bounds__((most_threads<Update, With>),
   const bool owner = int(threadIdx.x) < width * height;
   const Int3 own = seat(threadIdx.x, width, height);
   const Int3 foot = lattice.fold({column.first.x + own.x, column.first.y + own.y, 0});
-  const Index foot_place = lattice.place(foot);
+  const Index foot_place = lattice.index(foot);
   const std::uint64_t foot_number = lattice.number_in_plane(foot);
   const std::uint64_t plane_nodes = std::uint64_t(lattice.cells.x) * lattice.cells.y;
   Real* const slot =
@@ -74,7 +74,7 @@ __global__ __launch_bounds__((most_threads<Update, With>),
     words = update.source.fetch(next, Update::is_kinetic);
     const std::uint32_t walls_below = walls_here;
     walls_here = walls_above;
-    if (is_walled && owner) walls_above = update.wall_words[next];
+    if (is_walled && owner) walls_above = update.link_masks[next];
 
     const std::uint64_t number = foot_number + plane_nodes * Index(global_z);
     global_z = global_z + 1 < lattice.cells.z ? global_z + 1 : 0;
@@ -90,13 +90,14 @@ __global__ __launch_bounds__((most_threads<Update, With>),
       const Int3 c = direction_of(k);
       return k < sideways_count ? plane[k - slot_size * (c.x + c.y * pitch)] : f[k];
     };
-    if (z > first && walls_below != solid_word) {
+    if (z > first && walls_below != solid_mask) {
       const Moments<Real> done = complete(arrived, [&](int k) {
         if (is_bounced(walls_below, k)) return k == z_m ? risen[z_p] : plane_below[opposite(k)];
         return sent_here(k);
       });
       update.target.store(foot_place + lattice.plane * (z - 1), done, Update::is_kinetic);
-      if (!update.is_sound(done.conserved)) update.report(done.conserved, {foot.x, foot.y, z - 1});
+      if (!update.is_within_limits(done.conserved))
+        update.report(done.conserved, {foot.x, foot.y, z - 1});
     }
     arrived = arrive([&](int k) {
       if (is_bounced(walls_here, k)) return own_sent(opposite(k));
@@ -122,20 +123,20 @@ int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
-int most_shared_bytes() {
+int max_shared_bytes() {
   static const int bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   return bytes;
 }
 
 /// The depths at which the busiest multiprocessor has the fewest planes to do, the best first.
-std::vector<int> best_depths(int planes, double columns_a_round) {
-  constexpr int most_layers = 65535;
+std::vector<int> best_depths(int planes, double columns_per_round) {
+  constexpr int max_layers = 65535;
   constexpr std::size_t kept = 3;
   std::vector<std::pair<double, int>> costs;
-  for (int layers = 1, previous = 0; layers <= std::min(planes, most_layers); ++layers) {
+  for (int layers = 1, previous = 0; layers <= std::min(planes, max_layers); ++layers) {
     const int depth = divide_up(planes, layers);
     if (std::exchange(previous, depth) != depth)
-      costs.emplace_back((std::ceil(layers / columns_a_round) + 0.25) * (depth + 3), depth);
+      costs.emplace_back((std::ceil(layers / columns_per_round) + 0.25) * (depth + 3), depth);
   }
   std::ranges::sort(costs);
   std::vector<int> depths;
@@ -147,16 +148,16 @@ std::vector<int> best_depths(int planes, double columns_a_round) {
 
 template <class Update>
 std::vector<Columns> fluid_columns(const Region& region, bool has_walls) {
-  const int fit = most_shared_bytes() / int(slot_size * sizeof(typename Update::Real)) / 32 * 32;
+  const int fit = max_shared_bytes() / int(slot_size * sizeof(typename Update::Real)) / 32 * 32;
   const int most = std::min(
-      fit, has_walls ? most_threads<Update, Extras::walls> : most_threads<Update, Extras::force>);
+      fit, has_walls ? max_threads<Update, Extras::walls> : max_threads<Update, Extras::force>);
   const int multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
 
   // A large region runs at the card's power limit, where small blocks lose what a short trial
   // hides.
-  const int most_resident = region.volume() > 8'000'000 ? 1 : region.volume() > 500'000 ? 2 : 4;
+  const int max_resident = region.volume() > 8'000'000 ? 1 : region.volume() > 500'000 ? 2 : 4;
   std::vector<Columns> choices;
-  for (int resident = 1; resident <= most_resident; resident *= 2) {
+  for (int resident = 1; resident <= max_resident; resident *= 2) {
     for (const int widest : {64, 32, 40, 48, 56, 24, 16}) {
       const int width = std::min(widest, region.size.x);
       const int tallest = most / resident / (width + 2) - 2;
@@ -175,7 +176,7 @@ void update_fluid(Device& device, const Columns& columns, const Update& update) 
   const Vec3<unsigned> blocks = columns.counts().as<unsigned>();
   const int slots = (columns.size.x + 2) * (columns.size.y + 2);
   update.with_extras(columns.has_walls, [&]<Extras With>(std::integral_constant<Extras, With>) {
-    allow_shared<update_kernel<Update, With>>(most_shared_bytes());
+    allow_shared<update_kernel<Update, With>>(max_shared_bytes());
     enqueue<update_kernel<Update, With>>(
         device, {blocks.x, blocks.y, blocks.z}, divide_up(slots, 32) * 32,
         slots * slot_size * sizeof(typename Update::Real), columns, update);

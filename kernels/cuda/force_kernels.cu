@@ -9,8 +9,8 @@ SESTON_FOR_EACH(KickParticles);
 SESTON_FOR_EACH(KickStates);
 SESTON_FOR_EACH(RecoilSpheres);
 SESTON_FOR_EACH(KickSpheres);
-SESTON_SUM_EACH(FieldTotals);
-SESTON_SUM_EACH(FieldVirial);
+SESTON_SUM_EACH(ExternalTotals);
+SESTON_SUM_EACH(ExternalVirial);
 
 SESTON_FOR_EACH(SumAnchorKicks);
 SESTON_FOR_EACH(SumAnchorFriction);

@@ -52,7 +52,7 @@ SumsOf<Kernel> sum_each(Device& device, Index count, const Kernel& kernel) {
   auto* const partial_sums = reinterpret_cast<SumsOf<Kernel>*>(room.data());
   const auto blocks = std::min<Index>(
       {(count - 1) / block_threads + 1, 1024, Index(room.size() / sizeof(SumsOf<Kernel>))});
-  sum_each_kernel<<<blocks, block_threads, 0, device.stream()>>>(count, kernel, partial_sums);
+  sum_each_kernel<<<blocks, block_threads, 0, device.cuda_stream()>>>(count, kernel, partial_sums);
   check(cudaGetLastError());
   device.wait();
   SumsOf<Kernel> sums{};

@@ -9,8 +9,8 @@ namespace seston::cuda {
 
 SESTON_FOR_EACH(ImportStates);
 SESTON_FOR_EACH(HoldVelocities);
-SESTON_FOR_EACH(CountBondEnds);
-SESTON_FOR_EACH(ExportBondEnds);
+SESTON_FOR_EACH(CountHalfBonds);
+SESTON_FOR_EACH(ExportHalfBonds);
 SESTON_BUCKET_KEYS(OwnCellKeys);
 SESTON_BUCKET_KEYS(GhostCellKeys);
 SESTON_FOR_EACH(ReorderParticles);
@@ -32,7 +32,7 @@ SESTON_FOR_EACH(PackGhostUpdates);
 SESTON_FOR_EACH(UnpackGhostUpdates);
 
 SESTON_SUM_EACH(ParticleTotals);
-SESTON_FOR_EACH(Jostle);
+SESTON_FOR_EACH(KickOverlapping);
 SESTON_FOR_EACH(ExportStates);
 
 }  // namespace seston::cuda

@@ -8,7 +8,7 @@ namespace {
 constexpr int tile_threads = 512;
 
 template <class Spreading, class Real>
-__device__ void hand_over(Conserved<Real>& node, const Vec3<Real>& amount) {
+__device__ void cross_boundary(Conserved<Real>& node, const Vec3<Real>& amount) {
 #if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12020  // CUDA 12.0 has no atomics on vectors
   // Only this thread adds to the node, but an atomic does not wait for a load. It flushes subnormal
   // numbers, of which a thermal fluid has none.
@@ -58,8 +58,8 @@ __global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? 3 : 2) void
     const auto amount = Spreading::total(sums, n);
     if (amount != decltype(amount){} && at.x < nodes.size.x && at.y < nodes.size.y &&
         at.z < nodes.size.z)
-      hand_over<Spreading>(spreading.nodes[spreading.tiles.lattice.place(nodes.first + at)],
-                           amount);
+      cross_boundary<Spreading>(spreading.nodes[spreading.tiles.lattice.index(nodes.first + at)],
+                                amount);
   }
 }
 

@@ -8,13 +8,13 @@ namespace seston::cuda {
 SESTON_FOR_EACH(DriveAtWalls<MixedFormat>);
 SESTON_FOR_EACH(DriveAtWalls<SingleFormat>);
 SESTON_FOR_EACH(DriveAtWalls<DoubleFormat>);
-SESTON_FOR_EACH(LoadWalls<MixedFormat>);
-SESTON_FOR_EACH(LoadWalls<SingleFormat>);
-SESTON_FOR_EACH(LoadWalls<DoubleFormat>);
+SESTON_FOR_EACH(SumWallForces<MixedFormat>);
+SESTON_FOR_EACH(SumWallForces<SingleFormat>);
+SESTON_FOR_EACH(SumWallForces<DoubleFormat>);
 SESTON_FOR_EACH(ClearSolids<MixedFormat>);
 SESTON_FOR_EACH(ClearSolids<SingleFormat>);
 SESTON_FOR_EACH(ClearSolids<DoubleFormat>);
 
-SESTON_FOR_EACH(LookAround);
+SESTON_FOR_EACH(FindStencilMask);
 
 }  // namespace seston::cuda

@@ -14,15 +14,15 @@ struct FluidDraw {
   Lattice lattice;
   std::uint64_t seed;
   double kT;
-  const std::uint32_t* wall_words;
+  const std::uint32_t* link_masks;
 
   SESTON_HD Int3 node(Index n) const { return Region{{}, lattice.block.size}.node(n); }
 
   /// A mode's fluctuation, given its norm. Modes 0 to 3 are the conserved ones.
   SESTON_HD double fluctuation(Index n, int mode, double norm) const {
-    if (kT == 0 || is_solid(wall_words, lattice.place(node(n)))) return 0;
+    if (kT == 0 || is_solid(link_masks, lattice.index(node(n)))) return 0;
     const RandomStream random(seed, Purpose::fluid_start, mode);
-    return gaussian(random(lattice.number(node(n)))) * root(norm * kT / sound_speed_squared);
+    return gaussian(random(lattice.number(node(n)))) * sqrt(norm * kT / sound_speed_squared);
   }
 
   /// The conserved moments. Summed over the box, they tell what to take off again.
@@ -49,7 +49,7 @@ struct StoreFlow {
     const double height = lattice.global(1, at.y) - (lattice.cells.y - 1) / 2.0;
     Moments<Real> node{{0, (momentum + Double3{shear_rate * height, 0, 0}).as<Real>()}};
     node.stress[xy] = Real(shear_stress);
-    nodes.store(lattice.place(at), node, nodes.has_kinetic());
+    nodes.store(lattice.index(at), node, nodes.has_kinetic());
   }
 };
 
@@ -62,7 +62,7 @@ struct AddDraw {
 
   SESTON_HD void operator()(Index n) const {
     using Real = typename Format::Real;
-    const Index place = draw.lattice.place(draw.node(n));
+    const Index place = draw.lattice.index(draw.node(n));
     const auto drawn = draw(n);
     Moments<Real> node = nodes.unpack(nodes.fetch(place));
     const double excess = drawn[0] - mean_excess;

@@ -51,7 +51,7 @@ struct Lattice {
   }
 
   /// The place of a node whose coordinates are folded.
-  SESTON_HD Index place(const Int3& local) const {
+  SESTON_HD Index index(const Int3& local) const {
     return start + local.x + row * local.y + plane * local.z;
   }
 

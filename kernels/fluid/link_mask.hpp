@@ -12,11 +12,11 @@ inline constexpr int link_count = at_rest;
 inline constexpr std::uint32_t all_links = (1U << link_count) - 1;
 
 /// The whole word of a solid node.
-inline constexpr std::uint32_t solid_word = 1U << 31;
+inline constexpr std::uint32_t solid_mask = 1U << 31;
 
 /// `words` is null without walls.
 SESTON_HD bool is_solid(const std::uint32_t* words, Index place) {
-  return words != nullptr && words[place] == solid_word;
+  return words != nullptr && words[place] == solid_mask;
 }
 
 /// What a moving wall adds to the population that it sends back along a link: Ladd, J. Fluid Mech.

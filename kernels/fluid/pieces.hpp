@@ -30,14 +30,14 @@ struct CopyPieces {
         pieces[last_where(piece_count, [&](Index k) { return pieces[k].first_item <= item; })];
     const Index n = item - piece.first_item;
     Int3 node = piece.region.node(n);
-    if (piece.side == 0) return copy_node(piece, n, lattice.place(node));
+    if (piece.side == 0) return copy_node(piece, n, lattice.index(node));
 
     // The block and its halo hold the node's place once, twice or not at all.
     const int cells = lattice.cells.x;
     node.x = wrapped(lattice.global(0, node.x) + piece.side * lattice.slide, cells) -
              lattice.block.first.x - cells;
     for (; node.x < lattice.block.size.x + lattice.halo.x; node.x += cells)
-      if (node.x >= -lattice.halo.x) copy_node(piece, n, lattice.place(node));
+      if (node.x >= -lattice.halo.x) copy_node(piece, n, lattice.index(node));
   }
 
  private:
@@ -70,7 +70,7 @@ struct BoostHalo {
   Real velocity;
 
   SESTON_HD void operator()(Index n) const {
-    Conserved<Real>& node = nodes[lattice.place(layer.node(n))];
+    Conserved<Real>& node = nodes[lattice.index(layer.node(n))];
     node.momentum.x = fma(node.excess, velocity, node.momentum.x) + velocity;
   }
 };

@@ -20,7 +20,7 @@ template <class Real>
 struct ProbeFluid : ProbeTerms {
   const Conserved<Real>* nodes;
   Lattice lattice;
-  const std::uint32_t* wall_words;
+  const std::uint32_t* link_masks;
   RandomStream random;
   Bins bins;
   Index* fastest;  ///< The bits of a float: the largest squared speed.
@@ -28,8 +28,8 @@ struct ProbeFluid : ProbeTerms {
   SESTON_HD void operator()(Index probe) const {
     const Int3 at = (uniform_vector(random(probe)) * lattice.cells.as<double>()).template as<int>();
     if (!lattice.block.contains(at)) return;
-    const Index place = lattice.place(at - lattice.block.first);
-    if (is_solid(wall_words, place)) return;
+    const Index place = lattice.index(at - lattice.block.first);
+    if (is_solid(link_masks, place)) return;
     const Conserved<Real> node = nodes[place];
     const double speed2 = squared(node.momentum.template as<double>() / (1 + double{node.excess}));
     raise_to(fastest, float(speed2));

@@ -31,7 +31,7 @@ class StabilizedCollision {
     const Vec3<Real> u = node.conserved.momentum * reciprocal(density);
     const Real heating = fma(Real(stabilized_heating_by_flow), squared(u),
                              fma(Real(stabilized_heating_by_noise), kT_, Real(1)));
-    const NodeNoise<Real> noise{bits, root(density * reciprocal(heating))};
+    const NodeNoise<Real> noise{bits, sqrt(density * reciprocal(heating))};
 
     Moments<Real> x{};
     for_each_mode([&](int, Real& to, Real from) { to = from * (1 / scale_); }, x, node);

@@ -23,11 +23,11 @@ struct SteppedFluid {
   Conserved<Real>* nodes;
   const Conserved<Real>* before;
   Lattice lattice;
-  const std::uint32_t* wall_words;
+  const std::uint32_t* link_masks;
 
   /// Fluid that walls seal off from all motion must stay as it is.
   SESTON_HD bool has_changed(Index place) const {
-    return !is_solid(wall_words, place) && nodes[place].momentum != before[place].momentum;
+    return !is_solid(link_masks, place) && nodes[place].momentum != before[place].momentum;
   }
 };
 
@@ -40,7 +40,7 @@ struct StaggeredMomentum {
 
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
     const Int3 at = Region{{}, fluid.lattice.block.size}.node(n);
-    const Index place = fluid.lattice.place(at);
+    const Index place = fluid.lattice.index(at);
     const Double3 sign = staggered_signs(fluid.lattice, at);
     const Double3 staggered = fluid.nodes[place].momentum.template as<double>() * sign;
     const double count = fluid.has_changed(place) ? 1 : 0;
@@ -58,7 +58,7 @@ struct SubtractStaggered {
 
   SESTON_HD void operator()(Index n) const {
     const Int3 at = Region{{}, fluid.lattice.block.size}.node(n);
-    const Index place = fluid.lattice.place(at);
+    const Index place = fluid.lattice.index(at);
     const Double3 pattern = staggered_signs(fluid.lattice, at) - mean_sign;
     if (fluid.has_changed(place))
       fluid.nodes[place].momentum -= (amplitude * pattern).template as<Real>();
@@ -74,7 +74,7 @@ struct AverageMomentum {
   Lattice lattice;
 
   SESTON_HD void operator()(Index n) const {
-    const Index place = lattice.place(Region{{}, lattice.block.size}.node(n));
+    const Index place = lattice.index(Region{{}, lattice.block.size}.node(n));
     nodes[place].momentum = (nodes[place].momentum + next[place].momentum) * Real(0.5);
   }
 };

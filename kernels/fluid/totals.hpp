@@ -17,12 +17,12 @@ struct FluidTotals {
   const Conserved<Real>* nodes;
   Lattice lattice;
   Double3 half_force;
-  const std::uint32_t* wall_words;
+  const std::uint32_t* link_masks;
 
   /// The momentum and the kinetic energy are those stored. The velocity has half the body force.
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
-    const Index place = lattice.place(Region{{}, lattice.block.size}.node(n));
-    if (is_solid(wall_words, place)) return {};
+    const Index place = lattice.index(Region{{}, lattice.block.size}.node(n));
+    if (is_solid(link_masks, place)) return {};
     const Conserved<Real> node = nodes[place];
     const double inverse_density = 1 / (1 + double{node.excess});
     const Double3 j = node.momentum.template as<double>();

@@ -14,7 +14,7 @@ namespace seston {
 
 /// Adds a small amount so that its rounding averages out. `dither` is uniform between -1/2 and 1/2.
 SESTON_HD float add_dithered(float value, float amount, float dither) {
-  const auto power = same_bits<float>(same_bits<std::uint32_t>(value) & 0x7F800000);
+  const auto power = bit_cast<float>(bit_cast<std::uint32_t>(value) & 0x7F800000);
   return value + fma(dither * 0x1p-23F, power, amount);
 }
 SESTON_HD double add_dithered(double value, double amount, double /*dither*/) {
@@ -40,16 +40,16 @@ struct FluidUpdate {
   RandomStream random;
   Vec3<Real> force;
   std::uint32_t step;  ///< Its low bits.
-  Alarm alarm;
-  const std::uint32_t* wall_words;  ///< Null without walls. Solid nodes stay zero.
+  DeviceFlags flags;
+  const std::uint32_t* link_masks;  ///< Null without walls. Solid nodes stay zero.
   Real kT = 0;
-  Real most_excess = 0.5;
-  Real most_speed_squared = mach_limit * mach_limit * sound_speed_squared;
+  Real max_excess = 0.5;
+  Real max_speed_squared = mach_limit * mach_limit * sound_speed_squared;
 
   /// In 32 bits a flow stalls once its change in a step is rounded away, unless noise or a dither
   /// stirs the last bits. Thermal noise below this may be too weak for that.
   static constexpr bool may_stall = std::is_same_v<Format, SingleFormat>;
-  static constexpr double least_stirring_kT = 1e-9;
+  static constexpr double min_stirring_kT = 1e-9;
 
   /// Calls `work` with the extras as a constant. Only the regularised collision has a variant with
   /// none. Away from walls, the other two give the same bits.
@@ -57,7 +57,7 @@ struct FluidUpdate {
   void with_extras(bool has_walls_here, const Work& work) const {
     if (has_walls_here) return work(std::integral_constant<Extras, Extras::walls>{});
     if constexpr (!Kinetic) {
-      if (wall_words == nullptr && force == Vec3<Real>{} && (!may_stall || kT > least_stirring_kT))
+      if (link_masks == nullptr && force == Vec3<Real>{} && (!may_stall || kT > min_stirring_kT))
         return work(std::integral_constant<Extras, Extras::none>{});
     }
     work(std::integral_constant<Extras, Extras::force>{});
@@ -81,7 +81,7 @@ struct FluidUpdate {
         // bits.
         const Real largest = std::max(std::max(std::abs(node.conserved.excess), std::abs(j.x)),
                                       std::max(std::abs(j.y), std::abs(j.z)));
-        const Real stir = largest * dither * (kT > least_stirring_kT ? 0 : 0x1p-18F);
+        const Real stir = largest * dither * (kT > min_stirring_kT ? 0 : 0x1p-18F);
         amount += Vec3<Real>{stir, stir, stir};
       }
       SESTON_UNROLL
@@ -90,7 +90,7 @@ struct FluidUpdate {
     if constexpr (IsStabilized) {
       return StabilizedCollision<Real>(collision, Format::scale, kT)(node, bits);
     } else if constexpr (Thermal) {
-      const NodeNoise<Real> noise{bits, root(1 + node.conserved.excess)};
+      const NodeNoise<Real> noise{bits, sqrt(1 + node.conserved.excess)};
       return collide<Kinetic>(node, collision, noise);
     } else {
       return collide<Kinetic>(node, collision, NoNoise{});
@@ -98,18 +98,18 @@ struct FluidUpdate {
   }
 
   /// False for a NaN too.
-  SESTON_HD bool is_sound(const Conserved<Real>& node) const {
+  SESTON_HD bool is_within_limits(const Conserved<Real>& node) const {
     const Real density = 1 + node.excess;
-    const bool is_slow = squared(node.momentum) < most_speed_squared * density * density;
-    const bool is_near_rest_density = std::abs(node.excess) < most_excess;
+    const bool is_slow = squared(node.momentum) < max_speed_squared * density * density;
+    const bool is_near_rest_density = std::abs(node.excess) < max_excess;
     return is_slow && is_near_rest_density;
   }
 
   SESTON_HD void report(const Conserved<Real>& node, const Int3& local) const {
     const Real density = 1 + node.excess;
     const auto speed_squared = float(squared(node.momentum * reciprocal(density)));
-    const bool is_slow = speed_squared < most_speed_squared;
-    alarm.raise(is_slow ? FaultKind::fluid_compressed : FaultKind::fluid_too_fast,
+    const bool is_slow = speed_squared < max_speed_squared;
+    flags.raise(is_slow ? FaultKind::fluid_compressed : FaultKind::fluid_too_fast,
                 is_slow ? float(density) : speed_squared, lattice.number(local));
   }
 };

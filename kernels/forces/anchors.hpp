@@ -23,7 +23,7 @@ struct AnchorSums {
 /// Adds the impulses of a step's kick. The items are the particles, and then the rank's share of
 /// the bodies.
 struct SumAnchorKicks {
-  Fields fields;
+  ExternalForceTerms fields;
   Index particle_count;
   AnchorSums loads;
 
@@ -31,7 +31,7 @@ struct SumAnchorKicks {
     if (i >= particle_count) return add_sphere(fields.spheres.share.first + (i - particle_count));
     const Motion& motion = fields.motion;
     const ParticleArrays& particles = motion.forces.particles;
-    const Index type = particles.sites[i].type;
+    const Index type = particles.compact_positions[i].type;
     if (motion.types[type].inverse_mass == 0) {
       loads.add(type, (motion.forces.on(i) + fields.on(i).force) * motion.kick);
     } else if (fields.spheres.shell_of(particles, i) == nullptr) {
@@ -41,11 +41,11 @@ struct SumAnchorKicks {
 
  private:
   SESTON_HD void add_sphere(Index b) const {
-    const BodyRule& rule = fields.spheres.rules[b];
+    const BodyParams& rule = fields.spheres.rules[b];
     if (rule.is_shell) add_trap(fields.spheres.states[b].position, rule.type, rule.drive_count);
   }
 
-  SESTON_HD void add_trap(const Ticks& position, Index type, double count) const {
+  SESTON_HD void add_trap(const FixedPosition& position, Index type, double count) const {
     if (fields.drives.rules == nullptr) return;
     loads.add(type, fields.drives.trap(position, type).force * (-count * fields.motion.kick));
   }
@@ -54,11 +54,11 @@ struct SumAnchorKicks {
 /// Adds what the fixed particles took from the fluid in the last pass of friction.
 struct SumAnchorFriction {
   ParticleArrays particles;
-  const TypeRule* types;
+  const TypeParams* types;
   AnchorSums loads;
 
   SESTON_HD void operator()(Index i) const {
-    const Index type = particles.sites[i].type;
+    const Index type = particles.compact_positions[i].type;
     if (types[type].inverse_mass == 0) loads.add(type, -particles.impulse[i].amount.as<double>());
   }
 };

@@ -8,10 +8,10 @@
 namespace seston {
 
 struct Angles {
-  const AngleRule* rules;
+  const AngleParams* rules;
 
-  SESTON_HD_RARE Push on(const Forces& forces, Index i) const {
-    Push push;
+  SESTON_HD_RARE ForceAndEnergy on(const Forces& forces, Index i) const {
+    ForceAndEnergy push;
     for_each_corner(forces, i, [&](const Corner& corner) {
       push.force += corner.is_vertex ? -(corner.forces[0] + corner.forces[1]) : corner.forces[0];
       push.energy += corner.is_vertex ? corner.energy : 0;
@@ -40,22 +40,23 @@ struct Angles {
   SESTON_HD void for_each_corner(const Forces& forces, Index i, const Visit& visit) const {
     const ParticleArrays& particles = forces.particles;
     const auto arm = [&](Index end, Index vertex) {
-      return forces.space.separation(particles.sites[end].at, particles.sites[vertex].at)
+      return forces.space
+          .separation(particles.compact_positions[end].at, particles.compact_positions[vertex].at)
           .template as<double>();
     };
     const Span links = particles.bonds[i];
     for (Index k = links.first; k < links.first + links.count; ++k) {
-      const BondWord first = particles.partner_places[k];
+      const BondWord first = particles.partner_indices[k];
       if (!first.is_angle()) continue;
-      const Index second = particles.partner_places[++k].other;
+      const Index second = particles.partner_indices[++k].other;
       if (particles.share_a_body(i, first.other) && particles.share_a_body(i, second)) continue;
       Corner corner{first.is_vertex()};
       corner.arms = corner.is_vertex ? std::array{arm(first.other, i), arm(second, i)}
                                      : std::array{arm(i, first.other), arm(second, first.other)};
-      const double lengths = root(squared(corner.arms[0]) * squared(corner.arms[1]));
+      const double lengths = sqrt(squared(corner.arms[0]) * squared(corner.arms[1]));
       if (lengths == 0) continue;  // beads on one spot have no angle
       const double cosine = dot(corner.arms[0], corner.arms[1]) / lengths;
-      const double sine = root(squared(cross(corner.arms[0], corner.arms[1]))) / lengths;
+      const double sine = sqrt(squared(cross(corner.arms[0], corner.arms[1]))) / lengths;
       const Bending bending =
           dispatch(rules[first.angle_type()], [&](const auto& rule) { return rule(sine, cosine); });
       SESTON_UNROLL

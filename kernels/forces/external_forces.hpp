@@ -11,22 +11,22 @@
 namespace seston {
 
 /// The rules of what a case does not have are null.
-struct Fields {
+struct ExternalForceTerms {
   enum Energy { wall_energy, angle_energy, trap_energy, contact_energy, energy_count };
 
   Motion motion;
   Repulsion walls;
   Angles angles;
-  Drives drives;
-  const SwimRule* swimmers;
+  Traps drives;
+  const SwimParams* swimmers;
   Spheres spheres;
 
-  struct Pushes {
+  struct ForceAndEnergies {
     Double3 force;
     std::array<double, energy_count> energies;
     Double3 contact;  ///< The part of the force that is a sphere's.
 
-    SESTON_HD void add(Energy energy, const Push& push) {
+    SESTON_HD void add(Energy energy, const ForceAndEnergy& push) {
       force += push.force;
       energies[energy] = push.energy;
       if (energy == contact_energy) contact = push.force;
@@ -34,30 +34,30 @@ struct Fields {
   };
 
   /// All but the thrust. Of these, the beads of a sphere feel only the walls.
-  SESTON_HD Pushes on(Index i) const {
+  SESTON_HD ForceAndEnergies on(Index i) const {
     const ParticleArrays& particles = motion.forces.particles;
-    const BodyRule* const shell = spheres.shell_of(particles, i);
-    Pushes sum{};
+    const BodyParams* const shell = spheres.shell_of(particles, i);
+    ForceAndEnergies sum{};
     if (walls.rules != nullptr && walls.view.is_near(particles.position[i]))
       sum.add(wall_energy, walls.on(motion, i, shell != nullptr ? shell->wall_inset : 0));
     if (shell != nullptr) return sum;
     if (angles.rules != nullptr) sum.add(angle_energy, angles.on(motion.forces, i));
     if (drives.rules != nullptr)
-      sum.add(trap_energy, drives.on(particles.position[i], particles.sites[i].type));
+      sum.add(trap_energy, drives.on(particles.position[i], particles.compact_positions[i].type));
     if (spheres.particle_cutoff > 0) sum.add(contact_energy, spheres.on_particle(motion, i));
     return sum;
   }
 
-  SESTON_HD Push drive_on_sphere(Index b) const {
-    const BodyRule& rule = spheres.rules[b];
-    const Push drive = drives.on(spheres.states[b].position, rule.type);
+  SESTON_HD ForceAndEnergy drive_on_sphere(Index b) const {
+    const BodyParams& rule = spheres.rules[b];
+    const ForceAndEnergy drive = drives.on(spheres.states[b].position, rule.type);
     return {drive.force * rule.drive_count, drive.energy * rule.drive_count};
   }
 
   /// What acts on the centre of a body that is a sphere: its trap, oscillation and other spheres.
-  SESTON_HD Pushes on_sphere(Index b) const {
-    const BodyRule& rule = spheres.rules[b];
-    Pushes sum{};
+  SESTON_HD ForceAndEnergies on_sphere(Index b) const {
+    const BodyParams& rule = spheres.rules[b];
+    ForceAndEnergies sum{};
     if (!rule.is_shell) return sum;
     if (drives.rules != nullptr) sum.add(trap_energy, drive_on_sphere(b));
     sum.add(contact_energy, spheres.on_sphere(motion, b));
@@ -68,13 +68,14 @@ struct Fields {
   SESTON_HD Double3 molecule_force(Index i) const {
     const ParticleArrays& particles = motion.forces.particles;
     if (!particles.is_rigid(i) || spheres.shell_of(particles, i) != nullptr) return {};
-    return motion.types[particles.sites[i].type].force;
+    return motion.types[particles.compact_positions[i].type].force;
   }
 
   SESTON_HD Double3 thrust(Index i) const {
     if (swimmers == nullptr) return {};
     const ParticleArrays& particles = motion.forces.particles;
-    return particles.attitudes[i].vector.as<double>() * swimmers[particles.sites[i].type].thrust;
+    return particles.directors[i].vector.as<double>() *
+           swimmers[particles.compact_positions[i].type].thrust;
   }
 
   /// Calls take(force, what to multiply it by), if the particle's velocity changes.
@@ -84,13 +85,13 @@ struct Fields {
     if (particles.is_rigid(i)) return;
     const Double3 force = on(i).force + thrust(i);
     if (force != Double3{})
-      take(force, motion.kick * motion.types[particles.sites[i].type].inverse_mass);
+      take(force, motion.kick * motion.types[particles.compact_positions[i].type].inverse_mass);
   }
 };
 
 /// Gives their part of a step's kick, before the pairs' and the bonds'.
 struct KickParticles {
-  Fields fields;
+  ExternalForceTerms fields;
 
   SESTON_HD void operator()(Index i) const {
     const Striped<Double3>& velocity = fields.motion.forces.particles.velocity;
@@ -102,7 +103,7 @@ struct KickParticles {
 
 /// The same for exported particles.
 struct KickStates {
-  Fields fields;
+  ExternalForceTerms fields;
   const Index* places;  ///< Null for the order that they have.
   ParticleState* states;
 
@@ -115,24 +116,24 @@ struct KickStates {
 
 /// Gives the spheres the opposite of their push on the free particles, without kicking those.
 struct RecoilSpheres {
-  Fields fields;
+  ExternalForceTerms fields;
 
   SESTON_HD void operator()(Index i) const {
     if (!fields.motion.forces.particles.is_rigid(i)) fields.spheres.on_particle(fields.motion, i);
   }
 };
 
-/// Adds what Fields::on_sphere holds to the sums of the rank's share of the bodies. Each sphere has
-/// `items_per_sphere` items, which share its contacts.
+/// Adds what ExternalForceTerms::on_sphere holds to the sums of the rank's share of the bodies.
+/// Each sphere has `items_per_sphere` items, which share its contacts.
 struct KickSpheres {
-  Fields fields;
+  ExternalForceTerms fields;
   Index items_per_sphere;
 
   SESTON_HD void operator()(Index item) const {
     const Spheres& spheres = fields.spheres;
     const Index b = spheres.share.first + item / items_per_sphere;
     if (!spheres.rules[b].is_shell) return;
-    const auto add = [&](Index /*other*/, const Double3& /*way*/, const Push& push) {
+    const auto add = [&](Index /*other*/, const Double3& /*way*/, const ForceAndEnergy& push) {
       spheres.add_impulse(b, push.force * fields.motion.kick);
     };
     const Stride stride{item % items_per_sphere, items_per_sphere};
@@ -143,9 +144,9 @@ struct KickSpheres {
 
 /// The momentum of the kick that is still to come, and then the energies. The items are the
 /// particles, and then the rank's share of the bodies.
-struct FieldTotals {
-  static constexpr std::size_t term_count = 3 + Fields::energy_count;
-  Fields fields;
+struct ExternalTotals {
+  static constexpr std::size_t term_count = 3 + ExternalForceTerms::energy_count;
+  ExternalForceTerms fields;
   Index particle_count;
   double thrust_kick;  ///< The time for which the thrust is still to act, beyond that on the fluid.
 
@@ -159,20 +160,21 @@ struct FieldTotals {
   }
 
  private:
-  SESTON_HD Fields::Pushes on_particle(Index i) const {
+  SESTON_HD ExternalForceTerms::ForceAndEnergies on_particle(Index i) const {
     const Motion& motion = fields.motion;
-    Fields::Pushes pushes = fields.on(i);
+    ExternalForceTerms::ForceAndEnergies pushes = fields.on(i);
     pushes.force += fields.molecule_force(i);
-    if (motion.types[motion.forces.particles.sites[i].type].inverse_mass == 0) pushes.force = {};
+    if (motion.types[motion.forces.particles.compact_positions[i].type].inverse_mass == 0)
+      pushes.force = {};
     return pushes;
   }
 };
 
 /// The virial of the angles, the swimmers' dipoles and the spheres' contacts. The items are those
-/// of FieldTotals.
-struct FieldVirial {
+/// of ExternalTotals.
+struct ExternalVirial {
   static constexpr std::size_t term_count = 6;
-  Fields fields;
+  ExternalForceTerms fields;
   Index particle_count;
 
   SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
@@ -181,7 +183,7 @@ struct FieldVirial {
     const Spheres& spheres = fields.spheres;
     std::array<ExactSum, term_count> sums{};
     const double part = i < particle_count ? 1 : 0.5;
-    const auto add_contact = [&](Index /*sphere*/, const Double3& way, const Push& push) {
+    const auto add_contact = [&](Index /*sphere*/, const Double3& way, const ForceAndEnergy& push) {
       add_each(sums, outer(way, push.force * part));
     };
     if (i >= particle_count) {
@@ -192,9 +194,10 @@ struct FieldVirial {
     if (spheres.shell_of(particles, i) == nullptr) spheres.touch_particle(motion, i, add_contact);
     if (fields.angles.rules != nullptr) add_each(sums, fields.angles.virial(motion.forces, i));
     if (fields.swimmers == nullptr) return sums;
-    const Double3 heading = particles.attitudes[i].vector.as<double>();
-    add_each(sums, outer(heading * fields.swimmers[particles.sites[i].type].dipole_length,
-                         fields.thrust(i)));
+    const Double3 heading = particles.directors[i].vector.as<double>();
+    add_each(sums,
+             outer(heading * fields.swimmers[particles.compact_positions[i].type].dipole_length,
+                   fields.thrust(i)));
     return sums;
   }
 };

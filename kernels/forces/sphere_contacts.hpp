@@ -12,8 +12,8 @@ namespace seston {
 
 /// A wall's repulsion, counted from the distance `surface` to a sphere's centre. All zeros stand
 /// for no contact.
-struct ContactRule {
-  RepulsionRule repulsion{};
+struct ContactParams {
+  RepulsionParams repulsion{};
   double surface = 0;
 
   SESTON_HD double cutoff() const { return surface + repulsion.cutoff(); }
@@ -36,7 +36,7 @@ struct SphereGrid {
 struct SphereKeys {
   static constexpr bool are_shared = false;
   const BodyState* states;
-  const BodyRule* rules;
+  const BodyParams* rules;
   SphereGrid grid;
 
   template <class Visit>
@@ -54,10 +54,10 @@ struct SphereKeys {
 struct ContactSum {
   std::array<ExactSum, 4> terms{};
 
-  SESTON_HD void add(const Push& push) {
+  SESTON_HD void add(const ForceAndEnergy& push) {
     add_each(terms, std::array{push.force.x, push.force.y, push.force.z, push.energy});
   }
-  SESTON_HD Push value() const {
+  SESTON_HD ForceAndEnergy value() const {
     return {{terms[0].portable_value(), terms[1].portable_value(), terms[2].portable_value()},
             terms[3].portable_value()};
   }
@@ -71,12 +71,12 @@ struct Stride {
 
 /// `rules` is null if the case has no spheres.
 struct Spheres {
-  const BodyRule* rules = nullptr;  ///< These two are for each rigid body.
+  const BodyParams* rules = nullptr;  ///< These two are for each rigid body.
   const BodyState* states = nullptr;
   Span share{};  ///< The bodies whose traps and mutual contacts this rank computes.
 
   /// A row for each table of particles: an entry for each type, and then one for each table.
-  const ContactRule* contacts = nullptr;
+  const ContactParams* contacts = nullptr;
   Index type_count = 0;
   Index row_length = 0;
   double particle_cutoff = 0;  ///< The longest, or zero if there is no such contact.
@@ -88,9 +88,9 @@ struct Spheres {
   float scale = 0;
 
   /// The rule of the sphere that a particle is a bead of, or null.
-  SESTON_HD const BodyRule* shell_of(const ParticleArrays& particles, Index i) const {
+  SESTON_HD const BodyParams* shell_of(const ParticleArrays& particles, Index i) const {
     if (rules == nullptr || !particles.is_rigid(i)) return nullptr;
-    const BodyRule* const rule = rules + (particles.attitudes[i].body - 1);
+    const BodyParams* const rule = rules + (particles.directors[i].body - 1);
     return rule->is_shell ? rule : nullptr;
   }
 
@@ -107,11 +107,11 @@ struct Spheres {
   template <class Visit>
   SESTON_HD void touch_particle(const Motion& motion, Index i, const Visit& visit) const {
     const ParticleArrays& particles = motion.forces.particles;
-    const Index type = particles.sites[i].type;
+    const Index type = particles.compact_positions[i].type;
     for_each_near(motion, particles.position[i], particle_cutoff, {},
                   [&](Index b, const Double3& way) {
                     touch(motion, b, type, way, visit, [&](float distance_squared) {
-                      motion.forces.alarm.raise(FaultKind::inside_sphere, distance_squared,
+                      motion.forces.flags.raise(FaultKind::inside_sphere, distance_squared,
                                                 particles.identity[i].id, b + 1);
                     });
                   });
@@ -126,26 +126,26 @@ struct Spheres {
         motion, states[own].position, sphere_cutoff, stride, [&](Index b, const Double3& way) {
           if (b == own) return;
           touch(motion, b, column, way, visit, [&](float distance_squared) {
-            motion.forces.alarm.raise(FaultKind::spheres_overlap, distance_squared, own + 1, b + 1);
+            motion.forces.flags.raise(FaultKind::spheres_overlap, distance_squared, own + 1, b + 1);
           });
         });
   }
 
-  SESTON_HD_RARE Push on_particle(const Motion& motion, Index i) const {
+  SESTON_HD_RARE ForceAndEnergy on_particle(const Motion& motion, Index i) const {
     ContactSum sum;
     bool is_touched = false;
-    touch_particle(motion, i, [&](Index b, const Double3& /*way*/, const Push& push) {
+    touch_particle(motion, i, [&](Index b, const Double3& /*way*/, const ForceAndEnergy& push) {
       sum.add(push);
       is_touched = true;
       if (sums != nullptr) add_impulse(b, push.force * -motion.kick);
     });
-    return is_touched ? sum.value() : Push{};
+    return is_touched ? sum.value() : ForceAndEnergy{};
   }
 
   /// The force of the other spheres, with half of the energy.
-  SESTON_HD Push on_sphere(const Motion& motion, Index own) const {
+  SESTON_HD ForceAndEnergy on_sphere(const Motion& motion, Index own) const {
     ContactSum sum;
-    touch_sphere(motion, own, [&](Index /*b*/, const Double3& /*way*/, const Push& push) {
+    touch_sphere(motion, own, [&](Index /*b*/, const Double3& /*way*/, const ForceAndEnergy& push) {
       sum.add({push.force, push.energy / 2});
     });
     return sum.value();
@@ -155,9 +155,9 @@ struct Spheres {
   template <class Visit, class Fault>
   SESTON_HD void touch(const Motion& motion, Index b, Index column, const Double3& way,
                        const Visit& visit, const Fault& fault) const {
-    const ContactRule& rule = contacts[states[b].source * row_length + column];
+    const ContactParams& rule = contacts[states[b].source * row_length + column];
     if (squared(way) >= rule.cutoff() * rule.cutoff()) return;
-    const double distance = root(squared(way));
+    const double distance = sqrt(squared(way));
     const double gap = distance - rule.surface;
     const double closest = rule.repulsion.closest();
     if (gap < closest && !motion.clamps_speed) return fault(float(squared(way)));
@@ -166,7 +166,7 @@ struct Spheres {
 
   /// Calls visit(sphere, vector from its centre) for each periodic image that may be within range.
   template <class Visit>
-  SESTON_HD void for_each_near(const Motion& motion, const Ticks& position, double range,
+  SESTON_HD void for_each_near(const Motion& motion, const FixedPosition& position, double range,
                                const Stride& stride, const Visit& visit) const {
     if (range == 0) return;
     const Double3& size = grid.box.size;

@@ -7,7 +7,7 @@
 
 namespace seston {
 
-struct DriveRule {
+struct TrapParams {
   Double3 stiffness;
   Double3 centre;  ///< At time 0, from the box's origin.
   Double3 velocity;
@@ -15,19 +15,19 @@ struct DriveRule {
   double frequency;
 };
 
-struct Drives {
-  const DriveRule* rules;  ///< For each type.
+struct Traps {
+  const TrapParams* rules;  ///< For each type.
   PeriodicBox box;
   double time;
 
-  SESTON_HD Push trap(const Ticks& position, Index type) const {
-    const DriveRule& rule = rules[type];
+  SESTON_HD ForceAndEnergy trap(const FixedPosition& position, Index type) const {
+    const TrapParams& rule = rules[type];
     const Double3 away = box.nearest(box.point(position) - rule.centre - rule.velocity * time);
     return {-rule.stiffness * away, dot(rule.stiffness * away, away) / 2};
   }
 
-  SESTON_HD Push on(const Ticks& position, Index type) const {
-    Push push = trap(position, type);
+  SESTON_HD ForceAndEnergy on(const FixedPosition& position, Index type) const {
+    ForceAndEnergy push = trap(position, type);
     push.force += rules[type].amplitude * cosine_of_turns(rules[type].frequency * time);
     return push;
   }

@@ -9,7 +9,8 @@
 namespace seston {
 
 /// The push at `gap` from a surface, along `away`, whose length is `length`.
-SESTON_HD Push repel(const RepulsionRule& rule, const Double3& away, double length, double gap) {
+SESTON_HD ForceAndEnergy repel(const RepulsionParams& rule, const Double3& away, double length,
+                               double gap) {
   const double r = gap + rule.distance;
   const auto [force_over_r, energy] = rule.potential(r * r);
   return {away * (length > 0 ? force_over_r * r / length : 0), energy};
@@ -18,23 +19,23 @@ SESTON_HD Push repel(const RepulsionRule& rule, const Double3& away, double leng
 struct Repulsion {
   WallView view;
   WallTable walls;
-  const RepulsionRule* rules;  ///< For each type.
+  const RepulsionParams* rules;  ///< For each type.
 
   /// If the walls' loads are wanted, they get the opposite of the step's kick. The particle counts
   /// as `inset` further from the walls than it is.
-  SESTON_HD_RARE Push on(const Motion& motion, Index i, float inset) const {
-    const InFlight particle = motion.load(i);
-    const RepulsionRule rule = rules[particle.type];
-    Push push;
+  SESTON_HD_RARE ForceAndEnergy on(const Motion& motion, Index i, float inset) const {
+    const MovingParticle particle = motion.load(i);
+    const RepulsionParams rule = rules[particle.type];
+    ForceAndEnergy push;
     if (motion.types[particle.type].inverse_mass == 0) return push;
     const float range = rule.cutoff() - inset;
     view.for_each_wall(particle.position, range, [&](Index wall, const Float3& away) {
-      const double d = root(squared(away.as<double>()));
+      const double d = sqrt(squared(away.as<double>()));
       if (d + inset < rule.closest() && !motion.clamps_speed)
-        motion.forces.alarm.raise(FaultKind::too_close_to_wall, float(d * d), particle.id, wall);
+        motion.forces.flags.raise(FaultKind::too_close_to_wall, float(d * d), particle.id, wall);
       const auto [force, energy] = repel(rule, away.as<double>(), d, d + inset);
       push = {push.force + force, push.energy + energy};
-      walls.bear(wall, walls.box.point(particle.position), force * -motion.kick);
+      walls.add_force(wall, walls.box.point(particle.position), force * -motion.kick);
     });
     return push;
   }

@@ -21,7 +21,7 @@ struct alignas(8) Span {
 };
 
 /// What the last rebuild noted about a particle.
-struct Listing {
+struct ListEntry {
   Span neighbours;
   Vec3<std::uint32_t> anchor;  ///< Its site at the time.
   Index is_ghosted;            ///< Whether another rank holds a copy.
@@ -34,7 +34,7 @@ struct Impulse {
 };
 
 /// The nodes of its stencil that a particle can see, and the wall that stands in for the others.
-struct Sight {
+struct StencilMask {
   static constexpr std::uint64_t all = ~std::uint64_t{0};
   SESTON_HD static std::uint64_t bit(const Int3& node) {
     return std::uint64_t{1} << (node.x + 4 * node.y + 16 * node.z);
@@ -63,7 +63,7 @@ struct BondWord {
 inline constexpr std::size_t max_bond_types = BondWord::angle_flag / 2;  ///< And as many of angles.
 
 /// As in ParticleState.
-struct alignas(16) Attitude {
+struct alignas(16) Director {
   Float3 vector;
   std::int32_t body;
 };
@@ -72,42 +72,42 @@ struct alignas(16) Attitude {
 inline constexpr std::int64_t departed = std::numeric_limits<std::int64_t>::min();
 
 struct ParticleArrays {
-  Striped<Ticks> position;
+  Striped<FixedPosition> position;
   Striped<Double3> velocity;
   Striped<Identity> identity;
-  Striped<Listing> listing;
+  Striped<ListEntry> listing;
   Striped<Impulse> impulse;
-  Striped<Sight> sight;  ///< Null unless there are walls in a fluid.
-  Site* sites;
-  Site* next_sites;  ///< A step writes these while it reads the others.
-  Span* bonds;       ///< Into the next two.
+  Striped<StencilMask> mask;  ///< Null unless there are walls in a fluid.
+  CompactPosition* compact_positions;
+  CompactPosition* next_compact_positions;  ///< A step writes these while it reads the others.
+  Span* bonds;                              ///< Into the next two.
   BondWord* partner_ids;
-  BondWord* partner_places;
-  Attitude* attitudes;       ///< Null without swimmers or rigid bodies.
+  BondWord* partner_indices;
+  Director* directors;       ///< Null without swimmers or rigid bodies.
   Double3* held_velocities;  ///< Null without substeps.
 
-  SESTON_HD Attitude attitude_of(Index i) const {
-    return attitudes != nullptr ? attitudes[i] : Attitude{};
+  SESTON_HD Director director_of(Index i) const {
+    return directors != nullptr ? directors[i] : Director{};
   }
-  SESTON_HD bool is_rigid(Index i) const { return attitude_of(i).body != 0; }
+  SESTON_HD bool is_rigid(Index i) const { return director_of(i).body != 0; }
   SESTON_HD bool share_a_body(Index i, Index j) const {
-    return is_rigid(i) && attitudes[j].body == attitudes[i].body;
+    return is_rigid(i) && directors[j].body == directors[i].body;
   }
-  SESTON_HD bool has_sights() const { return sight.words != nullptr; }
-  SESTON_HD Sight sight_of(Index i) const { return has_sights() ? sight[i] : Sight{}; }
+  SESTON_HD bool has_masks() const { return mask.words != nullptr; }
+  SESTON_HD StencilMask mask_of(Index i) const { return has_masks() ? mask[i] : StencilMask{}; }
 
   /// With the position brought inside the box.
   SESTON_HD ParticleState state(Index i) const {
     const Identity who = identity[i];
-    const Ticks at = position[i];
-    const Attitude attitude = attitude_of(i);
+    const FixedPosition at = position[i];
+    const Director director = director_of(i);
     return {who.id,
             inside_box(at),
             velocity[i],
             who.image + crossings(at),
             static_cast<std::int32_t>(who.type),
-            attitude.vector,
-            attitude.body,
+            director.vector,
+            director.body,
             held_velocities != nullptr ? held_velocities[i] : Double3{}};
   }
 
@@ -115,7 +115,7 @@ struct ParticleArrays {
     position.set(i, to.position);
     velocity.set(i, to.velocity);
     identity.set(i, {to.id, to.image, static_cast<Index>(to.type)});
-    if (attitudes != nullptr) attitudes[i] = {to.attitude, to.body};
+    if (directors != nullptr) directors[i] = {to.director, to.body};
     if (held_velocities != nullptr) held_velocities[i] = to.held_velocity;
   }
 };

@@ -10,7 +10,7 @@ namespace seston {
 /// Covers a block and its ghosts. Along an axis without ghosts it covers the box, and wraps around
 /// unless that is closed.
 struct CellGrid {
-  Ticks low;
+  FixedPosition low;
   Double3 cells_per_tick;
   Int3 counts;
   Vec3<bool> wraps;
@@ -18,7 +18,7 @@ struct CellGrid {
   SESTON_HD Index size() const { return static_cast<Index>(product(counts)); }
 
   /// May lie outside the grid, for a ghost that only a long bond needs.
-  SESTON_HD Int3 cell(const Ticks& position) const {
+  SESTON_HD Int3 cell(const FixedPosition& position) const {
     const Double3 scaled = (position - low).as<double>() * cells_per_tick;
     Int3 found{};
     SESTON_UNROLL
@@ -69,12 +69,12 @@ struct CellGrid {
 struct OwnCellKeys {
   static constexpr bool are_shared = false;
 
-  Striped<Ticks> position;
+  Striped<FixedPosition> position;
   CellGrid grid;
 
   template <class Visit>
   SESTON_HD void operator()(Index i, const Visit& visit) const {
-    const Ticks at = position[i];
+    const FixedPosition at = position[i];
     if (at.x != departed) visit(grid.number(grid.cell(inside_box(at))));
   }
 };
@@ -82,7 +82,7 @@ struct OwnCellKeys {
 struct GhostCellKeys {
   static constexpr bool are_shared = false;
 
-  Striped<Ticks> position;
+  Striped<FixedPosition> position;
   CellGrid grid;
   Index first_ghost;
 

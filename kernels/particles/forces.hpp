@@ -18,14 +18,14 @@ struct Forces {
   ForceField field;
   const NeighbourGroup* groups;
   bool has_bonds;
-  Alarm alarm;
+  DeviceFlags flags;
 
   /// Calls visit(rule, contact, force over r times the field's scale) for each bond, and for each
   /// pair within its cutoff. A broken bond or a force that does not fit raises the alarm instead.
   template <Scope S = Scope::full, class Visit>
   SESTON_HD void for_each_contact(Index i, const Visit& visit) const {
-    const Together warp{};
-    const Site own = particles.sites[i];
+    const WarpGroup warp{};
+    const CompactPosition own = particles.compact_positions[i];
     const Span bonds = has_bonds ? particles.bonds[i] : Span{};
     const Span neighbours = particles.listing[i].neighbours;
 
@@ -41,22 +41,22 @@ struct Forces {
     };
 
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
-      const BondWord partner = particles.partner_places[k];
+      const BondWord partner = particles.partner_indices[k];
       if (S == Scope::full && partner.is_angle()) break;
       if (S == Scope::full && particles.share_a_body(i, partner.other)) continue;
-      const Contact contact = touch(own, partner.other, particles.sites[partner.other]);
-      const BondRule& rule = field.bonds[partner.type];
+      const Contact contact = touch(own, partner.other, particles.compact_positions[partner.other]);
+      const BondParams& rule = field.bonds[partner.type];
       meet(rule, contact, contact.r2 < rule.longest_squared);
     }
     warp.rejoin();
-    for_each_in_range(i, own, neighbours, [&](Index j, const Site& site) {
+    for_each_in_range(i, own, neighbours, [&](Index j, const CompactPosition& site) {
       const Contact contact = touch(own, j, site);
-      const PairRule& rule = field.pair(own.type, site.type);
+      const PairParams& rule = field.pair(own.type, site.type);
       if (contact.r2 < rule.cutoff * rule.cutoff) meet(rule, contact, true);
     });
     if (fault != FaultKind::none) {
-      alarm.raise(fault, touch(own, culprit, particles.sites[culprit]).r2, particles.identity[i].id,
-                  particles.identity[culprit].id);
+      flags.raise(fault, touch(own, culprit, particles.compact_positions[culprit]).r2,
+                  particles.identity[i].id, particles.identity[culprit].id);
     }
     warp.rejoin();
   }
@@ -72,16 +72,17 @@ struct Forces {
   }
 
  private:
-  SESTON_HD Contact touch(const Site& own, Index other, const Site& site) const {
+  SESTON_HD Contact touch(const CompactPosition& own, Index other,
+                          const CompactPosition& site) const {
     const Float3 separation = space.separation(own.at, site.at);
     return {other, separation, squared(separation)};
   }
 
   /// Calls visit(place, site) for the listed neighbours that are within the longest cutoff.
   template <class Visit>
-  SESTON_HD void for_each_in_range(Index i, const Site& own, const Span& listed,
+  SESTON_HD void for_each_in_range(Index i, const CompactPosition& own, const Span& listed,
                                    const Visit& visit) const {
-    const auto is_in_range = [&](Index j, const Site& site) {
+    const auto is_in_range = [&](Index j, const CompactPosition& site) {
       return (touch(own, j, site).r2 <= field.range_squared) & (j != i);
     };
     // A GPU loads a group's sites together. A CPU first picks those in range, without a branch.
@@ -90,23 +91,24 @@ struct Forces {
     for (Index first = listed.first; first < end; first += groups_at_once) {
       if constexpr (compiled_for_gpu) {
         const NeighbourGroup group = groups[first];
-        std::array<Site, NeighbourGroup::size> sites;
+        std::array<CompactPosition, NeighbourGroup::size> compact_positions;
         SESTON_UNROLL
         for (Index k = 0; k < NeighbourGroup::size; ++k)
-          sites[k] = particles.sites[group.places[k]];
+          compact_positions[k] = particles.compact_positions[group.places[k]];
         SESTON_UNROLL
         for (Index k = 0; k < NeighbourGroup::size; ++k)
-          if (is_in_range(group.places[k], sites[k])) visit(group.places[k], sites[k]);
+          if (is_in_range(group.places[k], compact_positions[k]))
+            visit(group.places[k], compact_positions[k]);
       } else {
         std::array<Index, groups_at_once * NeighbourGroup::size> picked;
         Index count = 0;
         for (Index g = first; g < std::min(first + groups_at_once, end); ++g) {
           for (const Index j : groups[g].places) {
             picked[count] = j;
-            count += is_in_range(j, particles.sites[j]) ? 1 : 0;
+            count += is_in_range(j, particles.compact_positions[j]) ? 1 : 0;
           }
         }
-        for (Index k = 0; k < count; ++k) visit(picked[k], particles.sites[picked[k]]);
+        for (Index k = 0; k < count; ++k) visit(picked[k], particles.compact_positions[picked[k]]);
       }
     }
   }

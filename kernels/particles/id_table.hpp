@@ -13,7 +13,7 @@ struct IdTable {
   Striped<Identity> identity;
 
   /// Null without shear. With it, copies on two sides of the plane differ, and each is entered.
-  Striped<Ticks> position;
+  Striped<FixedPosition> position;
 
   /// Of several copies of one particle, the first to be entered is the one that is found.
   SESTON_HD void enter(Index place) const {

@@ -10,17 +10,17 @@ namespace seston {
 void ParticleLists::sort(ParticleStore& store, const CellGrid& grid) {
   const Phase phase(store.device(), "sorting");
   counters_.fill_bytes(0, 1);
-  store.sort(grid, &counters_.data()->bond_ends);
+  store.sort(grid, &counters_.data()->half_bonds);
 }
 
 IdTable ParticleLists::find_partners(const ParticleStore& store) {
   if (!store.has_bonds()) return {};
   const Phase phase(store.device(), "bond lists");
   const Index size = 2 * (store.own_count() + store.ghost_count()) + 1;
-  ids_.make_room(size);
+  ids_.reserve(size);
   ids_.fill_bytes(0xFF, size);
   const IdTable table{ids_.data(), size, store.arrays().identity,
-                      is_sheared_ ? store.arrays().position : Striped<Ticks>{}};
+                      is_sheared_ ? store.arrays().position : Striped<FixedPosition>{}};
   for_each(store.device(), store.own_count(), EnterIds{table, 0});
   for_each(store.device(), store.ghost_count(), EnterIds{table, store.own_count()});
   for_each(store.device(), store.own_count(),
@@ -47,14 +47,14 @@ ListCounters ParticleLists::search(ParticleStore& store, const CellGrid& grid,
                    ghost_cells_.view(), store.own_count(), table, groups_.data(),
                    groups_.capacity(), Pool(&counters_.data()->neighbour_groups, groups_a_lease)});
     };
-    store.arrays().attitudes != nullptr ? find(std::true_type{}) : find(std::false_type{});
+    store.arrays().directors != nullptr ? find(std::true_type{}) : find(std::false_type{});
     ListCounters counted = counters_.download_one();
-    store.set_bond_end_count(counted.bond_ends);
+    store.set_bond_end_count(counted.half_bonds);
     const std::uint64_t wanted = counted.neighbour_groups;
     if (wanted <= groups_.capacity()) return counted;
     if (wanted > std::numeric_limits<Index>::max())
       throw std::length_error("a rank has more than 2^34 neighbours to list; use more ranks");
-    groups_.make_room(wanted);
+    groups_.reserve(wanted);
     counted.neighbour_groups = 0;
     counters_.upload({&counted, 1});
   }

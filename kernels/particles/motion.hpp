@@ -10,17 +10,17 @@
 
 namespace seston {
 
-struct alignas(16) TypeRule {
+struct alignas(16) TypeParams {
   Double3 force;
   double inverse_mass;  ///< Zero for a particle that is held still.
   double mass;
   float friction;  ///< Times the time step.
-  float noise;     ///< sqrt(2 friction kT / bell_variance)
+  float noise;     ///< sqrt(2 friction kT / byte_sum_variance)
 };
 
 /// A particle in the middle of its step.
-struct InFlight {
-  Ticks position;
+struct MovingParticle {
+  FixedPosition position;
   Double3 velocity;
   ParticleId id;
   Index type;
@@ -28,7 +28,7 @@ struct InFlight {
 
 struct Motion {
   Forces forces;
-  const TypeRule* types;
+  const TypeParams* types;
   RandomStream random;
   double half_step;
   /// The time step, or half of it where the stored velocities are those of a whole step.
@@ -36,78 +36,80 @@ struct Motion {
   float speed_limit;
   bool clamps_speed;  ///< Otherwise too high a speed is a fault.
   float half_skin_squared;
-  Shear shear;
+  ShearStep shear;
 
-  SESTON_HD InFlight load(Index i) const {
+  SESTON_HD MovingParticle load(Index i) const {
     const ParticleArrays& particles = forces.particles;
     return {particles.position[i], particles.velocity[i], particles.identity[i].id,
-            particles.sites[i].type};
+            particles.compact_positions[i].type};
   }
 
-  SESTON_HD void store(Index i, const InFlight& particle) const {
+  SESTON_HD void store(Index i, const MovingParticle& particle) const {
     forces.particles.position.set(i, particle.position);
     forces.particles.velocity.set(i, particle.velocity);
   }
 
   template <Scope S = Scope::full>
-  SESTON_HD InFlight kicked(Index i) const {
+  SESTON_HD MovingParticle kicked(Index i) const {
     const Double3 force = forces.on<S>(i);
-    InFlight particle = load(i);
-    const TypeRule& type = types[particle.type];
+    MovingParticle particle = load(i);
+    const TypeParams& type = types[particle.type];
     particle.velocity = fma(force + type.force, kick * type.inverse_mass, particle.velocity);
     return particle;
   }
 
   /// `slide` is that of the shear afterwards.
   template <Scope S = Scope::full>
-  SESTON_HD void drift_half(Index i, InFlight& particle, std::int64_t slide) const {
+  SESTON_HD void drift_half(Index i, MovingParticle& particle, std::int64_t slide) const {
     const float speed_squared = squared(particle.velocity.as<float>());
     if (!(speed_squared <= speed_limit * speed_limit)) {
       if (!clamps_speed)
-        forces.alarm.raise(FaultKind::particle_too_fast, speed_squared, particle.id);
+        forces.flags.raise(FaultKind::particle_too_fast, speed_squared, particle.id);
       particle.velocity =
-          clamps_speed ? particle.velocity * double{speed_limit / root(speed_squared)} : Double3{};
+          clamps_speed ? particle.velocity * double{speed_limit / sqrt(speed_squared)} : Double3{};
     }
-    const int side = Shear::side(particle.position);
+    const int side = ShearStep::side(particle.position);
     particle.position += forces.space.ticks(particle.velocity * half_step);
     if constexpr (S == Scope::full) cross_plane(i, particle, side, slide);
   }
 
   /// Hands a particle over if it is no longer on this side of a shear's plane.
-  SESTON_HD void cross_plane(Index i, InFlight& particle, int side, std::int64_t slide) const {
-    const int sides = Shear::side(particle.position) - side;
+  SESTON_HD void cross_plane(Index i, MovingParticle& particle, int side,
+                             std::int64_t slide) const {
+    const int sides = ShearStep::side(particle.position) - side;
     if (!shear.is_on || sides == 0) return;
     Identity who = forces.particles.identity[i];
-    shear.hand_over(sides, slide, particle.position, particle.velocity, who.image);
+    shear.cross_boundary(sides, slide, particle.position, particle.velocity, who.image);
     forces.particles.identity.set(i, who);
     if (Double3* const held = forces.particles.held_velocities) held[i].x -= sides * shear.velocity;
   }
 
   SESTON_HD Float3 noise(ParticleId id, float amplitude) const {
     if (amplitude == 0) return {};
-    return bell_vector(random(id)) * amplitude;
+    return byte_sum_vector(random(id)) * amplitude;
   }
 
-  SESTON_HD void receive(InFlight& particle, const Float3& impulse) const {
+  SESTON_HD void receive(MovingParticle& particle, const Float3& impulse) const {
     particle.velocity =
         fma(impulse.as<double>(), types[particle.type].inverse_mass, particle.velocity);
   }
 
   /// The second half drift, which ends the step.
   template <Scope S = Scope::full>
-  SESTON_HD void land(Index i, InFlight& particle) const {
+  SESTON_HD void finish_step(Index i, MovingParticle& particle) const {
     drift_half<S>(i, particle, shear.end);
     store(i, particle);
-    publish(i, S == Scope::plain ? particle.position : Shear::slid(particle.position, shear.end),
+    publish(i,
+            S == Scope::plain ? particle.position : ShearStep::slid(particle.position, shear.end),
             particle.type);
   }
 
   /// Writes the site for the next step.
-  SESTON_HD void publish(Index i, const Ticks& position, Index type) const {
-    const Site site = forces.space.site(position, type);
-    forces.particles.next_sites[i] = site;
+  SESTON_HD void publish(Index i, const FixedPosition& position, Index type) const {
+    const CompactPosition site = forces.space.site(position, type);
+    forces.particles.next_compact_positions[i] = site;
     const Float3 moved = forces.space.separation(site.at, forces.particles.listing[i].anchor);
-    if (squared(moved) > half_skin_squared) forces.alarm.mark_lists_stale();
+    if (squared(moved) > half_skin_squared) forces.flags.mark_lists_stale();
   }
 };
 

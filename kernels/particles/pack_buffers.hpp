@@ -13,11 +13,11 @@ struct Migrant {
   ParticleState state;
   std::uint64_t bond_count;
 
-  static constexpr std::size_t bytes(Index most_bonds) {
-    return sizeof(Migrant) + most_bonds * sizeof(BondWord);
+  static constexpr std::size_t bytes(Index max_bonds) {
+    return sizeof(Migrant) + max_bonds * sizeof(BondWord);
   }
-  SESTON_HD static Migrant& in(std::byte* buffer, Index k, Index most_bonds) {
-    return *reinterpret_cast<Migrant*>(buffer + k * bytes(most_bonds));
+  SESTON_HD static Migrant& in(std::byte* buffer, Index k, Index max_bonds) {
+    return *reinterpret_cast<Migrant*>(buffer + k * bytes(max_bonds));
   }
   SESTON_HD BondWord* partners() { return reinterpret_cast<BondWord*>(this + 1); }
 };
@@ -26,12 +26,12 @@ struct PackMigrants {
   ParticleArrays particles;
   const Index* leaving;
   std::byte* buffer;
-  Index most_bonds;
+  Index max_bonds;
 
   SESTON_HD void operator()(Index k) const {
     const Index i = leaving[k];
-    const Span bonds = most_bonds > 0 ? particles.bonds[i] : Span{};
-    Migrant& migrant = Migrant::in(buffer, k, most_bonds);
+    const Span bonds = max_bonds > 0 ? particles.bonds[i] : Span{};
+    Migrant& migrant = Migrant::in(buffer, k, max_bonds);
     migrant = {particles.state(i), bonds.count};
     for (Index b = 0; b < bonds.count; ++b)
       migrant.partners()[b] = particles.partner_ids[bonds.first + b];
@@ -42,15 +42,15 @@ struct PackMigrants {
 struct UnpackMigrants {
   ParticleArrays particles;
   Index first_particle;
-  Index first_bond_end;
+  Index first_half_bond;
   std::byte* buffer;
-  Index most_bonds;
+  Index max_bonds;
 
   SESTON_HD void operator()(Index k) const {
-    Migrant& migrant = Migrant::in(buffer, k, most_bonds);
+    Migrant& migrant = Migrant::in(buffer, k, max_bonds);
     particles.set_state(first_particle + k, migrant.state);
-    if (most_bonds == 0) return;
-    const Span bonds{first_bond_end + k * most_bonds, static_cast<Index>(migrant.bond_count)};
+    if (max_bonds == 0) return;
+    const Span bonds{first_half_bond + k * max_bonds, static_cast<Index>(migrant.bond_count)};
     particles.bonds[first_particle + k] = bonds;
     for (Index b = 0; b < bonds.count; ++b)
       particles.partner_ids[bonds.first + b] = migrant.partners()[b];
@@ -60,7 +60,7 @@ struct UnpackMigrants {
 /// Sent when the lists are rebuilt.
 struct NewGhost {
   ParticleId id;
-  Ticks position;
+  FixedPosition position;
   Index type;
   std::int32_t body;
 };
@@ -74,18 +74,18 @@ struct PackNewGhosts {
   SESTON_HD void operator()(Index k) const {
     const Index i = routes.lists.items[k];
     const Identity who = particles.identity[i];
-    const Ticks shift = routes.box_shift(k).as<std::int64_t>() * box_ticks;
-    buffer[k] = {who.id, Shear::slid(particles.position[i] + shift, slide), who.type,
-                 particles.attitude_of(i).body};
+    const FixedPosition shift = routes.box_shift(k).as<std::int64_t>() * box_ticks;
+    buffer[k] = {who.id, ShearStep::slid(particles.position[i] + shift, slide), who.type,
+                 particles.director_of(i).body};
   }
 };
 
 struct MarkGhosted {
-  Striped<Listing> listing;
+  Striped<ListEntry> listing;
   const Index* ghosted;
 
   SESTON_HD void operator()(Index k) const {
-    Listing marked = listing[ghosted[k]];
+    ListEntry marked = listing[ghosted[k]];
     marked.is_ghosted = 1;
     listing.set(ghosted[k], marked);
   }
@@ -99,11 +99,11 @@ struct UnpackNewGhosts {
 
   SESTON_HD void operator()(Index k) const {
     const NewGhost ghost = buffer[k];
-    if (particles.attitudes != nullptr) particles.attitudes[first_ghost + k] = {{}, ghost.body};
+    if (particles.directors != nullptr) particles.directors[first_ghost + k] = {{}, ghost.body};
     particles.position.set(first_ghost + k, ghost.position);
     particles.identity.set(first_ghost + k, {ghost.id, {}, ghost.type});
-    particles.sites[first_ghost + k] = space.site(ghost.position, ghost.type);
-    particles.next_sites[first_ghost + k] = space.site(ghost.position, ghost.type);
+    particles.compact_positions[first_ghost + k] = space.site(ghost.position, ghost.type);
+    particles.next_compact_positions[first_ghost + k] = space.site(ghost.position, ghost.type);
   }
 };
 
@@ -122,9 +122,9 @@ struct GhostUpdates {
 
   /// Only so much of a record is sent.
   SESTON_HD std::size_t bytes() const {
-    return particles.has_sights() ? sizeof(Record)
-           : with_impulse         ? offsetof(Record, seen)
-                                  : offsetof(Record, impulse);
+    return particles.has_masks() ? sizeof(Record)
+           : with_impulse        ? offsetof(Record, seen)
+                                 : offsetof(Record, impulse);
   }
   SESTON_HD Record& operator[](Index k) const {
     return *reinterpret_cast<Record*>(buffer + k * bytes());
@@ -141,15 +141,15 @@ struct PackGhostUpdates {
   SESTON_HD void operator()(Index k) const {
     const Index i = routes.lists.items[k];
     const Int3 shift = routes.box_shift(k);
-    updates[k].site =
-        updates.particles.next_sites[i].at + Vec3<std::uint32_t>{shift.y * site_slide, 0, 0};
+    updates[k].site = updates.particles.next_compact_positions[i].at +
+                      Vec3<std::uint32_t>{shift.y * site_slide, 0, 0};
     if (!updates.with_impulse) return;
     const Impulse impulse = updates.particles.impulse[i];
     updates[k].impulse = {
         map.moved(impulse.at, shift * map.cells + Int3{shift.y * cell_slide, 0, 0}),
         impulse.amount};
-    if (updates.particles.has_sights())
-      updates[k].seen = same_bits<std::array<std::uint32_t, 2>>(updates.particles.sight[i].nodes);
+    if (updates.particles.has_masks())
+      updates[k].seen = bit_cast<std::array<std::uint32_t, 2>>(updates.particles.mask[i].nodes);
   }
 };
 
@@ -158,10 +158,10 @@ struct UnpackGhostUpdates {
   Index first_ghost;
 
   SESTON_HD void operator()(Index k) const {
-    updates.particles.next_sites[first_ghost + k].at = updates[k].site;
+    updates.particles.next_compact_positions[first_ghost + k].at = updates[k].site;
     if (updates.with_impulse) updates.particles.impulse.set(first_ghost + k, updates[k].impulse);
-    if (updates.particles.has_sights())
-      updates.particles.sight.set(first_ghost + k, {same_bits<std::uint64_t>(updates[k].seen)});
+    if (updates.particles.has_masks())
+      updates.particles.mask.set(first_ghost + k, {bit_cast<std::uint64_t>(updates[k].seen)});
   }
 };
 

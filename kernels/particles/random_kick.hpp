@@ -5,7 +5,7 @@
 
 namespace seston {
 
-struct Jostle {
+struct KickOverlapping {
   Motion motion;
   float limit;       ///< A particle with a stronger contact than this is stuck.
   Index* strongest;  ///< The bits of a float.
@@ -18,10 +18,10 @@ struct Jostle {
         });
     raise_to(strongest, own);
 
-    InFlight particle = motion.load(i);
+    MovingParticle particle = motion.load(i);
     if (own <= limit || motion.types[particle.type].inverse_mass == 0) return;
     const Double3 way = uniform_vector(motion.random(particle.id)) - Double3{0.5, 0.5, 0.5};
-    particle.velocity = way * (motion.speed_limit / root(squared(way)));
+    particle.velocity = way * (motion.speed_limit / sqrt(squared(way)));
     motion.store(i, particle);
   }
 };

@@ -11,9 +11,9 @@ struct ReorderParticles {
   ParticleArrays from;
   const Index* order;
   Space space;
-  Striped<Ticks> position;
+  Striped<FixedPosition> position;
   Striped<Identity> identity;
-  Attitude* attitudes;
+  Director* directors;
   Double3* held_velocities;
   Span* bonds;  ///< Null without bonds.
   BondWord* partner_ids;
@@ -31,8 +31,8 @@ struct ReorderParticles {
     const ParticleState state = from.state(source);
     position.set(i, state.position);
     identity.set(i, {state.id, state.image, static_cast<Index>(state.type)});
-    from.sites[i] = space.site(state.position, state.type);
-    if (attitudes != nullptr) attitudes[i] = {state.attitude, state.body};
+    from.compact_positions[i] = space.site(state.position, state.type);
+    if (directors != nullptr) directors[i] = {state.director, state.body};
     if (held_velocities != nullptr) held_velocities[i] = state.held_velocity;
     if (bonds == nullptr) return;
     const Span old = from.bonds[source];
@@ -50,7 +50,7 @@ struct ReorderVelocities {
 
   SESTON_HD void operator()(Index i) const {
     to.velocity.set(i, from[order[i]]);
-    to.listing.set(i, {{0, 0}, to.sites[i].at, 0});
+    to.listing.set(i, {{0, 0}, to.compact_positions[i].at, 0});
   }
 };
 
@@ -70,7 +70,7 @@ struct HoldVelocities {
   SESTON_HD void operator()(Index i) const { held_velocities[i] = states[i].velocity; }
 };
 
-struct CountBondEnds {
+struct CountHalfBonds {
   const Span* bonds;
   const Index* places;
   Index* counts;
@@ -78,11 +78,11 @@ struct CountBondEnds {
   SESTON_HD void operator()(Index k) const { counts[k] = bonds[places[k]].count; }
 };
 
-struct ExportBondEnds {
+struct ExportHalfBonds {
   ParticleArrays particles;
   const Index* places;
   const Index* running_counts;
-  BondEnd* ends;
+  HalfBond* ends;
 
   SESTON_HD void operator()(Index k) const {
     const Span bonds = particles.bonds[places[k]];

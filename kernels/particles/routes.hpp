@@ -30,8 +30,8 @@ struct RouteMap {
 
 /// From `low` up to but not including `high`. Along an axis with no neighbours they are far away.
 struct Bounds {
-  Ticks low;
-  Ticks high;
+  FixedPosition low;
+  FixedPosition high;
 
   /// Whether a step of -1, 0 or 1 blocks along y leaves the box.
   SESTON_HD bool leaves_box(int y) const {
@@ -41,13 +41,13 @@ struct Bounds {
 
 struct MigrantKeys {
   static constexpr bool are_shared = true;
-  Striped<Ticks> position;
+  Striped<FixedPosition> position;
   Bounds block;
   RouteMap map;
 
   template <class Visit>
   SESTON_HD void operator()(Index i, const Visit& visit) const {
-    const Ticks at = position[i];
+    const FixedPosition at = position[i];
     if (at.x == departed) return;
     Int3 way{};
     SESTON_UNROLL
@@ -62,15 +62,15 @@ struct MigrantKeys {
 /// in a last bucket, of all such particles.
 struct GhostKeys {
   static constexpr bool are_shared = true;
-  Striped<Ticks> position;
+  Striped<FixedPosition> position;
   Bounds block;
-  Ticks width;
+  FixedPosition width;
   RouteMap map;
   std::int64_t slide;
 
   template <class Visit>
   SESTON_HD void operator()(Index i, const Visit& visit) const {
-    const Ticks at = position[i];
+    const FixedPosition at = position[i];
     Int3 from{};
     Int3 to{};
     SESTON_UNROLL

@@ -20,7 +20,7 @@ struct alignas(16) NeighbourGroup {
 
 /// What a rebuild tells the host.
 struct ListCounters {
-  std::uint64_t bond_ends = 0;
+  std::uint64_t half_bonds = 0;
   std::uint64_t neighbour_groups = 0;  ///< Wanted, which may be more than there was room for.
   Index partner_missing = 0;
   ParticleId missing_id = 0;  ///< One such partner.
@@ -42,7 +42,7 @@ struct FindPartners {
           counters->missing_id = partner.other;
         place = i;
       }
-      particles.partner_places[k] = {place, partner.type};
+      particles.partner_indices[k] = {place, partner.type};
       // An angle's far end is beside its vertex, which the word before names.
       beside = partner.is_angle() && !partner.is_vertex() && beside == i ? place : i;
     }
@@ -54,20 +54,21 @@ struct FindPartners {
 struct CheckBondLengths {
   ParticleArrays particles;
   Space space;
-  const BondRule* rules;
-  Alarm alarm;
+  const BondParams* rules;
+  DeviceFlags flags;
 
   SESTON_HD void operator()(Index i) const {
     const Span bonds = particles.bonds[i];
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
-      const BondWord partner = particles.partner_places[k];
+      const BondWord partner = particles.partner_indices[k];
       if (partner.is_angle()) break;
       if (particles.share_a_body(i, partner.other)) continue;
-      const Ticks d = nearest_image(particles.position[i] - particles.position[partner.other]);
+      const FixedPosition d =
+          nearest_image(particles.position[i] - particles.position[partner.other]);
       const Double3& ticks = space.ticks_per_length;
       const auto r2 = float(squared(Double3{d.x / ticks.x, d.y / ticks.y, d.z / ticks.z}));
       if (r2 >= rules[partner.type].longest_squared) {
-        alarm.raise(FaultKind::broken_bond, r2, particles.identity[i].id,
+        flags.raise(FaultKind::broken_bond, r2, particles.identity[i].id,
                     particles.partner_ids[k].other);
       }
     }
@@ -90,12 +91,12 @@ struct FindNeighbours {
   Pool pool;  ///< Of the groups.
 
   SESTON_HD void operator()(Index i) const {
-    Listing listing = particles.listing[i];
+    ListEntry listing = particles.listing[i];
     const Span bonds = table.size > 0 ? particles.bonds[i] : Span{};
-    const Site own = particles.sites[i];
+    const CompactPosition own = particles.compact_positions[i];
     const auto is_wanted = [&](Index j) {
       return j != i && !is_replaced(bonds, j) &&
-             (field.type_count == 1 || is_in_reach(own, particles.sites[j]));
+             (field.type_count == 1 || is_in_reach(own, particles.compact_positions[j]));
     };
 
     // Nearly all lists fit here. A longer one is counted first, and found again once it has room.
@@ -140,13 +141,14 @@ struct FindNeighbours {
  private:
   /// Calls visit(j, is_near) for each particle in the cells around, the particle itself included.
   template <class Visit>
-  SESTON_HD void search(Index i, const Listing& listing, const Visit& visit) const {
-    const float reach = root(field.range_squared) + skin;
+  SESTON_HD void search(Index i, const ListEntry& listing, const Visit& visit) const {
+    const float reach = sqrt(field.range_squared) + skin;
     // The beads of one body do not interact.
-    const std::int32_t body = HasBodies ? particles.attitudes[i].body : 0;
+    const std::int32_t body = HasBodies ? particles.directors[i].body : 0;
     const auto is_near = [&](Index j) {
-      if (body != 0 && particles.attitudes[j].body == body) return false;
-      return squared(space.separation(listing.anchor, particles.sites[j].at)) < reach * reach;
+      if (body != 0 && particles.directors[j].body == body) return false;
+      return squared(space.separation(listing.anchor, particles.compact_positions[j].at)) <
+             reach * reach;
     };
     const Int3 cell = grid.cell(particles.position[i]);
     grid.for_each_run_around(cell, [&](Index first, Index end) {
@@ -163,7 +165,7 @@ struct FindNeighbours {
     });
   }
 
-  SESTON_HD bool is_in_reach(const Site& own, const Site& other) const {
+  SESTON_HD bool is_in_reach(const CompactPosition& own, const CompactPosition& other) const {
     const float cutoff = field.pair(own.type, other.type).cutoff;
     return cutoff > 0 &&
            squared(space.separation(own.at, other.at)) < (cutoff + skin) * (cutoff + skin);
@@ -172,7 +174,7 @@ struct FindNeighbours {
   SESTON_HD bool is_replaced(const Span& bonds, Index j) const {
     bool replaced = false;
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
-      const BondWord partner = particles.partner_places[k];
+      const BondWord partner = particles.partner_indices[k];
       if (partner.is_angle()) break;
       replaced |= (partner.other == j) & field.bonds[partner.type].replaces_pair;
     }

@@ -12,37 +12,37 @@ class ParticleStore {
  public:
   /// What all ranks' stores have room for.
   struct Features {
-    Index most_bonds;  ///< The most bond words that any particle has.
-    bool has_sights;
-    bool has_attitudes;
+    Index max_bonds;  ///< The most bond words that any particle has.
+    bool has_masks;
+    bool has_directors;
     bool has_held_velocities;
   };
 
   /// With bonds or angles, the particles and their ends must be in id order.
-  ParticleStore(Device& device, const Space& space, const ParticleShare& share,
+  ParticleStore(Device& device, const Space& space, const LocalSnapshot& share,
                 const Features& features);
 
-  Device& device() const { return sites_.device(); }
+  Device& device() const { return compact_positions_.device(); }
   const Space& space() const { return space_; }
   ParticleArrays arrays() const;
 
   Index own_count() const { return own_count_; }
   Index ghost_count() const { return ghost_count_; }
-  Index most_bonds() const { return features_.most_bonds; }
-  bool has_bonds() const { return most_bonds() > 0; }
+  Index max_bonds() const { return features_.max_bonds; }
+  bool has_bonds() const { return max_bonds() > 0; }
 
   /// Room for migrants, behind the own particles and their bond ends.
   struct Arrivals {
     Index first_particle;
-    Index first_bond_end;
+    Index first_half_bond;
   };
   Arrivals admit(Index arriving, Index departing);
 
   /// Drops the ghosts and the departed, wraps the rest into the box and sorts them. The pool of
-  /// bond ends is refilled through `bond_ends_used`, which must be zero.
-  void sort(const CellGrid& grid, std::uint64_t* bond_ends_used);
+  /// bond ends is refilled through `half_bonds_used`, which must be zero.
+  void sort(const CellGrid& grid, std::uint64_t* half_bonds_used);
   /// A corner of an angle counts as two.
-  void set_bond_end_count(std::uint64_t count) { bond_end_count_ = count; }
+  void set_bond_end_count(std::uint64_t count) { half_bond_count_ = count; }
 
   /// Where each cell begins.
   const Index* cells() const { return cells_.view().first; }
@@ -50,14 +50,14 @@ class ParticleStore {
   void set_ghost_count(Index count);
 
   /// The sites that a step wrote become the current ones.
-  void swap_sites() { std::swap(sites_, next_sites_); }
+  void swap_compact_positions() { std::swap(compact_positions_, next_compact_positions_); }
 
   /// The own particles' places, in id order.
   Buffer<Index> id_order() const;
 
   /// The ends of the particles at these places in turn. Each one's bonds are in order of partner
   /// and type, and its angles in the order that they were given in.
-  ParticleShare ends(const Index* places, Index count) const;
+  LocalSnapshot ends(const Index* places, Index count) const;
 
  private:
   /// Six of the arrays have entries of this size. Sorting moves them into each other's memory.
@@ -70,7 +70,7 @@ class ParticleStore {
     return {table.data(), capacity_};
   }
 
-  void make_room(std::size_t count);
+  void reserve(std::size_t count);
 
   Space space_;
   Features features_;
@@ -78,22 +78,22 @@ class ParticleStore {
   Index departed_count_ = 0;
   Index ghost_count_ = 0;
   std::size_t capacity_ = 0;
-  std::size_t bond_end_count_ = 0;
+  std::size_t half_bond_count_ = 0;
 
   Table position_;
   Table velocity_;
   Table identity_;
   Table listing_;
   Table impulse_;
-  Table sight_;
-  Buffer<Site> sites_;
-  Buffer<Site> next_sites_;
+  Table mask_;
+  Buffer<CompactPosition> compact_positions_;
+  Buffer<CompactPosition> next_compact_positions_;
   Buffer<Span> bonds_;
   Buffer<Span> spare_bonds_;
   Buffer<BondWord> partner_ids_;
-  Buffer<BondWord> partner_places_;
-  Buffer<Attitude> attitudes_;
-  Buffer<Attitude> spare_attitudes_;
+  Buffer<BondWord> partner_indices_;
+  Buffer<Director> directors_;
+  Buffer<Director> spare_directors_;
   Buffer<Double3> held_velocities_;
   Buffer<Double3> spare_held_velocities_;
   Buckets cells_;
@@ -101,7 +101,7 @@ class ParticleStore {
 
 /// The most particles, ghosts included, and the most bond ends that one rank can hold.
 inline constexpr std::size_t max_rank_particles = 1U << 30;
-inline constexpr std::size_t max_rank_bond_ends = 1U << 31;
+inline constexpr std::size_t max_rank_half_bonds = 1U << 31;
 
 /// Particles cross between host and device in batches of this many.
 inline constexpr Index particle_batch = 1 << 17;

@@ -18,14 +18,14 @@ struct ParticleTotals {
     std::array<ExactSum, term_count> sums{};
     motion.forces.for_each_contact(
         i, [&]<class Rule>(const Rule& rule, const Contact& contact, float) {
-          constexpr Term term = std::is_same_v<Rule, BondRule> ? bond_energy : pair_energy;
+          constexpr Term term = std::is_same_v<Rule, BondParams> ? bond_energy : pair_energy;
           sums[term].add(evaluate(rule, double{contact.r2}).energy / 2);
         });
-    const InFlight particle = motion.load(i);
-    const TypeRule& type = motion.types[particle.type];
+    const MovingParticle particle = motion.load(i);
+    const TypeParams& type = motion.types[particle.type];
     const bool is_fixed = type.inverse_mass == 0;
     // The forces between particles cancel in the sum, but for those that fixed ones do not pass on.
-    // FieldTotals counts the type's force on a rigid body's bead.
+    // ExternalTotals counts the type's force on a rigid body's bead.
     const Double3 force = is_fixed                              ? -motion.forces.on(i)
                           : motion.forces.particles.is_rigid(i) ? Double3{}
                                                                 : type.force;

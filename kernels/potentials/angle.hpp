@@ -33,6 +33,6 @@ struct CosineAngle {
   }
 };
 
-using AngleRule = std::variant<HarmonicAngle, CosineAngle>;
+using AngleParams = std::variant<HarmonicAngle, CosineAngle>;
 
 }  // namespace seston

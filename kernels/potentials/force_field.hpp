@@ -15,14 +15,14 @@ namespace seston {
 /// rigid bodies, angles and the rarer potentials.
 enum class Scope { plain, full };
 
-struct PairRule {
+struct PairParams {
   static constexpr std::size_t plain_count = 2;
 
   std::variant<LennardJones, Harmonic, Yukawa, Tabulated> potential;
   float cutoff = 0;  ///< Zero where two types do not interact.
 };
 
-struct BondRule {
+struct BondParams {
   static constexpr std::size_t plain_count = 3;
 
   std::variant<KremerGrest, Fene, Harmonic> potential;
@@ -37,8 +37,8 @@ SESTON_HD Interaction<Real> evaluate(const Rule& rule, Real r2) {
 }
 
 struct ForceField {
-  const PairRule* pairs;  ///< type_count by type_count.
-  const BondRule* bonds;
+  const PairParams* pairs;  ///< type_count by type_count.
+  const BondParams* bonds;
   Index type_count;
   float range_squared;  ///< Of the longest pair potential.
 
@@ -46,7 +46,7 @@ struct ForceField {
   float scale;
   static constexpr float largest_scaled = 0x1p56F;
 
-  SESTON_HD const PairRule& pair(Index type, Index other) const {
+  SESTON_HD const PairParams& pair(Index type, Index other) const {
     return pairs[type * type_count + other];
   }
 };

@@ -14,7 +14,7 @@ struct Harmonic {
 
   template <class Real>
   SESTON_HD Interaction<Real> operator()(Real r2) const {
-    const Real r = root(std::max(r2, Real(1e-30)));
+    const Real r = sqrt(std::max(r2, Real(1e-30)));
     const Real stretch = r - length;
     return {-k * stretch * reciprocal(r), k * stretch * stretch / 2};
   }

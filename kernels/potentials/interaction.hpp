@@ -19,7 +19,7 @@ struct Interaction {
 };
 
 /// The force of any other potential on one particle, and the energy.
-struct Push {
+struct ForceAndEnergy {
   Double3 force{};
   double energy = 0;
 };

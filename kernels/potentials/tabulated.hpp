@@ -16,7 +16,7 @@ struct Tabulated {
 
   template <class Real>
   SESTON_HD Interaction<Real> operator()(Real r2) const {
-    const Real r = root(std::max(r2, Real(1e-30)));
+    const Real r = sqrt(std::max(r2, Real(1e-30)));
     const auto [start, a, b, c, d] =
         pieces[last_where(count, [&](Index k) { return pieces[k].start <= r; })];
     const Real t = r < Real(0.999999) * start ? Real(NAN) : r - start;

@@ -8,7 +8,7 @@
 
 namespace seston {
 
-struct RepulsionRule {
+struct RepulsionParams {
   LennardJones potential;
   float distance;
 

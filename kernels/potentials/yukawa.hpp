@@ -17,9 +17,10 @@ struct Yukawa {
 
   template <class Real>
   SESTON_HD Interaction<Real> operator()(Real r2) const {
-    const Real r = root(r2);
+    const Real r = sqrt(r2);
     const Real inverse_r = reciprocal(r);
-    const Real energy = prefactor * decay(std::min(r * inverse_length, Real(80))) * inverse_r;
+    const Real energy =
+        prefactor * exp_of_negative(std::min(r * inverse_length, Real(80))) * inverse_r;
     return Interaction<Real>{energy * (inverse_r + inverse_length) * inverse_r, energy - shift} +
            (r2 < core_cutoff_squared ? core(r2) : Interaction<Real>{});
   }

@@ -59,7 +59,7 @@ struct Chord {
   }
 };
 
-SESTON_HD double norm(const Double3& a) { return root(dot(a, a)); }
+SESTON_HD double norm(const Double3& a) { return sqrt(dot(a, a)); }
 
 SESTON_HD Gap gap_along(const Double3& vector) {
   const double length = norm(vector);
@@ -100,7 +100,7 @@ SESTON_HD Chord chord(const Ball& ball, const Double3& from, const Double3& offs
   const double along = dot(arm, offset);
   const double discriminant = along * along - rate * excess;
   if (discriminant < 0) return Chord::none();
-  return Chord{}.within(along, rate, -root(discriminant), root(discriminant));
+  return Chord{}.within(along, rate, -sqrt(discriminant), sqrt(discriminant));
 }
 
 SESTON_HD Double3 across(const Double3& vector, const Double3& axis) {

@@ -44,7 +44,7 @@ struct VoxelAxis {
   }
 
   /// The slice's place in memory, or -1 if it is outside the image.
-  SESTON_HD int place(const Slice& slice) const {
+  SESTON_HD int index(const Slice& slice) const {
     const int layer = first_layer + slice.number;
     if (layer < 0 || layer >= layers) return -1;
     const int found = layer - first_held + (layer < first_held ? layers : 0);
@@ -89,7 +89,7 @@ struct VoxelImage {
         const auto y = axes.y.fold(j);
         for (int i = first.x; i <= last.x; ++i) {
           const auto x = axes.x.fold(i);
-          if (!is_solid({axes.x.place(x), axes.y.place(y), axes.z.place(z)})) continue;
+          if (!is_solid({axes.x.index(x), axes.y.index(y), axes.z.index(z)})) continue;
           const auto side = [&](int s) {
             return Double3{axes.x.border(x, s), axes.y.border(y, s), axes.z.border(z, s)};
           };

@@ -36,7 +36,7 @@ struct WallLinks {
   SESTON_HD void for_each_link(const WallPatch& patch, const Visit& visit) const {
     const Int3 at = node_of(patch);
     const Populations<Real> sent = sent_from(at);
-    const WallRule& wall = walls.rules[patch.wall];
+    const WallParams& wall = walls.rules[patch.wall];
     const Double3 wall_velocity = walls.velocity(patch.wall, position_of(patch));
 
     SESTON_UNROLL
@@ -54,7 +54,7 @@ struct WallLinks {
  private:
   SESTON_HD Populations<Real> sent_from(const Int3& at) const {
     const std::uint64_t number = update.lattice.number(at);
-    const auto words = update.source.fetch(update.lattice.place(at), update.source.has_kinetic());
+    const auto words = update.source.fetch(update.lattice.index(at), update.source.has_kinetic());
     const RandomBits bits = update.random(number);
     return is_stabilized ? stabilized(words, Index(number), bits)
                          : update.template emit<true>(words, Index(number), bits);
@@ -67,14 +67,14 @@ struct WallLinks {
 
   /// A population that an inlet sends back is larger than the one that came, by 6 w u, and so
   /// should its variance be. Inflow adds the difference as noise. Outflow damps the fluctuation.
-  SESTON_HD_RARE double inlet_fluctuation(const WallRule& wall, const Int3& at, int v,
+  SESTON_HD_RARE double inlet_fluctuation(const WallParams& wall, const Int3& at, int v,
                                           double sent) const {
     if (wall.inflow > 0) {
       const RandomBits bits = inlet_random(update.lattice.number(at) * link_count + v);
-      return bell(bits[0]) * root(6 * weight_of(v) * wall.inflow * update.kT /
-                                  (sound_speed_squared * bell_variance));
+      return sum_of_bytes(bits[0]) * sqrt(6 * weight_of(v) * wall.inflow * update.kT /
+                                          (sound_speed_squared * byte_sum_variance));
     }
-    const double excess = update.source.conserved[update.lattice.place(at)].excess;
+    const double excess = update.source.conserved[update.lattice.index(at)].excess;
     const double mean =
         weight_of(v) * (excess + 3 * dot(direction_of(v).as<double>(), wall.velocity));
     return 3 * wall.inflow * (sent - mean);
@@ -82,7 +82,7 @@ struct WallLinks {
 
   /// The even part of a population's equilibrium that is quadratic in the node's velocity.
   SESTON_HD double inertial_part(const Int3& at, const Int3& link) const {
-    const Conserved<Real> node = update.source.conserved[update.lattice.place(at)];
+    const Conserved<Real> node = update.source.conserved[update.lattice.index(at)];
     const Double3 j = node.momentum.template as<double>();
     const double along = dot(link.as<double>(), j);
     return (4.5 * along * along - 1.5 * dot(j, j)) / (1 + double{node.excess});
@@ -97,7 +97,7 @@ struct WallLinks {
     const Int3 link = direction_of(v);
     Int3 sender = at;
     Int3 leaving = link;
-    if (outlet.mirrors(update.wall_words[update.lattice.place(at)], link)) {
+    if (outlet.mirrors(update.link_masks[update.lattice.index(at)], link)) {
       sender = update.lattice.fold(at + outlet.sideways(link));
       leaving = link - outlet.sideways(link) * 2;
       const Populations<Real> neighbours = sent_from(sender);
@@ -121,7 +121,7 @@ struct WallLinks {
     const double thermal_mean = update.kT * (9 * (dot(link, link) - 1) - 1 / weight);
 
     const Index inner =
-        update.lattice.place(update.lattice.fold(at - link + outlet.sideways(link)));
+        update.lattice.index(update.lattice.fold(at - link + outlet.sideways(link)));
     const Double3 j = update.source.conserved[inner].momentum.template as<double>();
     const double along = dot(link.as<double>(), j);
     const double of_flow = squared(j) > 20 * update.kT ? 1 - 20 * update.kT / squared(j) : 0;
@@ -142,7 +142,7 @@ struct DriveAtWalls {
     Populations<double> extra{};
     for (Index k = first; k < links.patch_count && links.patches[k].node == patch.node; ++k) {
       // A sliding face would add or take mass only at its edges.
-      const WallRule& wall = links.walls.rules[links.patches[k].wall];
+      const WallParams& wall = links.walls.rules[links.patches[k].wall];
       extra[at_rest] -= wall.surplus;
       links.for_each_link(links.patches[k], [&](int v, double, double amount, double thermal) {
         extra[opposite(v)] = amount + thermal;
@@ -151,7 +151,7 @@ struct DriveAtWalls {
     }
 
     const NodeArrays<Format>& target = links.update.target;
-    const Index place = links.update.lattice.place(links.node_of(patch));
+    const Index place = links.update.lattice.index(links.node_of(patch));
     Moments<Real> node = target.unpack(target.fetch(place, target.has_kinetic()));
     const auto from = [&](int v) { return extra[v]; };
     const Moments<double> added = complete(arrive(from), from);
@@ -180,14 +180,14 @@ struct DriveAtWalls {
 /// Sums the momentum that the links gave to the walls, less the pressure of the fluid at rest. The
 /// patches are in order of their wall, and each item takes a run of them.
 template <class Format>
-struct LoadWalls {
+struct SumWallForces {
   WallLinks<Format> links;
   Index run;
   std::array<int, 6> face_walls;  ///< The wall of each face of the box, or -1.
 
   SESTON_HD void operator()(Index item) const {
     const Index end = std::min(links.patch_count, (item + 1) * run);
-    Load load;
+    ForceSum load;
     for (Index k = item * run; k < end; ++k) {
       const WallPatch& patch = links.patches[k];
       Double3 force{};
@@ -199,7 +199,7 @@ struct LoadWalls {
       });
       load.add(links.walls.arm(patch.wall, links.position_of(patch)), force);
       if (k + 1 < end && links.patches[k + 1].wall == patch.wall) continue;
-      links.walls.bear(patch.wall, load);
+      links.walls.add_force(patch.wall, load);
       load = {};
     }
   }
@@ -220,8 +220,8 @@ struct LoadWalls {
       if (wall < 0 || Index(wall) == patch.wall) continue;
       Double3 force{};
       force[a] =
-          2 * weight_of(v) * link[a] * links.update.source.conserved[lattice.place(at)].excess;
-      links.walls.bear(wall, links.position_of(patch), force);
+          2 * weight_of(v) * link[a] * links.update.source.conserved[lattice.index(at)].excess;
+      links.walls.add_force(wall, links.position_of(patch), force);
       passed += force;
     }
     return passed;
@@ -231,10 +231,10 @@ struct LoadWalls {
 template <class Format>
 struct ClearSolids {
   NodeArrays<Format> nodes;
-  const std::uint32_t* wall_words;
+  const std::uint32_t* link_masks;
 
   SESTON_HD void operator()(Index place) const {
-    if (is_solid(wall_words, place)) nodes.store(place, {}, nodes.has_kinetic());
+    if (is_solid(link_masks, place)) nodes.store(place, {}, nodes.has_kinetic());
   }
 };
 

@@ -36,7 +36,7 @@ struct Outlet {
   }
 };
 
-struct WallRule {
+struct WallParams {
   Double3 center;
   Double3 velocity;
   Double3 angular_velocity;
@@ -50,7 +50,7 @@ struct WallRule {
 };
 
 /// A force and its torque.
-struct Load {
+struct ForceSum {
   static constexpr std::size_t term_count = 6;
   std::array<ExactSum, term_count> sums{};
 
@@ -61,8 +61,8 @@ struct Load {
 };
 
 struct WallTable {
-  const WallRule* rules;
-  Load* loads;  ///< Of the step that is being taken, or null if no one will ask for them.
+  const WallParams* rules;
+  ForceSum* loads;  ///< Of the step that is being taken, or null if no one will ask for them.
   PeriodicBox box;
 
   /// To a point from the nearest periodic image of a wall's centre.
@@ -74,16 +74,16 @@ struct WallTable {
     return rules[wall].velocity + cross(rules[wall].angular_velocity, arm(wall, point));
   }
 
-  SESTON_HD void bear(Index wall, const Load& load) const {
-    for (std::size_t k = 0; k < Load::term_count; ++k)
+  SESTON_HD void add_force(Index wall, const ForceSum& load) const {
+    for (std::size_t k = 0; k < ForceSum::term_count; ++k)
       load.sums[k].add_to_shared(loads[wall].sums[k]);
   }
 
-  SESTON_HD void bear(Index wall, const Double3& point, const Double3& force) const {
+  SESTON_HD void add_force(Index wall, const Double3& point, const Double3& force) const {
     if (loads == nullptr) return;
-    Load load;
+    ForceSum load;
     load.add(arm(wall, point), force);
-    bear(wall, load);
+    add_force(wall, load);
   }
 };
 

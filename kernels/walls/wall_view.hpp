@@ -20,7 +20,7 @@ struct WallView {
   const Piece* pieces = nullptr;
 
   /// If not, no surface is within reach.
-  SESTON_HD bool is_near(const Ticks& position) const {
+  SESTON_HD bool is_near(const FixedPosition& position) const {
     const Index bin = bin_of(wrap(position));
     return (near_bits[bin / 32] >> bin % 32 & 1) != 0;
   }
@@ -28,21 +28,22 @@ struct WallView {
   /// Calls `visit(wall, vector)` for each wall within `range`, which is at most the reach. The
   /// vector leads from the wall's nearest point to the position, which must be outside all walls.
   template <class Visit>
-  SESTON_HD void for_each_wall(const Ticks& position, float range, const Visit& visit) const {
-    const Ticks inside = wrap(position);
+  SESTON_HD void for_each_wall(const FixedPosition& position, float range,
+                               const Visit& visit) const {
+    const FixedPosition inside = wrap(position);
     list_at(inside).for_each_gap(point_at(inside), range, [&](Index wall, const Gap& found) {
       visit(wall, (found.outward * found.distance).as<float>());
     });
   }
 
   /// Whether a move of at most the reach, from outside all walls, would meet one.
-  SESTON_HD bool crosses(const Ticks& position, const Float3& offset) const {
-    const Ticks inside = wrap(position);
+  SESTON_HD bool crosses(const FixedPosition& position, const Float3& offset) const {
+    const FixedPosition inside = wrap(position);
     return list_at(inside).is_met(point_at(inside), offset.as<double>());
   }
 
   /// The place among the held bins of one that is inside the box.
-  SESTON_HD Index place_of(Int3 bin) const {
+  SESTON_HD Index index_of_id(Int3 bin) const {
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) {
       bin[a] -= held.first[a];
@@ -53,22 +54,22 @@ struct WallView {
   }
 
  private:
-  SESTON_HD Ticks wrap(const Ticks& position) const {
-    const Ticks inside = inside_box(position);
+  SESTON_HD FixedPosition wrap(const FixedPosition& position) const {
+    const FixedPosition inside = inside_box(position);
     return {periodic.x ? inside.x : position.x, periodic.y ? inside.y : position.y,
             periodic.z ? inside.z : position.z};
   }
 
-  SESTON_HD Double3 point_at(const Ticks& inside) const {
+  SESTON_HD Double3 point_at(const FixedPosition& inside) const {
     return inside.as<double>() * box * (1.0 / box_ticks);
   }
 
-  SESTON_HD Index bin_of(const Ticks& inside) const {
+  SESTON_HD Index bin_of(const FixedPosition& inside) const {
     const auto along = [&](int a) { return int((inside[a] >> (box_bits - 32)) * bins[a] >> 32); };
-    return place_of({along(0), along(1), along(2)});
+    return index_of_id({along(0), along(1), along(2)});
   }
 
-  SESTON_HD PieceList list_at(const Ticks& inside) const {
+  SESTON_HD PieceList list_at(const FixedPosition& inside) const {
     const Index bin = bin_of(inside);
     return {pieces, copies + starts[bin], starts[bin + 1] - starts[bin], box};
   }

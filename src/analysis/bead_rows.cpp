@@ -17,7 +17,7 @@ void BeadRows::update() {
 
   const ParticleStore& store = parts_.particles->store();
   if (std::exchange(rebuilds_, parts_.rebuilds) != parts_.rebuilds) order_ = store.id_order();
-  states_.make_room(store.own_count());
+  states_.reserve(store.own_count());
   parts_.export_states(true, order_.data(), store.own_count(), states_.data());
 }
 

@@ -11,8 +11,8 @@ namespace {
 class ChainWalk {
  public:
   /// Both lists are in id order.
-  ChainWalk(const Model& model, const Slide& slide, const std::vector<ParticleState>& beads,
-            const std::vector<BondEnd>& ends)
+  ChainWalk(const Model& model, const LeesEdwardsOffset& slide,
+            const std::vector<ParticleState>& beads, const std::vector<HalfBond>& ends)
       : model_(model),
         slide_(slide),
         beads_(beads),
@@ -21,7 +21,7 @@ class ChainWalk {
     auto end = ends.begin();
     for (const ParticleState& bead : beads) {
       for (; end != ends.end() && end->particle == bead.id; ++end) {
-        const auto partner = static_cast<Index>(place_of(beads, end->partner));
+        const auto partner = static_cast<Index>(index_of_id(beads, end->partner));
         if (partners_.size() == first_partner_.back() || partners_.back() != partner)
           partners_.push_back(partner);
       }
@@ -74,11 +74,11 @@ class ChainWalk {
 
   /// The image of `to` that is nearest to `from`.
   Int3 boxes_between(const ParticleState& from, const ParticleState& to) const {
-    Ticks apart = to.position - from.position;
+    FixedPosition apart = to.position - from.position;
     const int side = crossings(nearest_image(apart) - apart).y;
     apart.x += side * slide_.ticks;
     return crossings(nearest_image(apart) - apart) -
-           Int3{side * static_cast<int>(slide_.laps), 0, 0};
+           Int3{side * static_cast<int>(slide_.whole_boxes), 0, 0};
   }
 
   void list(Index bead, const Int3& shift) {
@@ -88,7 +88,7 @@ class ChainWalk {
   }
 
   const Model& model_;
-  Slide slide_;
+  LeesEdwardsOffset slide_;
   const std::vector<ParticleState>& beads_;
   std::vector<std::size_t> first_partner_;
   std::vector<Index> partners_;
@@ -97,36 +97,37 @@ class ChainWalk {
 
 }  // namespace
 
-Chains::Chains(Engine& engine, BeadRows& rows, const ParticleShare& share)
+Chains::Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share)
     : parts_(engine.parts()),
       rows_(rows),
-      deal_(deal_chains(parts_.ranks, IdRows(parts_.ranks, share.particles), share)),
+      deal_(distribute_chains(parts_.ranks, IdRows(parts_.ranks, share.particles), share)),
       chains_(engine.device()),
       members_(engine.device()),
       offsets_(engine.device()),
       states_(engine.device()) {
-  const auto holder = [&](const BondEnd& end) {
-    return deal_.holders[place_of(share.particles, end.particle)];
+  const auto holder = [&](const HalfBond& end) {
+    return deal_.holders[index_of_id(share.particles, end.particle)];
   };
-  std::vector<BondEnd> ends = share.bond_ends;
-  std::erase_if(ends, [&](const BondEnd& end) { return holder(end) == ChainDeal::no_chain; });
+  std::vector<HalfBond> ends = share.half_bonds;
+  std::erase_if(ends,
+                [&](const HalfBond& end) { return holder(end) == ChainDistribution::no_chain; });
   ends = parts_.ranks.deliver(std::move(ends), holder);
   const std::vector<ParticleState> beads =
       parts_.ranks.count() == 1 ? share.particles : to_holders(share.particles);
 
-  const ChainWalk walk(parts_.model, parts_.sliding.at(parts_.clock.step), beads, ends);
+  const ChainWalk walk(parts_.model, parts_.lees_edwards.at(parts_.clock.step), beads, ends);
   chains_.upload(walk.chains);
   members_.upload(walk.members);
-  offsets_.make_room(walk.members.size());
+  offsets_.reserve(walk.members.size());
 }
 
 /// They arrive in id order, as the senders' rows are.
 std::vector<ParticleState> Chains::to_holders(const std::vector<ParticleState>& rows) const {
   std::vector<ParticleState> beads;
   for (std::size_t i = 0; i < rows.size(); ++i)
-    if (deal_.holders[i] != ChainDeal::no_chain) beads.push_back(rows[i]);
+    if (deal_.holders[i] != ChainDistribution::no_chain) beads.push_back(rows[i]);
   return parts_.ranks.deliver(std::move(beads), [&](const ParticleState& bead) {
-    return deal_.holders[place_of(rows, bead.id)];
+    return deal_.holders[index_of_id(rows, bead.id)];
   });
 }
 
@@ -138,14 +139,14 @@ ChainView Chains::unwrap() {
                        members_.data(),
                        is_alone ? rows_.on_device() : states_.data(),
                        offsets_.data(),
-                       parts_.sliding.unwrapping(parts_.clock.step),
+                       parts_.lees_edwards.unwrapping(parts_.clock.step),
                        parts_.model.shear_velocity.value_or(0)};
-  for_each(parts_.around.device, members_.capacity(), UnwrapChains{view});
+  for_each(parts_.domain.device, members_.capacity(), UnwrapChains{view});
   return view;
 }
 
 ChainSizes Chains::sizes() {
-  Device& device = parts_.around.device;
+  Device& device = parts_.domain.device;
   const ChainView view = unwrap();
   const auto [gyration, end_to_end, linear] =
       parts_.ranks.sum(sum_each(device, own_count(), ChainExtents{view}));
@@ -160,7 +161,7 @@ ChainSizes Chains::sizes() {
 }
 
 void Chains::find_centres(const AffineFlow& flow, PhasePoint* points) {
-  for_each(parts_.around.device, own_count(), ChainPoints{unwrap(), flow, points});
+  for_each(parts_.domain.device, own_count(), ChainPoints{unwrap(), flow, points});
 }
 
 }  // namespace seston

@@ -11,9 +11,9 @@ namespace seston {
 class Chains {
  public:
   /// `share` is what Engine::save_particles gives.
-  Chains(Engine& engine, BeadRows& rows, const ParticleShare& share);
+  Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share);
 
-  const ChainDeal& deal() const { return deal_; }
+  const ChainDistribution& deal() const { return deal_; }
   std::size_t own_count() const { return chains_.capacity(); }
 
   ChainSizes sizes();
@@ -25,7 +25,7 @@ class Chains {
 
   Engine::Parts& parts_;
   BeadRows& rows_;
-  ChainDeal deal_;
+  ChainDistribution deal_;
   Buffer<Chain> chains_;
   Buffer<ChainMember> members_;
   Buffer<Double3> offsets_;

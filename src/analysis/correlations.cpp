@@ -53,7 +53,7 @@ void Correlations::require_room(std::int64_t samples) {
   const double needed =
       of_beads_.bytes_to_reach(samples) + (of_chains_ ? of_chains_->bytes_to_reach(samples) : 0);
   const double free =
-      double(parts_.binding.memory_share) - double(parts_.around.device.usage.peak_bytes);
+      double(parts_.binding.memory_share) - double(parts_.domain.device.usage.peak_bytes);
   const double lacking = parts_.ranks.max(needed > 0 ? needed - free : 0);
   if (lacking <= 0) return;
   throw settings_.error(
@@ -77,9 +77,9 @@ void Correlations::sample() {
   rows_.update();
   of_beads_.sample([&](PhasePoint* points) {
     for_each(
-        parts_.around.device, row_count_,
+        parts_.domain.device, row_count_,
         BeadPoints{rows_.on_device(), parts_.bodies ? parts_.bodies->completed().data() : nullptr,
-                   parts_.sliding.unwrapping(parts_.clock.step), flow_, points});
+                   parts_.lees_edwards.unwrapping(parts_.clock.step), flow_, points});
   });
   if (of_chains_)
     of_chains_->sample([&](PhasePoint* points) { chains_->find_centres(flow_, points); });

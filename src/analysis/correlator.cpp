@@ -30,8 +30,9 @@ std::string sample_name(const std::string& name, std::int64_t number) {
 
 }  // namespace
 
-Correlator::Correlator(Device& device, const Ranks& ranks, const std::vector<int>& group_of_point,
-                       std::size_t group_count, const AffineFlow& carried)
+Correlator::Correlator(Device& device, const Communicator& ranks,
+                       const std::vector<int>& group_of_point, std::size_t group_count,
+                       const AffineFlow& carried)
     : ranks_(ranks), point_count_(group_of_point.size()), carried_(carried), spare_(device) {
   std::vector<std::vector<Index>> members(group_count);
   for (Index i = 0; i < point_count_; ++i) members[group_of_point[i]].push_back(i);
@@ -65,19 +66,19 @@ void Correlator::begin_x_at(std::int64_t sample, bool clear) {
   for (std::size_t k = 0; clear && k < sums_.size(); k += 3) sums_[k] = 0;
 }
 
-double Correlator::bytes_a_point(std::int64_t samples) {
+double Correlator::bytes_per_point(std::int64_t samples) {
   return double((still_needed(samples).size() + 1) * sizeof(PhasePoint));
 }
 
 double Correlator::bytes_to_reach(std::int64_t samples) const {
   const std::size_t held = (history_.size() + (spare_.capacity() > 0 ? 1 : 0)) * sizeof(PhasePoint);
-  return std::max(bytes_a_point(samples) - double(held), 0.0) * double(point_count_);
+  return std::max(bytes_per_point(samples) - double(held), 0.0) * double(point_count_);
 }
 
 void Correlator::sample(const std::function<void(PhasePoint*)>& fill) {
   Device& device = spare_.device();
   const std::int64_t now = count_++;
-  spare_.make_room(point_count_);
+  spare_.reserve(point_count_);
   fill(spare_.data());
   const PhasePoint* const points = history_.emplace(now, std::move(spare_)).first->second.data();
 
@@ -99,7 +100,7 @@ void Correlator::sample(const std::function<void(PhasePoint*)>& fill) {
       kernel.members = groups_[group].members.data();
       const auto sums = sum_each(device, groups_[group].members.capacity(), kernel);
       for (std::size_t k = 0; k < batch; ++k) {
-        std::copy_n(&sums[k * Correlate::terms_a_lag], Correlate::terms_a_lag,
+        std::copy_n(&sums[k * Correlate::terms_per_lag], Correlate::terms_per_lag,
                     &terms[first_sum(first + k, group)]);
       }
     }

@@ -20,7 +20,7 @@ namespace seston {
 class Correlator {
  public:
   /// The rate of `carried` is a shear's strain from one sample to the next.
-  Correlator(Device& device, const Ranks& ranks, const std::vector<int>& group_of_point,
+  Correlator(Device& device, const Communicator& ranks, const std::vector<int>& group_of_point,
              std::size_t group_count, const AffineFlow& carried);
 
   /// The lags are 0 to 8 samples, and then four for each doubling: 10, 12, 14, 16, 20, ...
@@ -37,7 +37,7 @@ class Correlator {
   std::int64_t sample_count() const { return count_; }
 
   /// The device memory of one point's history, after so many samples.
-  static double bytes_a_point(std::int64_t samples);
+  static double bytes_per_point(std::int64_t samples);
 
   /// The device memory that it has yet to take, to reach so many samples.
   double bytes_to_reach(std::int64_t samples) const;
@@ -58,10 +58,10 @@ class Correlator {
   };
 
   std::size_t first_sum(std::size_t place, std::size_t group) const {
-    return (place * groups_.size() + group) * Correlate::terms_a_lag;
+    return (place * groups_.size() + group) * Correlate::terms_per_lag;
   }
 
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   std::size_t point_count_;
   std::vector<Group> groups_;
   AffineFlow carried_;

@@ -46,14 +46,14 @@ void Measurements::follow_particles(const Case& settings) {
   const bool correlates = output_.correlations_every > 0 && engine_.model().particle_count > 0;
   const bool needs_chains = (correlates || output_.chain_sizes) && engine_.model().bond_count > 0;
   if (!correlates && !needs_chains) return;
-  const ParticleShare share = engine_.save_particles();
+  const LocalSnapshot share = engine_.save_particles();
   if (needs_chains) {
-    const ChainDeal& deal = chains_.emplace(engine_, rows_, share).deal();
-    if (output_.chain_sizes && deal.largest_set > most_chain_beads) {
+    const ChainDistribution& deal = chains_.emplace(engine_, rows_, share).deal();
+    if (output_.chain_sizes && deal.largest_set > max_chain_beads) {
       throw settings.error("output.chain_sizes",
                            fmt::format("bonds connect {} beads into one network, and a chain may "
                                        "have at most {}. Set it to false",
-                                       deal.largest_set, most_chain_beads));
+                                       deal.largest_set, max_chain_beads));
     }
     if (deal.chain_count == 0) chains_.reset();
   }

@@ -23,7 +23,7 @@ struct Link {
 
 /// A value for the row of a bead.
 template <class T>
-struct Letter {
+struct Message {
   ParticleId to;
   T value;
 };
@@ -31,11 +31,11 @@ struct Letter {
 class Forest {
  public:
   /// `shifts` is empty, or has one for each bond end.
-  Forest(const Ranks& ranks, const IdRows& rows, const ParticleShare& share,
+  Forest(const Communicator& ranks, const IdRows& rows, const LocalSnapshot& share,
          const std::vector<Int3>& shifts = {})
       : ranks_(ranks), rows_(rows), beads_(share.particles) {
     for (const ParticleState& bead : beads_) links_.push_back({bead.id});
-    while (hook(share.bond_ends, shifts)) {
+    while (hook(share.half_bonds, shifts)) {
       while (jump()) {
       }
     }
@@ -43,13 +43,14 @@ class Forest {
 
   /// For each row, the size of the set that it is the root of, or 0.
   Numbers sizes() const {
-    std::vector<Letter<std::int64_t>> letters;
+    std::vector<Message<std::int64_t>> messages;
     for (const Link& link : links_) {
-      if (letters.empty() || letters.back().to != link.parent) letters.push_back({link.parent, 0});
-      ++letters.back().value;
+      if (messages.empty() || messages.back().to != link.parent)
+        messages.push_back({link.parent, 0});
+      ++messages.back().value;
     }
     Numbers sizes(beads_.size());
-    for (const auto& [to, count] : post(std::move(letters))) sizes[row(to)] += count;
+    for (const auto& [to, count] : post(std::move(messages))) sizes[row(to)] += count;
     return sizes;
   }
 
@@ -67,24 +68,24 @@ class Forest {
 
  private:
   template <class T>
-  std::vector<Letter<T>> post(std::vector<Letter<T>> letters) const {
-    return ranks_.deliver(std::move(letters),
-                          [&](const Letter<T>& letter) { return rows_.rank_of(letter.to); });
+  std::vector<Message<T>> post(std::vector<Message<T>> messages) const {
+    return ranks_.deliver(std::move(messages),
+                          [&](const Message<T>& letter) { return rows_.rank_of(letter.to); });
   }
 
-  std::size_t row(ParticleId id) const { return place_of(beads_, id); }
+  std::size_t row(ParticleId id) const { return index_of_id(beads_, id); }
   bool on_any_rank(bool is_so) const { return ranks_.max(std::int64_t{is_so ? 1 : 0}) != 0; }
 
   /// Points each root to the lowest root that a bond leads to. Returns whether any had one.
-  bool hook(const std::vector<BondEnd>& ends, const std::vector<Int3>& shifts) {
-    std::vector<Letter<Link>> letters;
-    letters.reserve(ends.size());
+  bool hook(const std::vector<HalfBond>& ends, const std::vector<Int3>& shifts) {
+    std::vector<Message<Link>> messages;
+    messages.reserve(ends.size());
     for (std::size_t k = 0; k < ends.size(); ++k) {
-      letters.push_back({ends[k].partner, links_[row(ends[k].particle)]});
-      if (!shifts.empty()) letters.back().value.shift += shifts[k];
+      messages.push_back({ends[k].partner, links_[row(ends[k].particle)]});
+      if (!shifts.empty()) messages.back().value.shift += shifts[k];
     }
-    std::vector<Letter<Link>> hooks;
-    for (const auto& [to, offer] : post(std::move(letters))) {
+    std::vector<Message<Link>> hooks;
+    for (const auto& [to, offer] : post(std::move(messages))) {
       const Link& own = links_[row(to)];
       if (offer.parent < own.parent)
         hooks.push_back({own.parent, {offer.parent, offer.shift - own.shift}});
@@ -102,7 +103,7 @@ class Forest {
     return on_any_rank(before != links_);
   }
 
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   const IdRows& rows_;
   const std::vector<ParticleState>& beads_;
   std::vector<Link> links_;
@@ -110,15 +111,16 @@ class Forest {
 
 }  // namespace
 
-std::vector<Int3> sum_along_bonds(const Ranks& ranks, const IdRows& rows,
-                                  const ParticleShare& share, const std::vector<Int3>& shifts) {
+std::vector<Int3> sum_along_bonds(const Communicator& ranks, const IdRows& rows,
+                                  const LocalSnapshot& share, const std::vector<Int3>& shifts) {
   return Forest(ranks, rows, share, shifts).shifts();
 }
 
-ChainDeal deal_chains(const Ranks& ranks, const IdRows& rows, const ParticleShare& share) {
+ChainDistribution distribute_chains(const Communicator& ranks, const IdRows& rows,
+                                    const LocalSnapshot& share) {
   const Forest forest(ranks, rows, share);
   const Numbers sizes = forest.sizes();
-  const auto is_chain = [](std::int64_t size) { return size > 1 && size <= most_chain_beads; };
+  const auto is_chain = [](std::int64_t size) { return size > 1 && size <= max_chain_beads; };
   std::int64_t beads = 0;
   std::int64_t largest = 0;
   for (const std::int64_t size : sizes) {
@@ -126,12 +128,12 @@ ChainDeal deal_chains(const Ranks& ranks, const IdRows& rows, const ParticleShar
     largest = std::max(largest, size);
   }
 
-  const std::int64_t beads_a_rank = ranks.sum(beads) / ranks.count() + 1;
+  const std::int64_t beads_per_rank = ranks.sum(beads) / ranks.count() + 1;
   auto before = static_cast<std::int64_t>(sum_before(ranks.communicator(), beads));
-  Numbers holders(sizes.size(), ChainDeal::no_chain);
+  Numbers holders(sizes.size(), ChainDistribution::no_chain);
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     if (!is_chain(sizes[i])) continue;
-    holders[i] = before / beads_a_rank;
+    holders[i] = before / beads_per_rank;
     before += sizes[i];
   }
   holders = forest.of_parents(holders);

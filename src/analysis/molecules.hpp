@@ -8,14 +8,14 @@
 namespace seston {
 
 /// A connected set with more beads than this is a network, and no chain.
-inline constexpr std::int64_t most_chain_beads = 100'000;
+inline constexpr std::int64_t max_chain_beads = 100'000;
 
 /// Given a shift from each bond end's bead to its partner, the sum of the shifts on a path to each
 /// row from the lowest id of its set. The paths do not depend on the ranks. Collective.
-std::vector<Int3> sum_along_bonds(const Ranks& ranks, const IdRows& rows,
-                                  const ParticleShare& share, const std::vector<Int3>& shifts);
+std::vector<Int3> sum_along_bonds(const Communicator& ranks, const IdRows& rows,
+                                  const LocalSnapshot& share, const std::vector<Int3>& shifts);
 
-struct ChainDeal {
+struct ChainDistribution {
   static constexpr int no_chain = -1;
 
   /// For each row, the rank that is to hold its whole chain. The ranks get about equally many
@@ -26,6 +26,7 @@ struct ChainDeal {
 };
 
 /// Takes this rank's rows with their bond ends. Collective.
-ChainDeal deal_chains(const Ranks& ranks, const IdRows& rows, const ParticleShare& share);
+ChainDistribution distribute_chains(const Communicator& ranks, const IdRows& rows,
+                                    const LocalSnapshot& share);
 
 }  // namespace seston

@@ -39,17 +39,17 @@ MeanFlow mean_flow(Engine::Parts& parts) {
 }  // namespace
 
 SymmetricTensor particle_pressure(Engine::Parts& parts) {
-  parts.keep_lists_valid();
+  parts.update_lists();
   const Step present = parts.present();
   Symmetric sums =
-      parts.ranks.sum(sum_each(parts.around.device, parts.particles->store().own_count(),
+      parts.ranks.sum(sum_each(parts.domain.device, parts.particles->store().own_count(),
                                ContactVirial{parts.particles->motion(present)}));
   add_to(sums, parts.thermal_motion().flux);
   add_to(sums, parts.fields->virial(present));
   if (parts.bodies) {
     const std::vector<double>& virials = parts.clock.rigid_virial;
     for (std::size_t k = 0; k < virials.size(); ++k)
-      sums[k % sums.size()] += virials[k] / parts.model.weighed_steps();
+      sums[k % sums.size()] += virials[k] / parts.model.force_average_steps();
   }
   return over_volume(parts.model, sums);
 }
@@ -57,15 +57,15 @@ SymmetricTensor particle_pressure(Engine::Parts& parts) {
 SymmetricTensor fluid_pressure(Engine::Parts& parts) {
   const NodeStore& nodes = parts.fluid->nodes();
   const MeanFlow flow = mean_flow(parts);
-  const Buffer<Double3> layers(parts.around.device, flow.layers);
+  const Buffer<Double3> layers(parts.domain.device, flow.layers);
   SymmetricTensor flux = with_format(nodes.precision(), [&]<class Format>(Format) {
     const FluidPressure<Format> terms{
         make_update<Format, true, true>(parts.model, nodes, nodes, parts.coming_fluid_step(),
-                                        parts.fluid->wall_words()),
+                                        parts.fluid->link_masks()),
         flow.layers.empty() ? nullptr : layers.data(), flow.axis};
     return over_volume(
         parts.model,
-        parts.ranks.sum(sum_each(parts.around.device, nodes.lattice().block.volume(), terms)));
+        parts.ranks.sum(sum_each(parts.domain.device, nodes.lattice().block.volume(), terms)));
   });
   flux.diagonal -= Double3{1, 1, 1} * flux.mean_diagonal();
   return flux;
@@ -73,7 +73,8 @@ SymmetricTensor fluid_pressure(Engine::Parts& parts) {
 
 ShearResponse shear_response(Engine::Parts& parts, const Observables& seen) {
   const Model& model = parts.model;
-  ShearResponse response{parts.sliding.unwrapping(parts.clock.step).slide * model.units.length};
+  ShearResponse response{parts.lees_edwards.unwrapping(parts.clock.step).slide *
+                         model.units.length};
   for (const auto& pressure : {seen.pressure, seen.fluid_pressure})
     if (pressure) response.stress -= pressure->shear.x;
   const double rate = *model.shear_velocity / (model.box.y * model.units.time);

@@ -29,7 +29,7 @@ Profile::Profile(Engine& engine, const OutputSettings& settings)
       bin_count_(settings.profile_bins.value_or(parts_.fluid ? layer_count_ : bins_without_fluid)),
       fluid_sums_(std::size_t(layer_count_) * FluidTerm::count),
       bead_sums_(bin_count_ * parts_.model.types.size() * BeadTerm::count),
-      bin_sums_(parts_.around),
+      bin_sums_(parts_.domain),
       states_(engine.device()) {}
 
 void Profile::sample() {
@@ -42,11 +42,11 @@ void Profile::sample() {
 void Profile::sample_beads() {
   parts_.prepare_export();
   const Index count = parts_.particles->store().own_count();
-  states_.make_room(count);
+  states_.reserve(count);
   parts_.export_states(true, nullptr, count, states_.data());
   with_peculiar_velocity(parts_, [&]<class Real>(const PeculiarVelocity<Real>& peculiar) {
     const auto launch = [&](const Bins& bins) {
-      for_each(parts_.around.device, count,
+      for_each(parts_.domain.device, count,
                BeadLayers<Real>{
                    {}, peculiar, states_.data(), axis_, static_cast<Index>(bin_count_), bins});
     };

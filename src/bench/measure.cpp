@@ -15,7 +15,7 @@ namespace {
 
 /// The slowest rank's time for some work.
 template <class Work>
-double timed(const Ranks& ranks, const Work& work) {
+double timed(const Communicator& ranks, const Work& work) {
   MPI_Barrier(ranks.communicator());
   const double start = MPI_Wtime();
   work();
@@ -31,14 +31,14 @@ double median_of_five(const Measure& measure) {
 }
 
 /// Counts the bytes read and those written.
-double copy_rate(Device& device, const Ranks& ranks) {
+double copy_rate(Device& device, const Communicator& ranks) {
   const std::size_t bytes = std::size_t{device.is_gpu() ? 1024U : 256U} << 20;
   Buffer<std::byte> memory(device, 2 * bytes);
   memory.fill_bytes(1, 2 * bytes);
   constexpr int copies = 4;
   const auto copy = [&] {
     for (int k = 0; k < copies; ++k)
-      device.copy(memory.data() + bytes, memory.data(), bytes, Lane::compute);
+      device.copy(memory.data() + bytes, memory.data(), bytes, Stream::compute);
     device.wait();
   };
   return 2.0 * copies * double(bytes) / median_of_five([&] { return timed(ranks, copy); });
@@ -52,22 +52,22 @@ void advance(Engine& engine, std::int64_t steps, std::int64_t log_every) {
   }
 }
 
-std::vector<Event> record(Engine& engine, std::int64_t steps) {
+std::vector<PhaseSpan> record(Engine& engine, std::int64_t steps) {
   Timeline timeline(engine.device());
-  const auto origin = engine.device().make_marker(true);
-  origin->place(Lane::compute);
+  const auto origin = engine.device().make_event(true);
+  origin->record(Stream::compute);
   engine.advance(steps);
-  std::vector<Event> events;
+  std::vector<PhaseSpan> events;
   for (const auto& [phase, lane, begin, end] : timeline.entries) {
     end->wait();
-    events.push_back({std::string(phase), lane == Lane::transfer, begin->seconds_since(*origin),
+    events.push_back({std::string(phase), lane == Stream::transfer, begin->seconds_since(*origin),
                       end->seconds_since(*origin)});
   }
   return events;
 }
 
 void profile(Engine& engine, std::int64_t steps, Result& result) {
-  for (const Event& event : record(engine, steps)) {
+  for (const PhaseSpan& event : record(engine, steps)) {
     auto& phases = result.phase_seconds;
     auto known =
         std::ranges::find(phases, event.phase, [](const auto& entry) { return entry.first; });
@@ -86,7 +86,7 @@ void profile(Engine& engine, std::int64_t steps, Result& result) {
 
 Result measure(const std::string& name, const Case& given, const Settings& settings,
                MPI_Comm communicator) {
-  const Ranks ranks(communicator);
+  const Communicator ranks(communicator);
   Result result{.name = name, .ranks = ranks.count()};
   std::optional<Engine> built;
   result.set_up_seconds = timed(ranks, [&] {
@@ -110,17 +110,17 @@ Result measure(const std::string& name, const Case& given, const Settings& setti
   const std::int64_t rebuilds = engine.traffic().rebuilds;
   result.step_seconds = median_of_five([&] { return run(steps); }) / double(steps);
   if (const std::int64_t count = engine.traffic().rebuilds - rebuilds; count > 0)
-    result.steps_a_rebuild = 5 * double(steps) / double(count);
-  result.coupling_passes = engine.clock().coupling_passes;
+    result.steps_per_rebuild = 5 * double(steps) / double(count);
+  result.coupling_iterations = engine.clock().coupling_iterations;
   profile(engine, std::min<std::int64_t>(steps, 200), result);
 
   result.traffic = engine.traffic();
   result.particle_memory = engine.device().usage.peak_bytes - result.fluid_memory;
   const double node_bytes = model.fluid ? double(model.fluid->layout().bytes()) : 0;
-  result.least_bytes =
+  result.min_bytes =
       2 * (double(engine.fluid_region().volume()) * node_bytes +
-           double(result.particles) / ranks.count() * (sizeof(Ticks) + sizeof(Double3)));
-  result.copy_bytes_a_second = copy_rate(engine.device(), ranks);
+           double(result.particles) / ranks.count() * (sizeof(FixedPosition) + sizeof(Double3)));
+  result.copy_bytes_per_second = copy_rate(engine.device(), ranks);
   return result;
 }
 

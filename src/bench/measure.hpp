@@ -17,7 +17,7 @@ struct Settings {
 };
 
 /// A phase of a step on rank 0, in seconds since the recording began.
-struct Event {
+struct PhaseSpan {
   std::string phase;
   bool is_message;
   double begin;
@@ -32,17 +32,17 @@ struct Result {
   std::int64_t particles = 0;
   double set_up_seconds = 0;
   double step_seconds = 0;  ///< The median of five stretches.
-  double steps_a_rebuild = 0;
-  int coupling_passes = 0;
+  double steps_per_rebuild = 0;
+  int coupling_iterations = 0;
 
   // The rest are rank 0's.
-  double least_bytes = 0;  ///< That a step must move: its state, once in and once out.
-  double copy_bytes_a_second = 0;
+  double min_bytes = 0;  ///< That a step must move: its state, once in and once out.
+  double copy_bytes_per_second = 0;
   std::size_t fluid_memory = 0;
   std::size_t particle_memory = 0;  ///< At its highest.
   Engine::Traffic traffic;
   std::vector<std::pair<std::string, double>> phase_seconds;  ///< In a mean step.
-  std::vector<Event> timeline;                                ///< Of two steps without a rebuild.
+  std::vector<PhaseSpan> timeline;                            ///< Of two steps without a rebuild.
 };
 
 /// Collective. Throws InputError and RunError.

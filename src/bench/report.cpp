@@ -12,7 +12,7 @@ namespace {
 double glups(const Result& result) { return 1e-9 * double(result.nodes) / result.step_seconds; }
 
 double bandwidth_share(const Result& result) {
-  return result.least_bytes / result.step_seconds / result.copy_bytes_a_second;
+  return result.min_bytes / result.step_seconds / result.copy_bytes_per_second;
 }
 
 double bytes_each(std::size_t bytes, std::int64_t count, const Result& result) {
@@ -26,7 +26,7 @@ std::string as_text(const Result& result) {
                                  1e3 * result.step_seconds, 1 / result.step_seconds);
   if (result.nodes > 0) text += fmt::format(", {:.4g} GLUPS", glups(result));
   text += fmt::format(", {:.0f}% of the copy rate of {:.4g} GB/s\n  set up in {:.3g} s",
-                      100 * bandwidth_share(result), 1e-9 * result.copy_bytes_a_second,
+                      100 * bandwidth_share(result), 1e-9 * result.copy_bytes_per_second,
                       result.set_up_seconds);
   if (result.nodes > 0)
     text +=
@@ -34,10 +34,10 @@ std::string as_text(const Result& result) {
   if (result.particles > 0)
     text += fmt::format("; {:.0f} bytes a bead",
                         bytes_each(result.particle_memory, result.particles, result));
-  if (result.steps_a_rebuild > 0)
-    text += fmt::format("; lists last {:.1f} steps", result.steps_a_rebuild);
-  if (result.coupling_passes > 1)
-    text += fmt::format("; {} friction passes", result.coupling_passes);
+  if (result.steps_per_rebuild > 0)
+    text += fmt::format("; lists last {:.1f} steps", result.steps_per_rebuild);
+  if (result.coupling_iterations > 1)
+    text += fmt::format("; {} friction passes", result.coupling_iterations);
   if (const std::size_t halo = result.traffic.halo_bytes, ghosts = result.traffic.ghost_bytes;
       halo + ghosts > 0)
     text += fmt::format("\n  sends {:.3g} MB of halo and {:.3g} MB of ghosts a step",
@@ -50,10 +50,10 @@ std::string as_text(const Result& result) {
 
 std::string timeline_as_text(const Result& result) {
   constexpr int width = 64;
-  const double start = std::ranges::min(result.timeline, {}, &Event::begin).begin;
-  const double length = std::ranges::max(result.timeline, {}, &Event::end).end - start;
+  const double start = std::ranges::min(result.timeline, {}, &PhaseSpan::begin).begin;
+  const double length = std::ranges::max(result.timeline, {}, &PhaseSpan::end).end - start;
   std::string text;
-  for (const Event& event : result.timeline) {
+  for (const PhaseSpan& event : result.timeline) {
     const int first = std::min(int((event.begin - start) / length * width), width - 1);
     const int end = std::max(int((event.end - start) / length * width), first + 1);
     const std::string bar =
@@ -77,12 +77,12 @@ std::string as_json(const std::vector<Result>& results) {
         {"particles", result.particles},
         {"ms_per_step", 1e3 * result.step_seconds},
         {"glups", glups(result)},
-        {"copy_gb_per_s", 1e-9 * result.copy_bytes_a_second},
+        {"copy_gb_per_s", 1e-9 * result.copy_bytes_per_second},
         {"bandwidth_share", bandwidth_share(result)},
         {"set_up_s", result.set_up_seconds},
         {"bytes_per_node", bytes_each(result.fluid_memory, result.nodes, result)},
         {"bytes_per_particle", bytes_each(result.particle_memory, result.particles, result)},
-        {"steps_per_rebuild", result.steps_a_rebuild},
+        {"steps_per_rebuild", result.steps_per_rebuild},
         {"halo_bytes", std::int64_t(result.traffic.halo_bytes)},
         {"ghost_bytes", std::int64_t(result.traffic.ghost_bytes)},
         {"phases_ms", std::move(phases)}});

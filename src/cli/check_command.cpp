@@ -38,7 +38,7 @@ std::string describe_correlations(const ResolvedCase& resolved, std::int64_t ran
   const OutputSettings& output = resolved.settings.output;
   const std::int64_t steps = resolved.settings.run.steps - output.averages_from;
   if (output.correlations_every == 0 || steps < 0) return "";
-  const double bytes = Correlator::bytes_a_point(steps / output.correlations_every + 1) *
+  const double bytes = Correlator::bytes_per_point(steps / output.correlations_every + 1) *
                        static_cast<double>(resolved.particle_count);
   return fmt::format("history    about {:.3g} GB more a rank, for the beads' correlations\n",
                      bytes / 1e9 / static_cast<double>(ranks));
@@ -60,30 +60,30 @@ std::string inspect_geometry(const ResolvedCase& resolved, const Solids& solids,
 
 /// One process does this, so it leaves a large case to the run, and says so.
 std::string check_positions(const ResolvedCase& resolved, const Model& model) {
-  constexpr std::int64_t most_particles = 1'000'000;
+  constexpr std::int64_t max_particles = 1'000'000;
   const auto gives_positions = [](const ParticleSource& source) {
     return std::holds_alternative<LammpsSource>(source.kind) ||
            std::holds_alternative<ListSource>(source.kind);
   };
   if (std::ranges::none_of(resolved.settings.particles, gives_positions)) return "";
-  if (resolved.particle_count > most_particles) {
+  if (resolved.particle_count > max_particles) {
     return fmt::format(
         "note       with over {} particles, only a run checks for overlaps and for bonds through "
         "walls; run.steps = 0 is enough\n",
-        most_particles);
+        max_particles);
   }
   on_first_rank(world(), [&] { check_given_positions(resolved, model); });
   return "";
 }
 
 ExitStatus execute(const std::vector<std::string>& operands, const po::variables_map& values) {
-  constexpr std::int64_t most_ranks = 1 << 24;
+  constexpr std::int64_t max_ranks = 1 << 24;
   const Placement placement = placement_from(values);
   const std::int64_t ranks = values.contains("ranks") ? values["ranks"].as<int>()
                              : placement.grid         ? product(*placement.grid)
                                                       : size_of(world());
-  if (ranks < 1 || ranks > most_ranks) {
-    throw InputError(fmt::format("--ranks: {} is not from 1 to {}", ranks, most_ranks));
+  if (ranks < 1 || ranks > max_ranks) {
+    throw InputError(fmt::format("--ranks: {} is not from 1 to {}", ranks, max_ranks));
   }
   const ResolvedCase resolved = resolve(case_from(operands[0], values, world()), world());
   field_grid(resolved.settings);  // refuses a slice outside the box

@@ -14,8 +14,8 @@ namespace {
 
 /// A bead's lattice radius depends on lambda, and so on dt if the collision is regularized. Between
 /// these it falls from 1.2 to 1.0 cells, and outside them it would grow or shrink without bound.
-constexpr double least_coupled_lambda = 1.5 * 0.005;
-constexpr double most_bead_lambda = 0.25;
+constexpr double min_coupled_lambda = 1.5 * 0.005;
+constexpr double max_bead_lambda = 0.25;
 
 /// In cells. It is infinite in a periodic box.
 double narrowest_slit(const Case& settings) {
@@ -47,8 +47,8 @@ CollisionChoice choose_collision(const Case& settings) {
     return !std::holds_alternative<SphereSource>(source.kind);
   });
   const double for_particles =
-      std::clamp(choice.lambda, settings.particles.empty() ? 0 : least_coupled_lambda,
-                 has_beads ? most_bead_lambda : INFINITY);
+      std::clamp(choice.lambda, settings.particles.empty() ? 0 : min_coupled_lambda,
+                 has_beads ? max_bead_lambda : INFINITY);
   if (for_particles != choice.lambda)
     choice = {trt, for_particles,
               "the particles' mobility would otherwise depend on the time step"};
@@ -80,8 +80,8 @@ Precision choose_precision(const Case& settings) {
   const double stress = (viscosity + 1.0 / 6) * expected_speed(settings) / 2;
   const double kept = Collision<double>::eigenvalue(3 * viscosity);
   const bool hides_rounding = std::sqrt((1 - kept * kept) * fluid.kT / 3) > 7 * 0x1p-10 * stress;
-  constexpr double least_kT = 1e-12;  // for the range of 16 bits
-  return hides_rounding && fluid.kT > least_kT ? Precision::mixed : Precision::single;
+  constexpr double min_kT = 1e-12;  // for the range of 16 bits
+  return hides_rounding && fluid.kT > min_kT ? Precision::mixed : Precision::single;
 }
 
 }  // namespace seston

@@ -28,31 +28,31 @@ bool switches_contact_off(const PairSettings* pair) {
 
 /// If the case gives a pair with the shell's beads, that decides how near a particle comes. The
 /// contact then lies as deep as it can without letting the particle's centre into the sphere.
-ContactRule particle_contact(const Case& settings, const SphereSource& spheres,
-                             const ParticleType& type, const Units& units) {
+ContactParams particle_contact(const Case& settings, const SphereSource& spheres,
+                               const ParticleType& type, const Units& units) {
   const PairSettings* const pair = pair_between(settings, spheres.type, type.name);
   if (switches_contact_off(pair) || !has_single_beads(settings, type)) return {};
-  const RepulsionRule rule = make_rule(type, units);
+  const RepulsionParams rule = make_params(type, units);
   return {rule, spheres.radius / units.length - (pair != nullptr ? rule.closest() : 0)};
 }
 
 /// The energy is epsilon where the two spheres touch.
-ContactRule sphere_contact(const Case& settings, const SphereSource& one, const SphereSource& other,
-                           const Units& units) {
+ContactParams sphere_contact(const Case& settings, const SphereSource& one,
+                             const SphereSource& other, const Units& units) {
   if (switches_contact_off(pair_between(settings, one.type, other.type))) return {};
   if (&one == &other && sphere_count(one) == 1) return {};
   const ParticleType& first = type_of(settings, one);
   const ParticleType& second = type_of(settings, other);
-  const RepulsionRule rule =
-      make_rule(ParticleType{.wall_distance = (*first.wall_distance + *second.wall_distance) / 2,
-                             .wall_epsilon = std::max(*first.wall_epsilon, *second.wall_epsilon)},
-                units);
+  const RepulsionParams rule =
+      make_params(ParticleType{.wall_distance = (*first.wall_distance + *second.wall_distance) / 2,
+                               .wall_epsilon = std::max(*first.wall_epsilon, *second.wall_epsilon)},
+                  units);
   return {rule, (one.radius + other.radius) / units.length - rule.distance};
 }
 
 /// The stiffness of WCA under a load. The line is exact at no load and at r = sigma, and at most
 /// 14% too high beyond.
-double stiffness_under(const RepulsionRule& rule, double load) {
+double stiffness_under(const RepulsionParams& rule, double load) {
   const double sigma = 2 * rule.distance;
   return (57.15 * rule.potential.epsilon / sigma + 16.62 * load) / sigma;
 }
@@ -93,16 +93,16 @@ class StepLimit {
     if (!model_.repulsions.empty())
       add_contact(stiffness_under(model_.repulsions[type], load(spheres)), 0, "a wall");
 
-    const std::span<const ContactRule> contacts = model_.contacts_of(source);
+    const std::span<const ContactParams> contacts = model_.contacts_of(source);
     for (std::size_t k = 0; k < settings_.types.size(); ++k) {
       if (contacts[k].cutoff() == 0) continue;
       // As for pairs and walls: the stiffness at 1.1 sigma, and a factor of 2 for bonded chains.
-      const RepulsionRule& repulsion = contacts[k].repulsion;
-      add_contact(2 * stiffness(PairRule{repulsion.potential}, 2.2 * repulsion.distance),
+      const RepulsionParams& repulsion = contacts[k].repulsion;
+      add_contact(2 * stiffness(PairParams{repulsion.potential}, 2.2 * repulsion.distance),
                   model_.types[k].inverse_mass, "[types." + settings_.types[k].name + "]");
     }
     for (std::size_t k = 0; k < settings_.particles.size(); ++k) {
-      const ContactRule& contact = contacts[settings_.types.size() + k];
+      const ContactParams& contact = contacts[settings_.types.size() + k];
       if (contact.cutoff() == 0) continue;
       const SphereSource& other = *spheres_in(settings_.particles[k]);
       add_contact(stiffness_under(contact.repulsion, std::max(load(spheres), load(other))),
@@ -123,20 +123,20 @@ class StepLimit {
 
 }  // namespace
 
-std::vector<ContactRule> make_contacts(const ResolvedCase& resolved, const Units& units) {
+std::vector<ContactParams> make_contacts(const ResolvedCase& resolved, const Units& units) {
   const Case& settings = resolved.settings;
-  std::vector<ContactRule> contacts;
+  std::vector<ContactParams> contacts;
   if (!has_spheres(settings)) return contacts;
   for (const ParticleSource& source : settings.particles) {
     const SphereSource* const spheres = resolved.has_bare_shells ? nullptr : spheres_in(source);
     for (const ParticleType& type : settings.types) {
       contacts.push_back(spheres != nullptr ? particle_contact(settings, *spheres, type, units)
-                                            : ContactRule{});
+                                            : ContactParams{});
     }
     for (const ParticleSource& other : settings.particles) {
       contacts.push_back(spheres != nullptr && spheres_in(other) != nullptr
                              ? sphere_contact(settings, *spheres, *spheres_in(other), units)
-                             : ContactRule{});
+                             : ContactParams{});
     }
   }
   return contacts;

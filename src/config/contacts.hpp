@@ -6,7 +6,7 @@
 namespace seston {
 
 /// The table of Spheres::contacts, or none without spheres.
-std::vector<ContactRule> make_contacts(const ResolvedCase& resolved, const Units& units);
+std::vector<ContactParams> make_contacts(const ResolvedCase& resolved, const Units& units);
 
 /// Throws InputError, with the time step that would do, if a sphere's kick is too strong or one of
 /// its contacts too stiff.

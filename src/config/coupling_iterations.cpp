@@ -15,9 +15,9 @@ double tolerance(const Model& model) { return 0.6 * model.fluid->limits.toleranc
 /// The passes are a Chebyshev iteration for eigenvalues between `lowest` and 1. An error e in an
 /// impulse is one of e times its midpoint factor in the temperature. Returns the lowest eigenvalue
 /// for which that stays within the tolerance.
-double lowest_eigenvalue(const Model& model, int passes) {
+double lowest_eigenvalue(const Model& model, int iterations) {
   double own_factor = 1;
-  for (const TypeRule& type : model.types)
+  for (const TypeParams& type : model.types)
     own_factor = std::max<double>(own_factor, midpoint_factor(type, 0));
   for (const BodySource& source : model.body_sources)
     own_factor = std::max(own_factor, source.own_factor);
@@ -25,7 +25,7 @@ double lowest_eigenvalue(const Model& model, int passes) {
   double high = 1;
   for (int halving = 0; halving < 24; ++halving) {
     const double lowest = (low + high) / 2;
-    const double error = 1 / std::cosh(passes * std::acosh((1 + lowest) / (1 - lowest)));
+    const double error = 1 / std::cosh(iterations * std::acosh((1 + lowest) / (1 - lowest)));
     (error * own_factor / lowest < tolerance(model) ? high : low) = lowest;
   }
   return high;
@@ -40,86 +40,90 @@ constexpr std::array mutual_overlap{0.110, 0.047, 0.020};
 /// the fluid and takes some from slow particles. The factors are fits to ideal gases of 0.1 to 3
 /// beads a node, with masses of 1 to 10 nodes, at lattice viscosities from 0.001 to 0.3.
 /// tests/calibration/crowding.py repeats them, and computes the overlaps.
-double temperature_error(const Model& model, const Crowding& crowding) {
+double temperature_error(const Model& model, const StencilOverlap& stencil_overlap) {
   const double overlap = mutual_overlap[model.fluid->stencil - 2];
-  const double heating = overlap * crowding.overshoot_squared / (1 + crowding.overshoot);
+  const double heating =
+      overlap * stencil_overlap.overshoot_squared / (1 + stencil_overlap.overshoot);
 
   // Fixed particles have no temperature to get wrong, and nor have those without friction.
-  const auto rate = [](const TypeRule& type) {
+  const auto rate = [](const TypeParams& type) {
     const double value = type.friction * type.inverse_mass;
     return value > 0 ? value : 1;
   };
   const double slowest = rate(std::ranges::min(model.types, {}, rate));
-  const double friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  const double friction = std::ranges::max(model.types, {}, &TypeParams::friction).friction;
   const double cooling = std::max(0.35 / (1 + 10 * slowest), 0.9 * friction / (1 + 4 * slowest));
-  return std::max(heating, cooling * overlap * crowding.overshoot);
+  return std::max(heating, cooling * overlap * stencil_overlap.overshoot);
 }
 
 /// One pass is exact for what a sphere's beads do together. It cools the fluid's shortest waves
 /// in the shell, by a part of what the beads' friction adds to their midpoint factor.
-bool suits_bodies(const Model& model, const Crowding& crowding) {
+bool suits_bodies(const Model& model, const StencilOverlap& stencil_overlap) {
   const auto is_light = [](const BodySource& source) {
     return source.rule.noise == 0 || source.rule.friction * source.rule.crowd / 2 < 0.09;
   };
-  return std::abs(crowding.rigid_overshoot) < 2 * tolerance(model) &&
+  return std::abs(stencil_overlap.rigid_overshoot) < 2 * tolerance(model) &&
          std::ranges::all_of(model.body_sources, is_light);
 }
 
 /// The part of its slip that the strongest friction takes off through the fluid, in one step.
 double own_overshoot(const Model& model) {
-  return std::ranges::max(model.types, {}, &TypeRule::friction).friction *
+  return std::ranges::max(model.types, {}, &TypeParams::friction).friction *
          self_overlap[model.fluid->stencil - 2];
 }
 
 /// One pass leaves half of the neighbours' impulses out of the flow that a particle feels. This is
 /// that part of its drift, which is its slip and its own flow at a lattice radius of about a cell.
-double slip_error(const Model& model, const Crowding& crowding) {
+double slip_error(const Model& model, const StencilOverlap& stencil_overlap) {
   // Only particles that are held or pulled drift through the fluid as a crowd.
-  const auto is_pulled = [](const TypeRule& type) { return type.force != Double3{}; };
+  const auto is_pulled = [](const TypeParams& type) { return type.force != Double3{}; };
   const bool drifts = !model.anchors.empty() || !model.drives.empty() ||
                       std::ranges::any_of(model.types, is_pulled);
   if (!model.is_driven || !drifts) return 0;
-  const double friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  const double friction = std::ranges::max(model.types, {}, &TypeParams::friction).friction;
   const double own_flow = friction / (6 * std::numbers::pi * model.fluid->viscosities.shear);
-  return crowding.overshoot / 2 / (1 + own_flow);
+  return stencil_overlap.overshoot / 2 / (1 + own_flow);
 }
 
 }  // namespace
 
 bool splits_tails(const Model& model) { return own_overshoot(model) > 0.04; }
 
-int passes_needed(const Model& model, const Crowding& crowding) {
+int iterations_needed(const Model& model, const StencilOverlap& stencil_overlap) {
   // With strong friction, a handful of particles that meet between two censuses would blow up.
   const double meeting = own_overshoot(model);
-  if (meeting < 0.5 && crowding.condition < 1.8 &&
-      temperature_error(model, crowding) < tolerance(model) && slip_error(model, crowding) < 0.02 &&
-      suits_bodies(model, crowding))
+  if (meeting < 0.5 && stencil_overlap.condition < 1.8 &&
+      temperature_error(model, stencil_overlap) < tolerance(model) &&
+      slip_error(model, stencil_overlap) < 0.02 && suits_bodies(model, stencil_overlap))
     return 1;
 
-  const double condition = 1 + 1.25 * (crowding.condition - 1);  // room for the next 500 steps
-  int passes = 2;
-  while (passes <= most_passes && lowest_eigenvalue(model, passes) * condition > 1) ++passes;
-  return passes;
+  const double condition =
+      1 + 1.25 * (stencil_overlap.condition - 1);  // room for the next 500 steps
+  int iterations = 2;
+  while (iterations <= max_iterations && lowest_eigenvalue(model, iterations) * condition > 1)
+    ++iterations;
+  return iterations;
 }
 
-int passes_if_uniform(const Model& model) {
+int iterations_if_uniform(const Model& model) {
   if (model.particle_count == 1) return 1;
   const auto own = float(self_overlap[model.fluid->stencil - 2]);
   const auto others = float(double(model.particle_count) / volume_of(model.box));
-  const TypeRule type = std::ranges::max(model.types, {}, &TypeRule::friction);
+  const TypeParams type = std::ranges::max(model.types, {}, &TypeParams::friction);
   const double overshoot = type.friction * others / midpoint_factor(type, own);
   double condition = midpoint_factor(type, own + others) / midpoint_factor(type, 0);
   for (const BodySource& source : model.body_sources)
     condition = std::max(condition, 1.0 + source.rule.friction * source.rule.crowd / 2);
-  return passes_needed(model, {overshoot, overshoot * overshoot, 0, condition});
+  return iterations_needed(model, {overshoot, overshoot * overshoot, 0, condition});
 }
 
-std::vector<float> relaxations(const Model& model, int passes) {
-  if (passes == 1) return {1};
-  const double lowest = lowest_eigenvalue(model, passes);
-  std::vector<double> roots(passes);
-  for (int k = 0; k < passes; ++k)
-    roots[k] = (1 + lowest + (1 - lowest) * std::cos(std::numbers::pi * (k + 0.5) / passes)) / 2;
+std::vector<float> relaxations(const Model& model, int iterations) {
+  if (iterations == 1) return {1};
+  const double lowest = lowest_eigenvalue(model, iterations);
+  std::vector<double> roots(iterations);
+  for (int k = 0; k < iterations; ++k)
+    roots[k] =
+        (1 + lowest + (1 - lowest) * std::cos(std::numbers::pi * (k + 0.5) / iterations)) / 2;
 
   // In Leja's order, each root is the furthest from those before it, which keeps the sums small.
   for (auto next = roots.begin() + 1; next != roots.end(); ++next) {
@@ -130,7 +134,7 @@ std::vector<float> relaxations(const Model& model, int passes) {
                      return distance;
                    }));
   }
-  std::vector<float> factors(passes);
+  std::vector<float> factors(iterations);
   std::ranges::transform(roots, factors.begin(), [](double root) { return float(1 / root); });
   return factors;
 }

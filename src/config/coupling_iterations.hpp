@@ -8,30 +8,30 @@
 namespace seston {
 
 /// As kernels/coupling/implicit_coupling.hpp measures it.
-struct Crowding {
+struct StencilOverlap {
   double overshoot;  ///< The part of a particle's slip that the others take off too, on average.
   double overshoot_squared;
   double rigid_overshoot;  ///< The part of a body's temperature that one pass gets wrong.
   double condition;        ///< A bound on the midpoint system's condition number.
 };
 
-inline constexpr int most_passes = 64;
+inline constexpr int max_iterations = 64;
 
 /// The run takes a census this often, in steps.
-inline constexpr int census_period = 500;
+inline constexpr int overlap_period = 500;
 
 /// Whether a particle that felt the whole impulse of a swimmer's tail, and not half of it as the
 /// midpoint rule asks, could get a speed that is 1% off.
 bool splits_tails(const Model& model);
 
 /// Enough to keep temperatures within 0.6 of the tolerance, and a driven crowd's slip within 2%. It
-/// may be more than `most_passes`.
-int passes_needed(const Model& model, const Crowding& crowding);
+/// may be more than `max_iterations`.
+int iterations_needed(const Model& model, const StencilOverlap& stencil_overlap);
 
 /// The same for particles that are spread evenly over the box.
-int passes_if_uniform(const Model& model);
+int iterations_if_uniform(const Model& model);
 
 /// The factor of each pass's correction.
-std::vector<float> relaxations(const Model& model, int passes);
+std::vector<float> relaxations(const Model& model, int iterations);
 
 }  // namespace seston

@@ -10,16 +10,16 @@
 namespace seston {
 namespace {
 
-constexpr double least_viscosity = 1e-4;
-constexpr double most_viscosity = 10;
+constexpr double min_viscosity = 1e-4;
+constexpr double max_viscosity = 10;
 
 /// A node's density has the variance kT / c^2, and must stay seven standard deviations above zero.
-constexpr double most_kT = sound_speed_squared / 49;
+constexpr double max_kT = sound_speed_squared / 49;
 
 void check_viscosity(const Case& settings, const char* key, double lattice_value) {
-  if (lattice_value >= least_viscosity && lattice_value <= most_viscosity) return;
-  const bool is_low = lattice_value < least_viscosity;
-  const double bound = is_low ? least_viscosity : most_viscosity;
+  if (lattice_value >= min_viscosity && lattice_value <= max_viscosity) return;
+  const bool is_low = lattice_value < min_viscosity;
+  const double bound = is_low ? min_viscosity : max_viscosity;
   throw settings.error(
       key,
       fmt::format(
@@ -64,7 +64,7 @@ void check_pressure(const Case& settings, const std::string& key, double pressur
   const double sound_squared =
       sound_speed_squared * std::pow(lattice_units(settings).velocity(), 2);
   const double compression = std::abs(pressure) / (settings.fluid->density * sound_squared);
-  if (compression > fluid.most_compression())
+  if (compression > fluid.max_compression())
     throw settings.error(key, compression_advice(fluid, compression, settings.run.dt));
 }
 
@@ -84,11 +84,11 @@ std::string heating_advice(const LatticeFluid& fluid, double speed, double dt) {
 
 std::string compression_advice(const LatticeFluid& fluid, double compression, double dt) {
   // The squared speed of sound grows as 1 / dt^2.
-  const double factor = std::sqrt(0.8 * fluid.most_compression() / compression);
+  const double factor = std::sqrt(0.8 * fluid.max_compression() / compression);
   return fmt::format(
       "changes the fluid's density by {:.2g}%, so it is not incompressible. The limit is {:.2g}%, "
       "or four times run.tolerance. Use a dt of at most {:.3g}",
-      100 * compression, 100 * fluid.most_compression(), round_down(factor * dt));
+      100 * compression, 100 * fluid.max_compression(), round_down(factor * dt));
 }
 
 void check_fluid_stability(const Case& settings) {
@@ -104,13 +104,13 @@ void check_fluid_stability(const Case& settings) {
         fmt::format("is {:.3g} in lattice units (kT dt^2 / (density spacing^5)), {}", lattice.kT,
                     heating_advice(lattice, fastest_prescribed(settings), settings.run.dt)));
   }
-  if (lattice.kT > most_kT) {
+  if (lattice.kT > max_kT) {
     throw settings.error(
         "run.kT",
         fmt::format("is {:.3g} in lattice units, and above {:.2g} the fluid is unstable with any "
                     "run.tolerance. Use a dt of at most {:.3g}",
-                    lattice.kT, most_kT,
-                    round_down(settings.run.dt * std::sqrt(most_kT / lattice.kT))));
+                    lattice.kT, max_kT,
+                    round_down(settings.run.dt * std::sqrt(max_kT / lattice.kT))));
   }
 
   const Double3& box = *settings.box.size;

@@ -36,16 +36,16 @@ struct LatticeFluid {
   double cooling_factor(double speed) const;
 
   /// A node that is faster stops the run. It leaves room for noise.
-  double most_speed() const {
+  double max_speed() const {
     return mach_limit * std::sqrt(sound_speed_squared) + 7 * std::sqrt(kT);
   }
 
   /// A node whose density is further off stops the run. It leaves room for sound and for noise.
-  double most_excess() const { return 0.2 + 9 * std::sqrt(kT / sound_speed_squared); }
+  double max_excess() const { return 0.2 + 9 * std::sqrt(kT / sound_speed_squared); }
 
   /// The most that a part of the fluid may stay compressed by. A flow through it is then off by
   /// half as much.
-  double most_compression() const { return 4 * tolerance; }
+  double max_compression() const { return 4 * tolerance; }
 };
 
 }  // namespace seston

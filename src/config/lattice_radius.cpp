@@ -111,7 +111,7 @@ StencilPowers stencil_powers(int stencil, double k) {
   };
   StencilPowers means;
   for (int sample = 0; sample < samples; ++sample) {
-    constexpr float span = SwimRule::span;
+    constexpr float span = SwimParams::span;
     const float place = (float(sample) + 0.5F) / samples;
     const Complex value = transform(place);
     const Complex slope = (transform(place + span) - transform(place - span)) / (2.0 * span);

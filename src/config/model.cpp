@@ -78,7 +78,7 @@ void add_types(Model& model, const Case& settings) {
     if (type.fixed || type.trap_stiffness) model.anchors.push_back({type.name, model.types.size()});
     model.types.push_back({type.force / units.force(), type.fixed ? 0 : 1 / mass, mass, friction,
                            noise_of(friction, model.kT)});
-    if (has_walls(settings)) model.repulsions.push_back(make_rule(type, units));
+    if (has_walls(settings)) model.repulsions.push_back(make_params(type, units));
     if (has_drives) {
       model.drives.push_back(
           {type.trap_stiffness.value_or(Double3{}) * (units.length / units.force()),
@@ -115,8 +115,8 @@ void choose_window(Model& model, const Ranges& ranges) {
     // Along a closed axis the window may be twice the box, so that the two walls stay apart.
     const int halvings = std::clamp(std::ilogb(model.box[a] / model.window),
                                     model.periodic[a] ? 0 : -1, box_bits - 32);
-    model.space.site_shift[a] = box_bits - 32 - halvings;
-    model.space.site_step[a] = float(std::ldexp(model.box[a], -32 - halvings));
+    model.space.compact_shift[a] = box_bits - 32 - halvings;
+    model.space.compact_step[a] = float(std::ldexp(model.box[a], -32 - halvings));
     model.space.ticks_per_length[a] = double(box_ticks) / model.box[a];
   }
 }
@@ -138,18 +138,18 @@ void add_force_field(Model& model, const Case& settings) {
   for (const PairSettings& pair : settings.pairs) {
     const std::size_t a = index_of(settings.types, pair.types[0]);
     const std::size_t b = index_of(settings.types, pair.types[1]);
-    const PairRule rule = make_rule(pair, model.units, *model.spline);
+    const PairParams rule = make_params(pair, model.units, *model.spline);
     model.pairs[a * type_count + b] = model.pairs[b * type_count + a] = rule;
-    model.has_rare_pairs |= rule.potential.index() >= PairRule::plain_count;
+    model.has_rare_pairs |= rule.potential.index() >= PairParams::plain_count;
     consider(rule, extent_of(pair, settings.run.kT).steep / model.units.length);
   }
   // A table's hard core may have any force. One that no particle survives for a step needs no room.
   if (pieces > 0) {
-    const double heaviest = std::ranges::max(model.types, {}, &TypeRule::mass).mass;
+    const double heaviest = std::ranges::max(model.types, {}, &TypeParams::mass).mass;
     strongest = std::min(strongest, heaviest * model.speed_limit / (model.step * model.step));
   }
   for (const BondSettings& bond : settings.bonds)
-    model.bonds.push_back(make_rule(bond, model.units, model.longest_bond()));
+    model.bonds.push_back(make_params(bond, model.units, model.longest_bond()));
   for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
     const auto [reach, is_bounded] = extent_of(settings.bonds[k], 0);
     consider(model.bonds[k],
@@ -175,17 +175,17 @@ double Model::longest_bond() const {
 
 double Model::longest_dipole() const {
   double longest = 0;
-  for (const SwimRule& rule : swimmers) longest = std::max(longest, std::abs(rule.dipole_length));
+  for (const SwimParams& rule : swimmers) longest = std::max(longest, std::abs(rule.dipole_length));
   return longest;
 }
 
 double Model::probe_reach() const {
   if (!fluid || swimmers.empty()) return 0;
-  return 1.02 * std::max<double>(SwimRule::span, repulsions.empty() ? 0 : longest_dipole());
+  return 1.02 * std::max<double>(SwimParams::span, repulsions.empty() ? 0 : longest_dipole());
 }
 
-Ticks Model::place(const Double3& position, Int3& image) const {
-  Ticks ticks{};
+FixedPosition Model::to_fixed_point(const Double3& position, Int3& image) const {
+  FixedPosition ticks{};
   for (int a = 0; a < 3; ++a) {
     const long double boxes =
         (static_cast<long double>(position[a]) - case_origin[a]) / case_box[a];
@@ -226,14 +226,14 @@ Model make_model(const ResolvedCase& given) {
   add_types(model, settings);
   add_body_sources(model, resolved);
   for (std::size_t k = 0; resolved.angle_count > 0 && k < settings.angles.size(); ++k)
-    model.angles.push_back(make_rule(settings.angles[k], units));
+    model.angles.push_back(make_params(settings.angles[k], units));
 
   // A particle that jumps half a potential's range in one step is no longer being integrated.
   const double hard_range = std::max(ranges.pairs, ranges.bounded_bonds) / units.length;
   model.speed_limit = hard_range > 0 ? hard_range / 2 : shortest_edge(model.box) / 4;
   if (model.fluid) model.speed_limit = std::min(model.speed_limit, coupled_speed_limit);
 
-  for (const RepulsionRule& rule : model.repulsions)
+  for (const RepulsionParams& rule : model.repulsions)
     model.speed_limit = std::min<double>(model.speed_limit, rule.closest());
 
   choose_window(model, ranges);

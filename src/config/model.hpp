@@ -36,7 +36,7 @@ struct FluidModel {
 
 /// A table of particles, as far as it makes rigid bodies.
 struct BodySource {
-  BodyRule rule{};
+  BodyParams rule{};
   double own_factor = 1;  ///< The midpoint factor of a sphere's own motion.
 };
 
@@ -67,18 +67,18 @@ struct Model {
 
   std::int64_t particle_count = 0;
   std::int64_t bond_count = 0;
-  std::vector<TypeRule> types;
-  std::vector<PairRule> pairs;
-  std::vector<BondRule> bonds;
+  std::vector<TypeParams> types;
+  std::vector<PairParams> pairs;
+  std::vector<BondParams> bonds;
   std::shared_ptr<std::vector<SplinePiece>> spline = std::make_shared<std::vector<SplinePiece>>();
 
   // Each of these is empty unless the case has a use for it.
-  std::vector<AngleRule> angles;
-  std::vector<RepulsionRule> repulsions;  ///< These three are for each type.
-  std::vector<DriveRule> drives;
-  std::vector<SwimRule> swimmers;
+  std::vector<AngleParams> angles;
+  std::vector<RepulsionParams> repulsions;  ///< These three are for each type.
+  std::vector<TrapParams> drives;
+  std::vector<SwimParams> swimmers;
   std::vector<BodySource> body_sources;  ///< For each table of particles.
-  std::vector<ContactRule> contacts;     ///< As in Spheres.
+  std::vector<ContactParams> contacts;   ///< As in Spheres.
   std::vector<Anchor> anchors;
   bool has_rare_pairs = false;
 
@@ -100,10 +100,10 @@ struct Model {
   bool is_coupled() const { return fluid && particle_count > 0; }
 
   bool is_plain() const { return angles.empty() && body_sources.empty() && !has_rare_pairs; }
-  bool has_attitudes() const { return !swimmers.empty() || !body_sources.empty(); }
+  bool has_directors() const { return !swimmers.empty() || !body_sources.empty(); }
 
   /// The contacts of one table's spheres: with each type, and then with each table's spheres.
-  std::span<const ContactRule> contacts_of(std::size_t source) const {
+  std::span<const ContactParams> contacts_of(std::size_t source) const {
     const std::size_t row = types.size() + body_sources.size();
     return std::span(contacts).subspan(source * row, row);
   }
@@ -121,7 +121,7 @@ struct Model {
   double completing_kick() const { return substeps() % 2 == 0 ? 0 : step / 2; }
 
   /// The steps that the loads on walls, anchors and rigid bodies are the mean of.
-  int weighed_steps() const { return fluid ? 2 * fluid->substeps : 2; }
+  int force_average_steps() const { return fluid ? 2 * fluid->substeps : 2; }
 
   /// How far from a swimmer it pushes the fluid, and how far it looks at the fluid and its walls.
   double longest_dipole() const;
@@ -132,8 +132,8 @@ struct Model {
   Double3 to_case(const Double3& point) const { return case_origin + point * units.length; }
 
   /// The same for ticks. The boxes that a position crosses are added to `image`.
-  Ticks place(const Double3& position, Int3& image) const;
-  Double3 position_of(const Ticks& at) const {
+  FixedPosition to_fixed_point(const Double3& position, Int3& image) const;
+  Double3 position_of(const FixedPosition& at) const {
     const auto along = [](std::int64_t ticks) {
       return std::min(double(ticks) / box_ticks, 1 - 0x1p-52);
     };
@@ -146,7 +146,7 @@ Model make_model(const ResolvedCase& resolved);
 
 /// The factor of the random impulse that goes with a friction times the time step.
 inline float noise_of(float friction, double kT) {
-  return float(std::sqrt(2 * friction * kT / bell_variance));
+  return float(std::sqrt(2 * friction * kT / byte_sum_variance));
 }
 
 /// A particle in a fluid may cross this many cells in a step.

@@ -46,7 +46,7 @@ double ghost_width(const Model& model, double skin) {
                             model.bond_reach * (model.angles.empty() ? 1 : 2), pushing});
 }
 
-double least_skin(const Model& model) {
+double min_skin(const Model& model) {
   return 0.1 *
          (model.fluid ? std::min(model.interaction_length(), 1.0) : model.interaction_length());
 }
@@ -55,7 +55,7 @@ double least_skin(const Model& model) {
 double thinnest_block(const Model& model, int axis) {
   const double layers = model.fluid ? halo_depth(model, axis) : 0;
   if (model.particle_count == 0) return layers;
-  const double skin = least_skin(model);
+  const double skin = min_skin(model);
   // A box must also be three cells of the neighbour search wide.
   return std::max({ghost_width(model, skin) + (axis == 0 ? slack(model, skin) : 0),
                    1.5 * safety * (model.pair_range + skin), layers});
@@ -107,28 +107,28 @@ RankGrid choose_grid(const Model& model, int rank_count, const Placement& placem
 }
 
 /// A wider skin makes longer lists and fewer rebuilds. Sparse and small systems want a wide one.
-double preferred_skin(const Model& model, double particles_a_rank, bool on_gpu) {
+double preferred_skin(const Model& model, double particles_per_rank, bool on_gpu) {
   const double range = model.pair_range;
   if (range == 0) return 2 * model.interaction_length();
   const double crowd = double(model.particle_count) / volume_of(model.box) * range * range * range;
   if (!on_gpu) return range * (crowd > 0.5 ? 0.4 : 0.8);
   const double skin = range * (crowd > 0.5 ? 0.5 : 0.9);
-  return particles_a_rank < 20000 ? 2 * skin : skin;
+  return particles_per_rank < 20000 ? 2 * skin : skin;
 }
 
 void plan_particles(Plan& plan, const Model& model, const Placement& placement, bool on_gpu) {
   const RankGrid& grid = plan.grid;
   const double rank_count = volume_of(grid.shape().as<double>());
-  const double particles_a_rank = double(model.particle_count) / rank_count;
+  const double particles_per_rank = double(model.particle_count) / rank_count;
 
-  double most_skin = model.window / 16;
+  double max_skin = model.window / 16;
   Double3 blocks{INFINITY, INFINITY, INFINITY};
   for (int a = 0; a < 3; ++a) {
-    most_skin = std::min(most_skin, model.box[a] / 4);
+    max_skin = std::min(max_skin, model.box[a] / 4);
     if (!grid.is_exchanged(a)) continue;
     const double block = model.box[a] * grid.smallest_block()[a] / grid.cells()[a];
     blocks[a] = block;
-    most_skin = std::min({most_skin, block / 2, model.box[a] / (3 * safety) - model.pair_range});
+    max_skin = std::min({max_skin, block / 2, model.box[a] / (3 * safety) - model.pair_range});
   }
   if (model.fluid) {
     // A stencil must stay within the halo, or within one period of a box that wraps in place.
@@ -136,29 +136,29 @@ void plan_particles(Plan& plan, const Model& model, const Placement& placement, 
     for (int a = 0; a < 3; ++a)
       if (model.periodic[a])
         layers = std::min(layers, model.box[a] - std::ceil(model.longest_dipole()) - 0.5);
-    most_skin =
-        std::min(most_skin, 2 * layers + 1 - model.fluid->stencil - coupled_speed_limit - 0.05);
+    max_skin =
+        std::min(max_skin, 2 * layers + 1 - model.fluid->stencil - coupled_speed_limit - 0.05);
   }
   const double wanted = placement.skin ? *placement.skin / model.units.length
-                                       : preferred_skin(model, particles_a_rank, on_gpu);
-  plan.skin = std::min(wanted, most_skin);
+                                       : preferred_skin(model, particles_per_rank, on_gpu);
+  plan.skin = std::min(wanted, max_skin);
   const auto widest = [&] {
     return std::min({blocks.x - slack(model, plan.skin), blocks.y, blocks.z});
   };
-  while (ghost_width(model, plan.skin) > widest() && plan.skin > least_skin(model))
-    plan.skin = std::max(0.9 * plan.skin, least_skin(model));
+  while (ghost_width(model, plan.skin) > widest() && plan.skin > min_skin(model))
+    plan.skin = std::max(0.9 * plan.skin, min_skin(model));
   plan.ghost_width = ghost_width(model, plan.skin);
   plan.slack = slack(model, plan.skin);
   plan.widest_ghosts = widest();
   plan.may_skip_blocks = safety * model.speed_limit + plan.skin / 2 > plan.widest_ghosts;
 
   // Empty cells cost time and memory too, so a sparse system gets large ones.
-  const double nodes_a_rank = model.fluid ? volume_of(model.box) / rank_count : 0;
-  const double most_cells =
-      std::max(4 * particles_a_rank + nodes_a_rank / 16, on_gpu ? 32768.0 : 4096.0);
+  const double nodes_per_rank = model.fluid ? volume_of(model.box) / rank_count : 0;
+  const double max_cells =
+      std::max(4 * particles_per_rank + nodes_per_rank / 16, on_gpu ? 32768.0 : 4096.0);
   plan.cell_size = model.pair_range > 0 ? safety * (model.pair_range + plan.skin) : 0;
   const double coarse =
-      std::min(std::cbrt(volume_of(model.box) / rank_count / most_cells), model.window / 8);
+      std::min(std::cbrt(volume_of(model.box) / rank_count / max_cells), model.window / 8);
   plan.cell_size = std::max(plan.cell_size, coarse);
 }
 
@@ -198,13 +198,13 @@ Plan make_plan(const Model& model, int rank_count, const Placement& placement, b
 
 namespace {
 
-double nodes_a_rank(const Model& model, const Plan& plan) {
+double nodes_per_rank(const Model& model, const Plan& plan) {
   if (!model.fluid) return 0;
   return double(
       Lattice(model.fluid->cells, {{}, plan.grid.largest_block()}, plan.fluid_halo).stored_count());
 }
 
-double particles_a_rank(const Model& model, const Plan& plan) {
+double particles_per_rank(const Model& model, const Plan& plan) {
   double share = 1;
   for (int a = 0; a < 3; ++a)
     share *= plan.grid.is_exchanged(a)
@@ -215,20 +215,20 @@ double particles_a_rank(const Model& model, const Plan& plan) {
 
 }  // namespace
 
-double bytes_a_rank(const Model& model, const Plan& plan) {
+double bytes_per_rank(const Model& model, const Plan& plan) {
   const double particle_bytes =
-      260 + (model.has_attitudes() ? 70 : 0) + (model.angles.empty() ? 0 : 100);
+      260 + (model.has_directors() ? 70 : 0) + (model.angles.empty() ? 0 : 100);
   const double neighbours = double(model.particle_count) / volume_of(model.box) * 4.19 *
                             std::pow(model.pair_range > 0 ? model.pair_range + plan.skin : 0, 3);
   const double node_bytes = model.fluid ? 2.0 * double(model.fluid->layout().bytes()) + 4 : 0;
-  return nodes_a_rank(model, plan) * node_bytes +
-         particles_a_rank(model, plan) * (particle_bytes + sizeof(Index) * neighbours);
+  return nodes_per_rank(model, plan) * node_bytes +
+         particles_per_rank(model, plan) * (particle_bytes + sizeof(Index) * neighbours);
 }
 
 void check_memory(const Model& model, const Plan& plan, const MemoryLimit& available) {
-  const double needed = bytes_a_rank(model, plan);
-  const double too_many = std::max(nodes_a_rank(model, plan) / std::numeric_limits<Index>::max(),
-                                   particles_a_rank(model, plan) / max_rank_particles);
+  const double needed = bytes_per_rank(model, plan);
+  const double too_many = std::max(nodes_per_rank(model, plan) / std::numeric_limits<Index>::max(),
+                                   particles_per_rank(model, plan) / max_rank_particles);
   const double excess = std::max(needed / double(available.bytes), too_many);
   if (excess <= 1) return;
   const std::string problem =

@@ -31,7 +31,7 @@ struct Plan {
 Plan make_plan(const Model& model, int rank_count, const Placement& placement, bool on_gpu);
 
 /// The device memory that the largest block needs, if its particles are spread evenly.
-double bytes_a_rank(const Model& model, const Plan& plan);
+double bytes_per_rank(const Model& model, const Plan& plan);
 
 /// Throws InputError if that is more than `available`, or more than a rank can index.
 void check_memory(const Model& model, const Plan& plan, const MemoryLimit& available);

@@ -59,20 +59,20 @@ CosineAngle convert(const CosineAngleSettings& given, const Units& units) {
   return {given.k / units.energy()};
 }
 
-BondRule convert(const HarmonicSettings& given, const Units& units, double longest) {
+BondParams convert(const HarmonicSettings& given, const Units& units, double longest) {
   return {Harmonic{spring(given.k, units), float(given.length / units.length)}, square(longest)};
 }
 BondExtent extent(const HarmonicSettings& given, double kT) {
   return {given.length + (given.k > 0 ? 6 * std::sqrt(kT / given.k) : 0), false};
 }
 
-BondRule convert(const FeneSettings& given, const Units& units, double /*longest*/) {
+BondParams convert(const FeneSettings& given, const Units& units, double /*longest*/) {
   const float r_max_squared = square(given.r_max / units.length);
   return {Fene{spring(given.k, units), r_max_squared}, r_max_squared};
 }
 BondExtent extent(const FeneSettings& given, double /*kT*/) { return {given.r_max, true}; }
 
-BondRule convert(const KremerGrestSettings& given, const Units& units, double /*longest*/) {
+BondParams convert(const KremerGrestSettings& given, const Units& units, double /*longest*/) {
   const LennardJonesSettings core = wca(given.epsilon, given.sigma);
   const Fene fene{spring(given.k, units), square(given.r_max / units.length)};
 
@@ -102,10 +102,11 @@ BondExtent extent_of(const BondSettings& bond, double kT) {
   return std::visit([kT](const auto& given) { return extent(given, kT); }, bond.potential);
 }
 
-PairRule make_rule(const PairSettings& pair, const Units& units, std::vector<SplinePiece>& spline) {
+PairParams make_params(const PairSettings& pair, const Units& units,
+                       std::vector<SplinePiece>& spline) {
   const auto cutoff = float(extent_of(pair, 0).cutoff / units.length);
   return std::visit(
-      [&]<class Settings>(const Settings& given) -> PairRule {
+      [&]<class Settings>(const Settings& given) -> PairParams {
         if constexpr (std::is_same_v<Settings, TableSettings>) {
           const std::vector<SplinePiece> pieces = fit_spline(given, units);
           return {Tabulated{&*spline.insert(spline.end(), pieces.begin(), pieces.end()),
@@ -118,22 +119,22 @@ PairRule make_rule(const PairSettings& pair, const Units& units, std::vector<Spl
       pair.potential);
 }
 
-AngleRule make_rule(const AngleSettings& angle, const Units& units) {
-  return std::visit([&](const auto& given) { return AngleRule(convert(given, units)); },
+AngleParams make_params(const AngleSettings& angle, const Units& units) {
+  return std::visit([&](const auto& given) { return AngleParams(convert(given, units)); },
                     angle.potential);
 }
 
-RepulsionRule make_rule(const ParticleType& type, const Units& units) {
+RepulsionParams make_params(const ParticleType& type, const Units& units) {
   return {convert(wca(*type.wall_epsilon, 2 * *type.wall_distance), units),
           float(*type.wall_distance / units.length)};
 }
 
-BondRule make_rule(const BondSettings& bond, const Units& units, double longest) {
+BondParams make_params(const BondSettings& bond, const Units& units, double longest) {
   return std::visit([&](const auto& given) { return convert(given, units, longest); },
                     bond.potential);
 }
 
-double likeliest_length(const BondRule& bond, const PairRule& pair, double kT, double reach) {
+double likeliest_length(const BondParams& bond, const PairParams& pair, double kT, double reach) {
   constexpr int samples = 4096;
   const double cutoff = bond.replaces_pair ? 0 : pair.cutoff;
   const double end = std::min(2 * std::max(reach, cutoff), std::sqrt(double{bond.longest_squared}));

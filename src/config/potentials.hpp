@@ -37,18 +37,19 @@ struct BondExtent {
 BondExtent extent_of(const BondSettings& bond, double kT);
 
 /// A table's pieces are added to `spline`, which must have room for them.
-PairRule make_rule(const PairSettings& pair, const Units& units, std::vector<SplinePiece>& spline);
+PairParams make_params(const PairSettings& pair, const Units& units,
+                       std::vector<SplinePiece>& spline);
 
-AngleRule make_rule(const AngleSettings& angle, const Units& units);
+AngleParams make_params(const AngleSettings& angle, const Units& units);
 
 /// For a type whose repulsion from walls is resolved.
-RepulsionRule make_rule(const ParticleType& type, const Units& units);
+RepulsionParams make_params(const ParticleType& type, const Units& units);
 
 /// A bond that has no limit of its own breaks at `longest`, in the engine's units.
-BondRule make_rule(const BondSettings& bond, const Units& units, double longest);
+BondParams make_params(const BondSettings& bond, const Units& units, double longest);
 
 /// The likeliest length of a bond, with its particles' pair potential. All in the engine's units.
-double likeliest_length(const BondRule& bond, const PairRule& pair, double kT, double reach);
+double likeliest_length(const BondParams& bond, const PairParams& pair, double kT, double reach);
 
 /// The length of a chain's bonds when it is generated, and the distance at which two types touch.
 double bond_length(const Case& settings, const Model& model, const ChainSource& chains);

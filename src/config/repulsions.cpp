@@ -211,7 +211,7 @@ class Holder {
 
 /// For a case in which nothing moves: a millionth of the energy at which inertia and friction are
 /// alike over sigma. That is below kT for a colloid in water, and stable at any allowed viscosity.
-double least_epsilon(const Case& settings, const ParticleType& type, double sigma) {
+double min_epsilon(const Case& settings, const ParticleType& type, double sigma) {
   const double viscous = settings.fluid ? std::pow(dynamic_viscosity(*settings.fluid), 2) /
                                               settings.fluid->density * sigma
                                         : std::pow(*type.friction * sigma, 2) / *type.mass;
@@ -244,7 +244,7 @@ void resolve_repulsion(const ResolvedCase& resolved, const Case* earlier, Partic
 
   const double sigma = 2 * *type.wall_distance;
   double epsilon = std::max({Holder(settings, sigma).holding(type, start_speed(resolved, type)),
-                             pair ? pair->energy : 0, least_epsilon(settings, type, sigma)});
+                             pair ? pair->energy : 0, min_epsilon(settings, type, sigma)});
   // A quarter of the last stage's epsilon holds the motion that is left of it: up to 26 kT.
   const std::size_t before = earlier != nullptr ? index_of(earlier->types, type.name) : 0;
   if (earlier != nullptr && before < earlier->types.size())

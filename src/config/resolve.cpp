@@ -120,11 +120,11 @@ Int3 count_cells(const Case& settings) {
   for (int a = 0; a < 3; ++a) {
     const double count =
         fluid.cells ? (*fluid.cells)[a] : std::max(std::round(box[a] / spacing), 1.0);
-    if (count > LatticeMap::most_cells) {
+    if (count > LatticeMap::max_cells) {
       throw settings.error(key,
                            fmt::format("the box is too large: it has {:.0f} cells along {}, and "
                                        "the limit is {}",
-                                       count, "xyz"[a], LatticeMap::most_cells));
+                                       count, "xyz"[a], LatticeMap::max_cells));
     }
     cells[a] = static_cast<int>(count);
     if (agree(count * spacing, box[a], box[a])) continue;
@@ -205,7 +205,7 @@ std::string to_text(const Double3& v) {
   return fmt::format("[{:.10g}, {:.10g}, {:.10g}]", v.x, v.y, v.z);
 }
 
-void settle(ResolvedCase& resolved, const Case* earlier) {
+void fill_defaults(ResolvedCase& resolved, const Case* earlier) {
   Case& settings = resolved.settings;
   settings.box.origin = settings.box.origin.value_or(Double3{});
   validate(settings);  // regions can now be held against the box
@@ -227,7 +227,7 @@ ResolvedCase resolve(const Case& given, MPI_Comm ranks) {
   collectively(ranks, [&] {
     validate(given);
     count_particles(resolved);
-    settle(resolved);
+    fill_defaults(resolved);
     check_room(resolved.settings, make_model(resolved));
     if (rank_in(ranks) == 0) check_voxel_values(given, resolved.notes);
   });

@@ -40,7 +40,7 @@ ResolvedCase resolve(const Case& given, MPI_Comm ranks);
 
 /// The part of that which needs no file, once the box and the counts are known. `earlier` is the
 /// resolved case of the stage before. Local.
-void settle(ResolvedCase& resolved, const Case* earlier = nullptr);
+void fill_defaults(ResolvedCase& resolved, const Case* earlier = nullptr);
 
 /// The case as the engine takes it, in which unused tables have no effect.
 inline ResolvedCase without_unused(ResolvedCase resolved) {

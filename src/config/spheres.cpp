@@ -17,13 +17,13 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr double least_radius = 2;  // in cells
-constexpr std::int64_t most_beads = 1 << 24;
+constexpr double min_radius = 2;  // in cells
+constexpr std::int64_t max_beads = 1 << 24;
 
 /// The slip length is at most this part of the radius. Below so many cells, the fit further down
 /// fails.
-constexpr double most_slip = 1.0 / 32;
-constexpr double least_slip = 0.08;
+constexpr double max_slip = 1.0 / 32;
+constexpr double min_slip = 0.08;
 
 /// For stencils of 2, 3 and 4 points: the slip that a sheet makes with a unit impulse for each
 /// area. tests/calibration/spheres.py derives them.
@@ -59,7 +59,7 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
   // One pass needs friction crowd < 0.18 (see passes.cpp). 0.15 leaves room for a smaller shell.
   const double in_one_pass = 0.15 / sheet_response[settings.fluid->stencil - 2];
   const double slip_length =
-      std::min(most_slip * radius, std::max(viscosity / in_one_pass, least_slip));
+      std::min(max_slip * radius, std::max(viscosity / in_one_pass, min_slip));
   const double usual = area_of(radius) * viscosity / slip_length;
   if (spheres.shell_radius && !spheres.friction) {
     const double rest =
@@ -116,13 +116,13 @@ std::int64_t count_sphere_beads(Case& settings) {
     const FluidSettings& fluid = *settings.fluid;
     const Double3& box = *settings.box.size;
     const double spacing = fluid.cells ? box.x / fluid.cells->x : *fluid.spacing;
-    if (spheres.radius < least_radius * spacing * (1 - 1e-9)) {
+    if (spheres.radius < min_radius * spacing * (1 - 1e-9)) {
       throw settings.error(
           key + ".radius",
           fmt::format(
               "must be at least {} cells, {:.6g}. Use a finer lattice, or single beads with "
               "a radius in their [types] table",
-              least_radius, least_radius * spacing));
+              min_radius, min_radius * spacing));
     }
     if (2 * std::max(spheres.radius, spheres.shell_radius.value_or(0)) >=
         std::min({box.x, box.y, box.z}))
@@ -130,9 +130,9 @@ std::int64_t count_sphere_beads(Case& settings) {
 
     const double cells = area_of(spheres.radius / spacing);
     spheres.beads = spheres.beads.value_or(std::llround(cells));
-    if (*spheres.beads > most_beads) {
+    if (*spheres.beads > max_beads) {
       throw settings.error(key + ".beads", fmt::format("a sphere can have at most {} beads, not {}",
-                                                       most_beads, *spheres.beads));
+                                                       max_beads, *spheres.beads));
     }
     if (2 * double(*spheres.beads) < cells && !spheres.shell_radius) {
       throw settings.error(
@@ -190,9 +190,9 @@ double enclosed_mass(const Case& settings, const SphereSource& spheres) {
 
 double moving_mass(const Case& settings, const ParticleType& type) {
   // A tangential force on a bead accelerates it by 1 / mass + radius^2 / (2/5 mass radius^2).
-  constexpr double most_inverse_mass = 3.5;
+  constexpr double max_inverse_mass = 3.5;
   const SphereSource* const spheres = spheres_of(settings, type);
-  return spheres != nullptr ? *spheres->mass / most_inverse_mass : *type.mass;
+  return spheres != nullptr ? *spheres->mass / max_inverse_mass : *type.mass;
 }
 
 BodySource make_body_source(const SphereSource& spheres, const ResolvedCase& resolved,

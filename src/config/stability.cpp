@@ -13,9 +13,9 @@ namespace seston {
 namespace {
 
 /// In the engine's units. Sums of masses and momenta hold no more.
-constexpr double most_mass = 1e13;
+constexpr double max_mass = 1e13;
 /// Velocity Verlet is stable up to 2, and a chain vibrates sqrt(2) times as fast as two beads.
-constexpr double most_frequency = 1.4;
+constexpr double max_frequency = 1.4;
 
 void check_fits_box(const Case& settings, const std::string& key, double range) {
   const Double3 box = *settings.box.size;
@@ -91,8 +91,8 @@ Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model) {
   }
   for (std::size_t k = 0; k < model.repulsions.size(); ++k) {
     if (spheres_of(settings, settings.types[k]) != nullptr) continue;  // see contacts.cpp
-    const RepulsionRule& rule = model.repulsions[k];
-    consider(stiffness(PairRule{rule.potential}, 2.2 * rule.distance), inverse_mass_of(k),
+    const RepulsionParams& rule = model.repulsions[k];
+    consider(stiffness(PairParams{rule.potential}, 2.2 * rule.distance), inverse_mass_of(k),
              "types." + settings.types[k].name + ".wall_epsilon");
   }
   for (std::size_t k = 0; k < model.drives.size(); ++k) {
@@ -108,7 +108,7 @@ Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model) {
   // file with rigid molecules, inside which they do not act.
   const double known = std::ranges::any_of(settings.particles, has_rigid_molecules)
                            ? 0
-                           : 1 / std::ranges::max(model.types, {}, &TypeRule::mass).mass;
+                           : 1 / std::ranges::max(model.types, {}, &TypeParams::mass).mass;
   const auto inverse_mass_in = [&](const auto& uses) {
     double inverse_mass = known;
     for (const ParticleSource& source : settings.particles) {
@@ -169,21 +169,21 @@ void check_particle_stability(const ResolvedCase& resolved) {
                                   model.speed_limit * model.units.length));
   }
   for (std::size_t k = 0; k < model.types.size(); ++k) {
-    if (model.types[k].mass <= most_mass || !usage.has(settings.types[k])) continue;
+    if (model.types[k].mass <= max_mass || !usage.has(settings.types[k])) continue;
     throw settings.error(
         "types." + settings.types[k].name + ".mass",
         fmt::format(
             "{} is {:.3g} times the mass of {}, and the limit is {:g}; give it in the case's units",
             *settings.types[k].mass, model.types[k].mass,
-            model.fluid ? "a fluid node" : "the lightest type", most_mass));
+            model.fluid ? "a fluid node" : "the lightest type", max_mass));
   }
   const auto [frequency, key] = fastest_vibration(resolved, model);
-  if (!(frequency <= most_frequency)) {
+  if (!(frequency <= max_frequency)) {
     throw settings.error(
         "run.dt",
         fmt::format("{} is unstable for [{}], which vibrates by {:.3g} radians a step; use a dt "
                     "well below {:.3g}",
-                    settings.run.dt, key, frequency, settings.run.dt * most_frequency / frequency));
+                    settings.run.dt, key, frequency, settings.run.dt * max_frequency / frequency));
   }
   check_sphere_stability(settings, model);
   for (std::size_t k = 0; k < model.types.size(); ++k) {

@@ -127,7 +127,7 @@ std::string summarize(const ResolvedCase& resolved, int rank_count, const Placem
   if (model.fluid) describe_fluid(text, settings, model);
   if (model.particle_count > 0) describe_particles(text, resolved, model);
   if (model.is_coupled()) {
-    const int count = iterations.value_or(passes_if_uniform(model));
+    const int count = iterations.value_or(iterations_if_uniform(model));
     add_line(text, "coupling", "{} iteration{} of the friction in each step of the fluid, {}",
              count, count == 1 ? "" : "s",
              iterations ? "as the particles stand" : "if the particles are spread evenly");
@@ -139,7 +139,7 @@ std::string summarize(const ResolvedCase& resolved, int rank_count, const Placem
   add_line(text, "ranks", "{} as {} x {} x {}, blocks of up to {:.4g} x {:.4g} x {:.4g}",
            rank_count, shape.x, shape.y, shape.z, block.x / cells.x, block.y / cells.y,
            block.z / cells.z);
-  add_line(text, "memory", "about {:.3g} GB a rank", bytes_a_rank(model, plan) / 1e9);
+  add_line(text, "memory", "about {:.3g} GB a rank", bytes_per_rank(model, plan) / 1e9);
   for (const std::string& note : resolved.notes) add_line(text, "note", "{}", note);
   for (const std::string& note : case_notes(resolved)) add_line(text, "note", "{}", note);
   return text;

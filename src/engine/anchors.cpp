@@ -2,24 +2,24 @@
 
 namespace seston {
 
-Anchors::Anchors(const Model& model, const Neighbourhood& around, const Particles& particles)
+Anchors::Anchors(const Model& model, const Domain& domain, const Particles& particles)
     : model_(model),
-      around_(around),
+      domain_(domain),
       particles_(particles),
-      sums_(around.device, model.anchors.empty() ? 0 : 3 * model.types.size()) {}
+      sums_(domain.device, model.anchors.empty() ? 0 : 3 * model.types.size()) {}
 
-void Anchors::add_kicks(const Step& step, const Fields& fields) const {
-  if (!step.weighs || model_.anchors.empty()) return;
-  around_.device.fill(sums_.data(), 0, sums_.capacity() * sizeof(ExactSum));
+void Anchors::add_kicks(const Step& step, const ExternalForceTerms& fields) const {
+  if (!step.sums_forces || model_.anchors.empty()) return;
+  domain_.device.fill(sums_.data(), 0, sums_.capacity() * sizeof(ExactSum));
   const Index count = particles_.store().own_count();
-  for_each(around_.device, count + fields.spheres.share.count,
+  for_each(domain_.device, count + fields.spheres.share.count,
            SumAnchorKicks{fields, count, {sums_.data()}});
 }
 
 void Anchors::add_friction(const Step& step) const {
-  if (!step.weighs || model_.anchors.empty()) return;
+  if (!step.sums_forces || model_.anchors.empty()) return;
   const Motion motion = particles_.motion(step);
-  for_each(around_.device, particles_.store().own_count(),
+  for_each(domain_.device, particles_.store().own_count(),
            SumAnchorFriction{motion.forces.particles, motion.types, {sums_.data()}});
 }
 
@@ -28,7 +28,7 @@ std::vector<double> Anchors::loads() const {
   std::vector<ExactSum> sums;
   for (const Anchor& anchor : model_.anchors)
     for (int a = 0; a < 3; ++a) sums.push_back(by_type[3 * anchor.type + a]);
-  return around_.ranks.sum(std::move(sums));
+  return domain_.ranks.sum(std::move(sums));
 }
 
 }  // namespace seston

@@ -11,10 +11,10 @@ namespace seston {
 /// Does nothing in other steps, or if the case has no such type.
 class Anchors {
  public:
-  Anchors(const Model& model, const Neighbourhood& around, const Particles& particles);
+  Anchors(const Model& model, const Domain& domain, const Particles& particles);
 
   /// Begins a step's sums. Call it before the particles move.
-  void add_kicks(const Step& step, const Fields& fields) const;
+  void add_kicks(const Step& step, const ExternalForceTerms& fields) const;
 
   /// Call it after each pass of friction with a fluid.
   void add_friction(const Step& step) const;
@@ -24,7 +24,7 @@ class Anchors {
 
  private:
   const Model& model_;
-  Neighbourhood around_;
+  Domain domain_;
   const Particles& particles_;
   Buffer<ExactSum> sums_;
 };

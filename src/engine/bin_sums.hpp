@@ -11,7 +11,7 @@ namespace seston {
 
 class BinSums {
  public:
-  explicit BinSums(const Neighbourhood& around) : ranks_(around.ranks), bins_(around.device) {}
+  explicit BinSums(const Domain& domain) : ranks_(domain.ranks), bins_(domain.device) {}
 
   /// `launch` takes the Bins, which hold `size` sums. Collective.
   template <class Launch>
@@ -19,7 +19,7 @@ class BinSums {
     const std::size_t copies =
         bins_.device().is_gpu() ? std::clamp<std::size_t>((1 << 15) / size, 1, 32) : 1;
     std::vector<ExactSum> sums(copies * size);
-    bins_.make_room(sums.size());
+    bins_.reserve(sums.size());
     bins_.fill_bytes(0, sums.size());
     launch(Bins{bins_.data(), static_cast<Index>(copies), static_cast<Index>(size)});
     bins_.download(sums);
@@ -30,7 +30,7 @@ class BinSums {
   }
 
  private:
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   Buffer<ExactSum> bins_;
 };
 

@@ -6,8 +6,8 @@
 namespace seston {
 namespace {
 
-std::vector<BodyRule> rules_of(const Model& model, const std::vector<BodyState>& states) {
-  std::vector<BodyRule> rules;
+std::vector<BodyParams> rules_of(const Model& model, const std::vector<BodyState>& states) {
+  std::vector<BodyParams> rules;
   rules.reserve(states.size());
   for (const BodyState& body : states) rules.push_back(model.body_sources[body.source].rule);
   return rules;
@@ -15,10 +15,10 @@ std::vector<BodyRule> rules_of(const Model& model, const std::vector<BodyState>&
 
 /// The sums hold the momentum and the friction of the largest body, with room to spare.
 float scale_of(const Model& model, const std::vector<BodyState>& states) {
-  const double type_friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
+  const double type_friction = std::ranges::max(model.types, {}, &TypeParams::friction).friction;
   double largest = 0;
   for (const BodyState& body : states) {
-    const BodyRule& rule = model.body_sources[body.source].rule;
+    const BodyParams& rule = model.body_sources[body.source].rule;
     largest =
         std::max(largest, body.mass + body.beads * (rule.is_shell ? rule.friction : type_friction));
   }
@@ -27,22 +27,22 @@ float scale_of(const Model& model, const std::vector<BodyState>& states) {
 
 }  // namespace
 
-Bodies::Bodies(const Model& model, const Neighbourhood& around, const Particles& particles,
-               ParticleFields& fields, const std::vector<BodyState>& states, double longest_arm)
+Bodies::Bodies(const Model& model, const Domain& domain, const Particles& particles,
+               ExternalForces& fields, const std::vector<BodyState>& states, double longest_arm)
     : model_(model),
-      around_(around),
+      domain_(domain),
       particles_(particles),
       fields_(fields),
       longest_arm_(longest_arm > 0 ? longest_arm : 1),
       scale_(scale_of(model, states)),
-      rules_(around.device, rules_of(model, states)),
-      states_(around.device, states),
-      completed_(around.device, states.size()),
-      poses_(around.device, states.size()),
-      sums_(around.device, std::vector<BodySums>(states.size())),
-      shares_(around.device),
-      beads_(around.device),
-      contacts_(model, around, rules_, states_, sums_, scale_) {
+      rules_(domain.device, rules_of(model, states)),
+      states_(domain.device, states),
+      completed_(domain.device, states.size()),
+      poses_(domain.device, states.size()),
+      sums_(domain.device, std::vector<BodySums>(states.size())),
+      shares_(domain.device),
+      beads_(domain.device),
+      contacts_(model, domain, rules_, states_, sums_, scale_) {
   fields.set_spheres(contacts_.view());
   for (const BodyState& body : states) {
     bead_count_ += body.beads;
@@ -56,75 +56,75 @@ BodyArrays Bodies::arrays(const Step& step) const {
 }
 
 void Bodies::rebuild() {
-  const Phase phase(around_.device, "body lists");
-  shares_.make_room(particle_count());
-  beads_.sort(particle_count(), count() + 1, BodyKeys{particles_.store().arrays().attitudes}, 1);
+  const Phase phase(domain_.device, "body lists");
+  shares_.reserve(particle_count());
+  beads_.sort(particle_count(), count() + 1, BodyKeys{particles_.store().arrays().directors}, 1);
 }
 
 template <int TermCount>
-void Bodies::sum_shares(const Step& step) {
-  using Sum = SumShares<TermCount>;
-  for_each(around_.device, (particle_count() + Sum::run - 1) / Sum::run,
+void Bodies::sum_bead_impulses(const Step& step) {
+  using Sum = SumBeadImpulses<TermCount>;
+  for_each(domain_.device, (particle_count() + Sum::run - 1) / Sum::run,
            Sum{arrays(step), beads_.view(), particle_count()});
-  if (around_.ranks.count() == 1) return;
+  if (domain_.ranks.count() == 1) return;
   std::vector<BodySums> sums = sums_.download();
-  around_.ranks.sum_in_place(std::span(sums.front().terms.data(), sums.size() * BodySums::count));
+  domain_.ranks.sum_in_place(std::span(sums.front().terms.data(), sums.size() * BodySums::count));
   sums_.upload(sums);
 }
 
 void Bodies::add_virial(const Step& step) {
-  if (step.weighs)
-    add_each(virial_, sum_each(around_.device, particle_count(), RigidVirial{arrays(step)}));
+  if (step.sums_forces)
+    add_each(virial_, sum_each(domain_.device, particle_count(), RigidVirial{arrays(step)}));
 }
 
 std::vector<double> Bodies::virial() const {
-  std::vector<double> virial = around_.ranks.sum(std::vector(virial_.begin(), virial_.end()));
+  std::vector<double> virial = domain_.ranks.sum(std::vector(virial_.begin(), virial_.end()));
   for (double& term : virial) term /= model_.step;
   return virial;
 }
 
 void Bodies::gather_kicks(const Step& step) {
   if (!std::exchange(has_poses_, true))
-    for_each(around_.device, count(), DriftBodies{arrays(step), 0});
-  const Fields fields = fields_.with_recoil(step);
+    for_each(domain_.device, count(), DriftBodies{arrays(step), 0});
+  const ExternalForceTerms fields = fields_.with_recoil(step);
   if (model_.solids || has_molecules_) {
-    for_each(around_.device, particle_count(), GatherKicks<true>{arrays(step), fields});
+    for_each(domain_.device, particle_count(), GatherKicks<true>{arrays(step), fields});
   } else {
-    for_each(around_.device, particle_count(), GatherKicks<false>{arrays(step), fields});
+    for_each(domain_.device, particle_count(), GatherKicks<false>{arrays(step), fields});
   }
   const Index items = contacts_.items_per_sphere();
   if (fields.spheres.sphere_cutoff > 0 || fields.drives.rules != nullptr)
-    for_each(around_.device, std::size_t{fields.spheres.share.count} * items,
+    for_each(domain_.device, std::size_t{fields.spheres.share.count} * items,
              KickSpheres{fields, items});
-  sum_shares<BodySums::damping>(step);
+  sum_bead_impulses<BodySums::damping>(step);
 }
 
 void Bodies::begin_step(const Step& step) {
-  const Phase phase(around_.device, "bodies, kick");
+  const Phase phase(domain_.device, "bodies, kick");
   gather_kicks(step);
   virial_ = {};
   add_virial(step);
-  for_each(around_.device, count(), KickBodies{arrays(step), states_.data(), model_.step / 2});
-  for_each(around_.device, particle_count(), PlaceBeads{arrays(step), false});
+  for_each(domain_.device, count(), KickBodies{arrays(step), states_.data(), model_.step / 2});
+  for_each(domain_.device, particle_count(), PlaceBeads{arrays(step), false});
 }
 
 template <class Real>
-void Bodies::rub(const FrictionPass<Real>& pass, const Step& step) {
-  const Phase phase(around_.device, "bodies, friction");
-  for_each(around_.device, particle_count(), RubBeads<Real>{arrays(step), pass});
-  sum_shares<BodySums::count>(step);
-  for_each(around_.device, count(), RubBodies{arrays(step)});
+void Bodies::apply_friction(const FrictionIteration<Real>& iteration, const Step& step) {
+  const Phase phase(domain_.device, "bodies, friction");
+  for_each(domain_.device, particle_count(), ApplyBeadFriction<Real>{arrays(step), iteration});
+  sum_bead_impulses<BodySums::count>(step);
+  for_each(domain_.device, count(), ApplyBodyFriction{arrays(step)});
   add_virial(step);
   if (model_.fluid)
-    for_each(around_.device, particle_count(), SettleBeads<Real>{arrays(step), pass});
+    for_each(domain_.device, particle_count(), RecordBeadImpulses<Real>{arrays(step), iteration});
 }
-template void Bodies::rub(const FrictionPass<float>&, const Step&);
-template void Bodies::rub(const FrictionPass<double>&, const Step&);
+template void Bodies::apply_friction(const FrictionIteration<float>&, const Step&);
+template void Bodies::apply_friction(const FrictionIteration<double>&, const Step&);
 
 void Bodies::end_step(const Step& step) {
-  const Phase phase(around_.device, "bodies, drift");
-  for_each(around_.device, count(), DriftBodies{arrays(step), model_.step / 2});
-  for_each(around_.device, particle_count(), PlaceBeads{arrays(step), true});
+  const Phase phase(domain_.device, "bodies, drift");
+  for_each(domain_.device, count(), DriftBodies{arrays(step), model_.step / 2});
+  for_each(domain_.device, particle_count(), PlaceBeads{arrays(step), true});
   contacts_.update();
   is_complete_ = false;
 }
@@ -132,21 +132,21 @@ void Bodies::end_step(const Step& step) {
 void Bodies::complete(const Step& present) {
   if (std::exchange(is_complete_, true)) return;
   if (contacts_.view().particle_cutoff > 0)
-    for_each(around_.device, particle_count(), RecoilSpheres{fields_.with_recoil(present)});
+    for_each(domain_.device, particle_count(), RecoilSpheres{fields_.with_recoil(present)});
   gather_kicks(present);
-  for_each(around_.device, count(), KickBodies{arrays(present), completed_.data(), 0});
+  for_each(domain_.device, count(), KickBodies{arrays(present), completed_.data(), 0});
 }
 
 Double3 Bodies::momentum(const Step& present) const {
-  return vector_at(values_of(sum_each(around_.device, count(), BodyMomentum{arrays(present)})), 0);
+  return vector_at(values_of(sum_each(domain_.device, count(), BodyMomentum{arrays(present)})), 0);
 }
 
 std::vector<Bodies::Sums> Bodies::sum_over_beads(
     const Step& present, const std::function<void(const BodyArrays&)>& share) {
-  for_each(around_.device, count(), DriftBodies{arrays(present), 0});
+  for_each(domain_.device, count(), DriftBodies{arrays(present), 0});
   is_complete_ = false;  // the poses are those of the stored bodies again
   share(arrays(present));
-  sum_shares<BodySums::count>(present);
+  sum_bead_impulses<BodySums::count>(present);
   std::vector<BodySums> raw = sums_.download();
   sums_.fill_bytes(0, count());
 

@@ -13,17 +13,17 @@ namespace seston {
 /// Calls that move or complete the bodies are collective.
 class Bodies {
  public:
-  Bodies(const Model& model, const Neighbourhood& around, const Particles& particles,
-         ParticleFields& fields, const std::vector<BodyState>& states, double longest_arm);
+  Bodies(const Model& model, const Domain& domain, const Particles& particles,
+         ExternalForces& fields, const std::vector<BodyState>& states, double longest_arm);
 
   /// Call whenever the particles' lists have been rebuilt.
   void rebuild();
 
-  /// The kick and the first half drift. Call it after ParticleFields::kick.
+  /// The kick and the first half drift. Call it after ExternalForces::kick.
   void begin_step(const Step& step);
 
   template <class Real>
-  void rub(const FrictionPass<Real>& pass, const Step& step);
+  void apply_friction(const FrictionIteration<Real>& iteration, const Step& step);
 
   void end_step(const Step& step);
 
@@ -48,7 +48,7 @@ class Bodies {
     Double3 moment;
     double second_moment;  ///< The sum of damping r^2.
   };
-  /// `share` launches a kernel that gives each bead's BeadShare.
+  /// `share` launches a kernel that gives each bead's BeadImpulse.
   std::vector<Sums> sum_over_beads(const Step& present,
                                    const std::function<void(const BodyArrays&)>& share);
 
@@ -57,25 +57,25 @@ class Bodies {
   Index particle_count() const { return particles_.store().own_count(); }
   void gather_kicks(const Step& step);
   template <int TermCount>
-  void sum_shares(const Step& step);
+  void sum_bead_impulses(const Step& step);
   void add_virial(const Step& step);
 
   const Model& model_;
-  Neighbourhood around_;
+  Domain domain_;
   const Particles& particles_;
-  const ParticleFields& fields_;
+  const ExternalForces& fields_;
   double longest_arm_;
   float scale_;
   std::int64_t bead_count_ = 0;
   bool has_molecules_ = false;
-  Buffer<BodyRule> rules_;
+  Buffer<BodyParams> rules_;
   Buffer<BodyState> states_;
   Buffer<BodyState> completed_;
   bool is_complete_ = false;
   bool has_poses_ = false;
   Buffer<Pose> poses_;
   Buffer<BodySums> sums_;
-  Buffer<BeadShare> shares_;
+  Buffer<BeadImpulse> shares_;
   Buckets beads_;
   SphereContacts contacts_;
   SumsOf<RigidVirial> virial_{};

@@ -11,8 +11,8 @@ namespace seston {
 
 class Coupling {
  public:
-  Coupling(const Model& model, const Plan& plan, const Neighbourhood& around, Fluid& fluid,
-           Particles& particles, const ParticleFields& fields, Bodies* bodies);
+  Coupling(const Model& model, const Plan& plan, const Domain& domain, Fluid& fluid,
+           Particles& particles, const ExternalForces& fields, Bodies* bodies);
 
   /// Call whenever the particles' lists have been rebuilt.
   void rebuild();
@@ -36,10 +36,10 @@ class Coupling {
 
   /// Takes all particles through a step in stages, as walls, bodies or several passes of friction
   /// need. It spreads all passes but the last. Collective.
-  void move_in_stages(int passes, const Step& step);
+  void move_in_stages(int iterations, const Step& step);
 
   /// How many passes the particles need as they stand. Collective; throws RunError.
-  int count_passes(const Step& step);
+  int count_iterations(const Step& step);
 
  private:
   template <class Real>
@@ -51,15 +51,15 @@ class Coupling {
   void spread(Part part, NodeStore& nodes);
   void spread_everywhere(NodeStore& nodes, const Step& step);
   void locate(const Step& step, bool moves);
-  void take_census(const Step& step);
-  Crowding measure_crowding(const Step& step);
+  void spread_weights(const Step& step);
+  StencilOverlap measure_overlap(const Step& step);
 
   const Model& model_;
   const Plan& plan_;
-  Neighbourhood around_;
+  Domain domain_;
   Fluid& fluid_;
   Particles& particles_;
-  const ParticleFields& fields_;
+  const ExternalForces& fields_;
   Bodies* bodies_;  ///< Null if there are none.
   Tiles tiles_;
   Region inner_tiles_;
@@ -67,7 +67,7 @@ class Coupling {
   bool splits_tails_;
   Buffer<Tail> tails_;
   Buckets tile_lists_;
-  Buffer<Pending> pending_;
+  Buffer<FrictionResidual> pending_;
   Buffer<Index> condition_;
   std::vector<float> relaxations_;
 };

@@ -18,7 +18,7 @@ constexpr std::string_view gentler = "Use a smaller run.dt or weaker forces";
 
 std::string describe_broken_bond(const Model& model, double length, bool is_at_start) {
   const double unit = model.units.length;
-  const auto is_unbounded = [](const BondRule& rule) {
+  const auto is_unbounded = [](const BondParams& rule) {
     return std::holds_alternative<Harmonic>(rule.potential);
   };
   const std::string_view remedy =
@@ -42,7 +42,7 @@ std::string describe_broken_bond(const Model& model, double length, bool is_at_s
 std::string describe_overlap(const Model& model, double distance, bool is_at_start) {
   bool some_begin_beyond = false;
   bool all_begin_beyond = true;
-  for (const PairRule& pair : model.pairs) {
+  for (const PairParams& pair : model.pairs) {
     if (pair.cutoff == 0) continue;
     const auto* table = std::get_if<Tabulated>(&pair.potential);
     const bool begins_beyond = table != nullptr && distance < table->pieces[0].start;
@@ -64,35 +64,35 @@ std::string describe_overlap(const Model& model, double distance, bool is_at_sta
 
 }  // namespace
 
-Watch::Watch(const Model& model, const Neighbourhood& around)
+ErrorMonitor::ErrorMonitor(const Model& model, const Domain& domain)
     : model_(model),
-      around_(around),
-      notices_(around.device, 1, Memory::host),
-      fault_claimed_(around.device, std::vector<Index>{0}) {
-  *notices_.data() = {};
+      domain_(domain),
+      host_flags_(domain.device, 1, Memory::host),
+      fault_claimed_(domain.device, std::vector<Index>{0}) {
+  *host_flags_.data() = {};
 }
 
-Watch::News Watch::listen() {
-  Notices& notices = *notices_.data();
-  const bool has_fault = std::atomic_ref(notices.fault.kind).load() != FaultKind::none;
-  const bool lists_stale = std::atomic_ref(notices.lists_stale).exchange(0) != 0;
-  const std::int64_t worst = around_.ranks.max(std::int64_t{has_fault ? 2 : lists_stale ? 1 : 0});
+ErrorMonitor::News ErrorMonitor::listen() {
+  HostFlags& host_flags = *host_flags_.data();
+  const bool has_fault = std::atomic_ref(host_flags.fault.kind).load() != FaultKind::none;
+  const bool lists_stale = std::atomic_ref(host_flags.lists_stale).exchange(0) != 0;
+  const std::int64_t worst = domain_.ranks.max(std::int64_t{has_fault ? 2 : lists_stale ? 1 : 0});
   return {worst == 2, worst >= 1};
 }
 
-void Watch::check() const {
+void ErrorMonitor::check() const {
   constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
-  around_.device.wait();
-  const Fault fault = notices_.data()->fault;
+  domain_.device.wait();
+  const Fault fault = host_flags_.data()->fault;
   const std::int64_t step = fault.kind == FaultKind::none ? never : fault.step;
-  const std::int64_t earliest = around_.ranks.min(step);
+  const std::int64_t earliest = domain_.ranks.min(step);
   if (earliest == never) return;
-  collectively(around_.ranks.communicator(), [&] {
+  collectively(domain_.ranks.communicator(), [&] {
     if (step == earliest) throw RunError(fmt::format("step {}: {}", step, describe(fault)));
   });
 }
 
-std::string Watch::describe(const Fault& fault) const {
+std::string ErrorMonitor::describe(const Fault& fault) const {
   const Units& units = model_.units;
   const double size = std::sqrt(double{fault.value});
   const auto node = [&] {
@@ -108,7 +108,7 @@ std::string Watch::describe(const Fault& fault) const {
       return fmt::format(
           "the fluid at {} moves at {:.4g}, a Mach number of {:.3g}, and the limit is {:.3g}. {}",
           node(), size * units.velocity(), size / std::sqrt(sound_speed_squared),
-          model_.fluid->limits.most_speed() / std::sqrt(sound_speed_squared), gentler);
+          model_.fluid->limits.max_speed() / std::sqrt(sound_speed_squared), gentler);
     case FaultKind::fluid_compressed:
       return fmt::format(
           "the fluid at {} has {:.3g} times its density, so it is no longer nearly incompressible. "

@@ -7,11 +7,13 @@
 
 namespace seston {
 
-class Watch {
+class ErrorMonitor {
  public:
-  Watch(const Model& model, const Neighbourhood& around);
+  ErrorMonitor(const Model& model, const Domain& domain);
 
-  Alarm alarm(std::int64_t step) const { return {notices_.data(), fault_claimed_.data(), step}; }
+  DeviceFlags flags(std::int64_t step) const {
+    return {host_flags_.data(), fault_claimed_.data(), step};
+  }
 
   /// What any rank has heard so far. Collective, but it does not wait for the device.
   struct News {
@@ -27,8 +29,8 @@ class Watch {
   std::string describe(const Fault& fault) const;
 
   const Model& model_;
-  Neighbourhood around_;
-  Buffer<Notices> notices_;
+  Domain domain_;
+  Buffer<HostFlags> host_flags_;
   Buffer<Index> fault_claimed_;
 };
 

@@ -18,7 +18,7 @@ void fill_rows(ParticleFrame& frame, const Model& model, std::span<const State> 
   frame.position.resize(states.size());
   frame.velocity.resize(states.size());
   frame.image.resize(states.size());
-  cpu::share_out(states.size(), cpu::light_items, [&](Index first, Index end) {
+  cpu::parallel_for(states.size(), cpu::min_items_per_thread, [&](Index first, Index end) {
     const double velocity_unit = model.units.velocity();
     for (Index i = first; i < end; ++i) {
       frame.position[i] = model.position_of(states[i].position);
@@ -42,43 +42,43 @@ void Engine::Parts::export_states(bool with_kick, const Index* places, Index cou
   Step step = present();
   step.kick = with_kick && !reports_held ? step.kick : 0;
   for_each(
-      around.device, count,
+      domain.device, count,
       ExportStates{particles->motion(step), places, states, clock.holds_velocities, reports_held});
   if (!with_kick || reports_held) return;
   fields->kick(step, places, count, states);
-  if (bodies) for_each(around.device, count, MoveStates{bodies->arrays(step), places, states});
+  if (bodies) for_each(domain.device, count, MoveStates{bodies->arrays(step), places, states});
 }
 
 void Engine::Parts::prepare_export() {
-  keep_lists_valid();
+  update_lists();
   if (bodies) bodies->complete(present());
 }
 
 void Engine::Parts::hold_velocities() {
   prepare_export();
   const Index count = particles->store().own_count();
-  const Buffer<ParticleState> states(around.device, count);
+  const Buffer<ParticleState> states(domain.device, count);
   export_states(true, nullptr, count, states.data());
-  for_each(around.device, count,
+  for_each(domain.device, count,
            HoldVelocities{states.data(), particles->store().arrays().held_velocities});
   for (const BodyState& body : bodies ? bodies->completed().download() : std::vector<BodyState>{}) {
     for (const Double3& held : {body.velocity + image_velocity(model, body), spin_of(body)})
       clock.held_bodies.insert(clock.held_bodies.end(), {held.x, held.y, held.z});
   }
-  around.device.wait();
+  domain.device.wait();
   clock.holds_velocities = true;
 }
 
 void Engine::Parts::download_states(bool with_kick, const Index* places,
                                     std::span<ParticleState> states) {
   const auto count = static_cast<Index>(states.size());
-  const Buffer<ParticleState> batch(around.device, std::min(count, particle_batch));
+  const Buffer<ParticleState> batch(domain.device, std::min(count, particle_batch));
   for (Index first = 0; first < count; first += particle_batch) {
     const Index size = std::min(particle_batch, count - first);
     export_states(with_kick, places + first, size, batch.data());
     batch.download(states.subspan(first, size));
   }
-  settle();
+  synchronize();
 }
 
 std::vector<ParticleState> Engine::Parts::states_in_rows(bool with_kick) {
@@ -98,7 +98,7 @@ ParticleFrame Engine::particle_frame(ParticleFrame frame) {
     states = delivered = parts.states_in_rows(true);
     frame.first_row = parts.rows->first_row();
   } else {  // pinned memory that is kept saves most of the time
-    parts.frame_states.make_room(model().particle_count);
+    parts.frame_states.reserve(model().particle_count);
     states = {parts.frame_states.data(), std::size_t(model().particle_count)};
     parts.download_states(true, parts.particles->store().id_order().data(), states);
   }
@@ -109,7 +109,7 @@ ParticleFrame Engine::particle_frame(ParticleFrame frame) {
               frame.id[i] = state.id;
               frame.type[i] = state.type;
               if (!frame.heading.empty())
-                frame.heading[i] = state.body == 0 ? state.attitude.as<double>() : Double3{};
+                frame.heading[i] = state.body == 0 ? state.director.as<double>() : Double3{};
             });
   return frame;
 }
@@ -147,14 +147,14 @@ std::vector<ParticleState> Engine::particle_states() {
   return parts_->states_in_rows(false);
 }
 
-ParticleCensus Engine::count_particles() {
+ParticleCounts Engine::count_particles() {
   if (!parts_->particles) return {};
-  ParticleCensus census = parts_->particles->census();
-  census.has_held_velocities = clock().holds_velocities;
-  return census;
+  ParticleCounts counts = parts_->particles->counts();
+  counts.has_held_velocities = clock().holds_velocities;
+  return counts;
 }
 
-void Engine::save_particles(std::size_t most, const std::function<void(ParticleShare)>& take) {
+void Engine::save_particles(std::size_t most, const std::function<void(LocalSnapshot)>& take) {
   Parts& parts = *parts_;
   if (!parts.particles) return;
   observe();  // a state with a broken bond must not replace a good one
@@ -167,21 +167,21 @@ void Engine::save_particles(std::size_t most, const std::function<void(ParticleS
     const bool has_more = first + states.size() < store.own_count();
     last_id = parts.ranks.min(has_more ? states.back().id : max_particle_id);
     states.erase(std::ranges::upper_bound(states, last_id, {}, &ParticleState::id), states.end());
-    ParticleShare ends = store.ends(order.data() + first, states.size());
+    LocalSnapshot ends = store.ends(order.data() + first, states.size());
     first += states.size();
 
     const IdRows rows(parts.ranks, states);
     take({rows.deliver(std::move(states), &ParticleState::id),
-          rows.deliver(std::move(ends.bond_ends), &BondEnd::particle),
+          rows.deliver(std::move(ends.half_bonds), &HalfBond::particle),
           rows.deliver(std::move(ends.angle_ends), &AngleEnd::particle),
           last_id == max_particle_id ? bodies() : std::vector<BodyState>{}});
   }
 }
 
-ParticleShare Engine::save_particles() {
-  ParticleShare all;
+LocalSnapshot Engine::save_particles() {
+  LocalSnapshot all;
   save_particles(std::numeric_limits<Index>::max(),
-                 [&](ParticleShare share) { all = std::move(share); });
+                 [&](LocalSnapshot share) { all = std::move(share); });
   return all;
 }
 

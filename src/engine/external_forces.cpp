@@ -7,17 +7,17 @@
 namespace seston {
 namespace {
 
-std::optional<WallIndex> make_index(const Model& model, const Plan& plan,
-                                    const Neighbourhood& around) {
+std::optional<WallIndex> make_index(const Model& model, const Plan& plan, const Domain& domain) {
   if (!model.solids) return {};
-  double reach = model.fluid ? LookAround::reach(model.fluid->stencil) + model.probe_reach() : 0;
+  double reach =
+      model.fluid ? FindStencilMask::reach(model.fluid->stencil) + model.probe_reach() : 0;
   float inset = 0;
   for (const BodySource& source : model.body_sources)
     inset = std::min(inset, source.rule.wall_inset);
-  for (const RepulsionRule& rule : model.repulsions)
+  for (const RepulsionParams& rule : model.repulsions)
     reach = std::max<double>(reach, rule.cutoff() - inset);
 
-  const Region block = plan.grid.block(around.ranks.rank());
+  const Region block = plan.grid.block(domain.ranks.rank());
   const double margin = plan.skin / 2 + model.speed_limit + model.probe_reach();
   Double3 low{};
   Double3 high{};
@@ -26,37 +26,37 @@ std::optional<WallIndex> make_index(const Model& model, const Plan& plan,
     high[a] = model.box[a] * block.end()[a] / plan.grid.cells()[a] + margin;
   }
   std::optional<WallIndex> index;
-  collectively(around.ranks.communicator(),
-               [&] { index.emplace(around.device, *model.solids, low, high, reach); });
+  collectively(domain.ranks.communicator(),
+               [&] { index.emplace(domain.device, *model.solids, low, high, reach); });
   return index;
 }
 
 }  // namespace
 
-ParticleFields::ParticleFields(const Model& model, const Plan& plan, const Neighbourhood& around,
+ExternalForces::ExternalForces(const Model& model, const Plan& plan, const Domain& domain,
                                const Particles& particles)
     : model_(model),
-      around_(around),
+      domain_(domain),
       particles_(particles),
-      walls_(make_index(model, plan, around)),
-      repulsions_(around.device, model.repulsions),
-      angles_(around.device, model.angles),
-      drives_(around.device, model.drives),
-      swimmers_(around.device, model.swimmers),
-      anchors_(model, around, particles) {}
+      walls_(make_index(model, plan, domain)),
+      repulsions_(domain.device, model.repulsions),
+      angles_(domain.device, model.angles),
+      drives_(domain.device, model.drives),
+      swimmers_(domain.device, model.swimmers),
+      anchors_(model, domain, particles) {}
 
-bool ParticleFields::has_kicks() const {
+bool ExternalForces::has_kicks() const {
   return walls_ || !model_.angles.empty() || !model_.drives.empty() || !model_.swimmers.empty() ||
          spheres_.particle_cutoff > 0;
 }
 
-Fields ParticleFields::fields(const Step& step) const {
-  Fields passive = with_recoil(step);
+ExternalForceTerms ExternalForces::fields(const Step& step) const {
+  ExternalForceTerms passive = with_recoil(step);
   passive.spheres.sums = nullptr;
   return passive;
 }
 
-Fields ParticleFields::with_recoil(const Step& step) const {
+ExternalForceTerms ExternalForces::with_recoil(const Step& step) const {
   return {particles_.motion(step),
           {walls_ ? walls_->view() : WallView{}, step.walls, repulsions_.data()},
           {angles_.data()},
@@ -65,45 +65,45 @@ Fields ParticleFields::with_recoil(const Step& step) const {
           spheres_};
 }
 
-void ParticleFields::kick(const Step& step) const {
+void ExternalForces::kick(const Step& step) const {
   anchors_.add_kicks(step, fields(step));
   if (!has_kicks()) return;
-  const Phase phase(around_.device, "walls, angles and drives");
-  for_each(around_.device, particles_.store().own_count(), KickParticles{with_recoil(step)});
+  const Phase phase(domain_.device, "walls, angles and drives");
+  for_each(domain_.device, particles_.store().own_count(), KickParticles{with_recoil(step)});
 }
 
-void ParticleFields::kick(const Step& step, const Index* places, Index count,
+void ExternalForces::kick(const Step& step, const Index* places, Index count,
                           ParticleState* states) const {
-  if (has_kicks()) for_each(around_.device, count, KickStates{fields(step), places, states});
+  if (has_kicks()) for_each(domain_.device, count, KickStates{fields(step), places, states});
 }
 
-LookAround ParticleFields::looking(const Step& step, const Lattice& lattice,
-                                   const std::uint32_t* wall_words) const {
-  if (wall_words == nullptr) return {};
-  return {particles_.store().arrays(), walls_->view(),       step.walls, wall_words, lattice,
+FindStencilMask ExternalForces::mask_finder(const Step& step, const Lattice& lattice,
+                                            const std::uint32_t* link_masks) const {
+  if (link_masks == nullptr) return {};
+  return {particles_.store().arrays(), walls_->view(),       step.walls, link_masks, lattice,
           LatticeMap(lattice.cells),   model_.fluid->stencil};
 }
 
-void ParticleFields::look_around(const Step& step, const Lattice& lattice,
-                                 const std::uint32_t* wall_words) const {
+void ExternalForces::find_stencil_masks(const Step& step, const Lattice& lattice,
+                                        const std::uint32_t* link_masks) const {
   if (!walls_) return;
-  const Phase phase(around_.device, "stencils at walls");
-  for_each(around_.device, particles_.store().own_count(), looking(step, lattice, wall_words));
+  const Phase phase(domain_.device, "stencils at walls");
+  for_each(domain_.device, particles_.store().own_count(), mask_finder(step, lattice, link_masks));
 }
 
-std::array<double, FieldTotals::term_count> ParticleFields::totals(const Step& step) const {
+std::array<double, ExternalTotals::term_count> ExternalForces::totals(const Step& step) const {
   if (!has_kicks() && model_.body_sources.empty()) return {};
   const Index count = particles_.store().own_count();
-  return around_.ranks.sum(
-      sum_each(around_.device, count + spheres_.share.count,
-               FieldTotals{fields(step), count, model_.fluid ? step.thrust_kick : step.kick}));
+  return domain_.ranks.sum(
+      sum_each(domain_.device, count + spheres_.share.count,
+               ExternalTotals{fields(step), count, model_.fluid ? step.thrust_kick : step.kick}));
 }
 
-Symmetric ParticleFields::virial(const Step& step) const {
+Symmetric ExternalForces::virial(const Step& step) const {
   if (!has_kicks() && spheres_.sphere_cutoff == 0) return {};
   const Index count = particles_.store().own_count();
-  return around_.ranks.sum(
-      sum_each(around_.device, count + spheres_.share.count, FieldVirial{fields(step), count}));
+  return domain_.ranks.sum(
+      sum_each(domain_.device, count + spheres_.share.count, ExternalVirial{fields(step), count}));
 }
 
 }  // namespace seston

@@ -10,18 +10,18 @@
 namespace seston {
 
 /// Does nothing if the case has none of them.
-class ParticleFields {
+class ExternalForces {
  public:
-  ParticleFields(const Model& model, const Plan& plan, const Neighbourhood& around,
+  ExternalForces(const Model& model, const Plan& plan, const Domain& domain,
                  const Particles& particles);
 
   void set_spheres(const Spheres& spheres) { spheres_ = spheres; }
 
   /// For kernels that change nothing.
-  Fields fields(const Step& step) const;
+  ExternalForceTerms fields(const Step& step) const;
 
   /// For kernels whose forces on particles also add their opposite to the spheres' sums.
-  Fields with_recoil(const Step& step) const;
+  ExternalForceTerms with_recoil(const Step& step) const;
 
   const Anchors& anchors() const { return anchors_; }
 
@@ -33,38 +33,39 @@ class ParticleFields {
 
   /// Turns the swimmers, and notes their tails' impulses if there is a fluid.
   template <class Real>
-  void swim(const Step& step, const FluidView<Real>& fluid, const std::uint32_t* wall_words,
+  void swim(const Step& step, const FluidView<Real>& fluid, const std::uint32_t* link_masks,
             const TailPush& push) const {
-    const Phase phase(around_.device, "swimmers");
-    for_each(around_.device, particles_.store().own_count(),
+    const Phase phase(domain_.device, "swimmers");
+    for_each(domain_.device, particles_.store().own_count(),
              Swim<Real>{particles_.motion(step),
                         swimmers_.data(),
                         {model_.seed, Purpose::turning_noise, step.noise_step},
                         fluid,
-                        looking(step, fluid.lattice, wall_words),
+                        mask_finder(step, fluid.lattice, link_masks),
                         push});
   }
 
   /// Notes which nodes of its stencil each particle can see from where it is.
-  void look_around(const Step& step, const Lattice& lattice, const std::uint32_t* wall_words) const;
+  void find_stencil_masks(const Step& step, const Lattice& lattice,
+                          const std::uint32_t* link_masks) const;
 
   // These two are collective.
-  std::array<double, FieldTotals::term_count> totals(const Step& step) const;
+  std::array<double, ExternalTotals::term_count> totals(const Step& step) const;
   Symmetric virial(const Step& step) const;
 
  private:
   bool has_kicks() const;
-  LookAround looking(const Step& step, const Lattice& lattice,
-                     const std::uint32_t* wall_words) const;
+  FindStencilMask mask_finder(const Step& step, const Lattice& lattice,
+                              const std::uint32_t* link_masks) const;
 
   const Model& model_;
-  Neighbourhood around_;
+  Domain domain_;
   const Particles& particles_;
   std::optional<WallIndex> walls_;
-  Buffer<RepulsionRule> repulsions_;
-  Buffer<AngleRule> angles_;
-  Buffer<DriveRule> drives_;
-  Buffer<SwimRule> swimmers_;
+  Buffer<RepulsionParams> repulsions_;
+  Buffer<AngleParams> angles_;
+  Buffer<TrapParams> drives_;
+  Buffer<SwimParams> swimmers_;
   Spheres spheres_;
   Anchors anchors_;
 };

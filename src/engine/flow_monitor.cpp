@@ -13,7 +13,7 @@ namespace seston {
 namespace {
 
 constexpr std::int64_t period = 256;
-constexpr std::int64_t most_probes = 1 << 14;
+constexpr std::int64_t max_probes = 1 << 14;
 
 /// Sound is told from lasting compression by the mean of so many samples, and its standard error.
 constexpr int window = 16;
@@ -26,12 +26,12 @@ double standard_errors(int samples) { return 5 * std::pow(double{window} / sampl
 
 }  // namespace
 
-FlowMonitor::FlowMonitor(const Model& model, const Neighbourhood& around, Fluid& fluid)
+FlowMonitor::FlowMonitor(const Model& model, const Domain& domain, Fluid& fluid)
     : model_(model),
-      around_(around),
+      domain_(domain),
       fluid_(fluid),
-      bin_sums_(around),
-      fastest_(around.device, 1) {}
+      bin_sums_(domain),
+      fastest_(domain.device, 1) {}
 
 bool FlowMonitor::is_due(std::int64_t fluid_step) {
   const RandomStream random(0, Purpose::fluid_probes, fluid_step / period);
@@ -41,16 +41,16 @@ bool FlowMonitor::is_due(std::int64_t fluid_step) {
 FlowMonitor::Sample FlowMonitor::probe(const Step& present) {
   using Term = ProbeTerms::Term;
   const NodeStore& nodes = fluid_.nodes();
-  const std::int64_t probes = std::min(most_probes, product(model_.fluid->cells));
+  const std::int64_t probes = std::min(max_probes, product(model_.fluid->cells));
   fastest_.fill_bytes(0, 1);
   const std::vector<double> sums =
       bin_sums_(std::size_t{ProbeTerms::rows} * Term::count, [&](const Bins& bins) {
         with_real(nodes.precision(), [&]<class Real>(Real) {
-          for_each(around_.device, probes,
+          for_each(domain_.device, probes,
                    ProbeFluid<Real>{{},
                                     nodes.conserved<Real>(),
                                     nodes.lattice(),
-                                    fluid_.wall_words(),
+                                    fluid_.link_masks(),
                                     {model_.seed, Purpose::fluid_probes, present.noise_step},
                                     bins,
                                     fastest_.data()});
@@ -67,7 +67,7 @@ FlowMonitor::Sample FlowMonitor::probe(const Step& present) {
     squares += slab[Term::speed_squared] / 3;
   }
   const double fastest =
-      std::sqrt(around_.ranks.max(double{same_bits<float>(fastest_.download_one())}));
+      std::sqrt(domain_.ranks.max(double{bit_cast<float>(fastest_.download_one())}));
 
   // Thermal motion is taken off, with five standard deviations.
   const double thermal = 3 * model_.kT * (1 + 5 * std::sqrt(2 / std::max(count, 1.0)));
@@ -107,7 +107,7 @@ void FlowMonitor::check_heating(const Step& present, double speed) const {
   const LatticeFluid& limits = model_.fluid->limits;
   if (limits.heating(speed) <= limits.tolerance) return;
   throw RunError(fmt::format("step {}: the flow has reached a mean speed of {:.4g}, {}",
-                             present.alarm.step, speed * model_.units.velocity(),
+                             present.flags.step, speed * model_.units.velocity(),
                              heating_advice(limits, speed, model_.case_dt)));
 }
 
@@ -125,8 +125,8 @@ void FlowMonitor::check_compression(const Step& present, std::span<const double>
       square += excess * excess / samples;
     }
     const double error = std::sqrt(std::max(square - mean * mean, 0.0) / (samples - 1));
-    is_compressed |= std::abs(mean) - standard_errors(samples) * error >=
-                     model_.fluid->limits.most_compression();
+    is_compressed |=
+        std::abs(mean) - standard_errors(samples) * error >= model_.fluid->limits.max_compression();
     if (std::abs(mean) < worst) continue;
     worst = std::abs(mean);
     worst_row = row;
@@ -138,7 +138,7 @@ void FlowMonitor::check_compression(const Step& present, std::span<const double>
                                                       (worst_row % ProbeTerms::slabs + 0.5) /
                                                       ProbeTerms::slabs;
   throw RunError(fmt::format(
-      "step {}: around {} = {:.4g}, the pressure {}", present.alarm.step, "xyz"[axis], place,
+      "step {}: around {} = {:.4g}, the pressure {}", present.flags.step, "xyz"[axis], place,
       compression_advice(model_.fluid->limits, worst, model_.case_dt / still_building)));
 }
 

@@ -13,7 +13,7 @@ namespace seston {
 
 class FlowMonitor {
  public:
-  FlowMonitor(const Model& model, const Neighbourhood& around, Fluid& fluid);
+  FlowMonitor(const Model& model, const Domain& domain, Fluid& fluid);
 
   /// One in about 256 of the fluid's steps. They are irregular, so that no sound wave is seen at
   /// the same phase every time.
@@ -41,7 +41,7 @@ class FlowMonitor {
   void check_compression(const Step& present, std::span<const double> history) const;
 
   const Model& model_;
-  Neighbourhood around_;
+  Domain domain_;
   Fluid& fluid_;
   BinSums bin_sums_;
   Buffer<Index> fastest_;

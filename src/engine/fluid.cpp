@@ -14,10 +14,10 @@ void Fluid::with_update(const Step& step, const Work& work) const {
   with_format(nodes_.precision(), [&]<class Format>(Format) {
     if (is_stabilized_)
       return work(
-          make_update<Format, true, true, true>(model_, nodes_, next_nodes_, step, wall_words()));
+          make_update<Format, true, true, true>(model_, nodes_, next_nodes_, step, link_masks()));
     const auto with = [&]<bool Thermal, bool Kinetic>(std::bool_constant<Thermal>,
                                                       std::bool_constant<Kinetic>) {
-      work(make_update<Format, Thermal, Kinetic>(model_, nodes_, next_nodes_, step, wall_words()));
+      work(make_update<Format, Thermal, Kinetic>(model_, nodes_, next_nodes_, step, link_masks()));
     };
     const auto with_collision = [&](auto thermal) {
       nodes_.layout().has_kinetic ? with(thermal, std::true_type{})
@@ -27,24 +27,24 @@ void Fluid::with_update(const Step& step, const Work& work) const {
   });
 }
 
-Fluid::Fluid(const Model& model, const Plan& plan, const Neighbourhood& around, const Step& trial)
+Fluid::Fluid(const Model& model, const Plan& plan, const Domain& domain, const Step& trial)
     : model_(model),
-      around_(around),
-      nodes_(around.device,
-             {model.fluid->cells, plan.grid.block(around.ranks.rank()), plan.fluid_halo},
+      domain_(domain),
+      nodes_(domain.device,
+             {model.fluid->cells, plan.grid.block(domain.ranks.rank()), plan.fluid_halo},
              model.fluid->layout()),
-      next_nodes_(around.device, lattice(), model.fluid->layout()),
-      halo_(around, lattice(), model.fluid->layout()),
+      next_nodes_(domain.device, lattice(), model.fluid->layout()),
+      halo_(domain, lattice(), model.fluid->layout()),
       fluid_node_count_(double(product(model.fluid->cells))),
       // A copy within the device is over too soon for anything to overlap it.
-      regions_(around.routes.are_local() ? ShellAndCore{{}, {{}, lattice().block.size}}
+      regions_(domain.routes.are_local() ? ShellAndCore{{}, {{}, lattice().block.size}}
                                          : split_block(lattice())) {
   if (model.solids) {
-    walls_.emplace(model, lattice(), regions_.core, around.device);
-    walls_->find_outlets(around.ranks);
+    walls_.emplace(model, lattice(), regions_.core, domain.device);
+    walls_->find_outlets(domain.ranks);
     std::int64_t solid_nodes = 0;
     for (const WallTally& tally : walls_->tallies()) solid_nodes += tally.solid_nodes;
-    fluid_node_count_ -= double(around.ranks.sum(solid_nodes));
+    fluid_node_count_ -= double(domain.ranks.sum(solid_nodes));
   }
   model.fluid->starts_stabilized ? stabilize(trial) : tune(trial);
 }
@@ -63,9 +63,9 @@ void Fluid::tune(Step trial) {
 }
 
 std::vector<Columns> Fluid::tune(const std::vector<Region>& regions, const Step& trial) const {
-  Device& device = around_.device;
-  const auto begin = device.make_marker(true);
-  const auto end = device.make_marker(true);
+  Device& device = domain_.device;
+  const auto begin = device.make_event(true);
+  const auto end = device.make_event(true);
   std::vector<std::pair<Region, bool>> parts;
   for (const Region& region : regions) {
     if (walls_) {
@@ -84,9 +84,9 @@ std::vector<Columns> Fluid::tune(const std::vector<Region>& regions, const Step&
       const int launches = region.volume() > 4'000'000 ? 1 : 4;
       for (std::size_t k = 0; k < rounds * choices.size(); ++k) {
         const Columns& choice = choices[k % choices.size()];
-        begin->place(Lane::compute);
+        begin->record(Stream::compute);
         for (int launch = 0; launch < launches; ++launch) update_fluid(device, choice, step);
-        end->place(Lane::compute);
+        end->record(Stream::compute);
         end->wait();
         const double seconds = end->seconds_since(*begin);
         if (seconds < least) best = choice;
@@ -100,7 +100,7 @@ std::vector<Columns> Fluid::tune(const std::vector<Region>& regions, const Step&
 void Fluid::update(Part part, const Step& step) const {
   with_update(step, [&](const auto& update) {
     for (const Columns& columns : part == Part::interior ? core_ : shell_)
-      update_fluid(around_.device, columns, update);
+      update_fluid(domain_.device, columns, update);
   });
   if (walls_) walls_->drive(part, nodes_, next_nodes_, step);
 }
@@ -109,18 +109,18 @@ void Fluid::advance(const Step& step) {
   receive_halo();
   if (step.shear.is_on) boost_halo(step.shear);
   if (!shell_.empty()) {
-    const Phase phase(around_.device, "fluid, outer layers");
+    const Phase phase(domain_.device, "fluid, outer layers");
     update(Part::boundary, step);
     halo_.start(next_nodes_);
   }
-  const Phase phase(around_.device, "fluid");
+  const Phase phase(domain_.device, "fluid");
   update(Part::interior, step);
-  if (step.walls.loads != nullptr) walls_->weigh(nodes_, next_nodes_, step);
+  if (step.walls.loads != nullptr) walls_->accumulate_forces(nodes_, next_nodes_, step);
   std::swap(nodes_, next_nodes_);
   if (shell_.empty()) send_halo();
 }
 
-void Fluid::boost_halo(const Shear& shear) {
+void Fluid::boost_halo(const ShearStep& shear) {
   const Lattice& own = lattice();
   const Int3 rim{std::min(own.halo.x, 1), 0, std::min(own.halo.z, 1)};
   for (const int y : {-1, own.block.size.y}) {
@@ -129,7 +129,7 @@ void Fluid::boost_halo(const Shear& shear) {
     const Region layer{{-rim.x, y, -rim.z},
                        {own.block.size.x + 2 * rim.x, 1, own.block.size.z + 2 * rim.z}};
     with_real(nodes_.precision(), [&]<class Real>(Real) {
-      for_each(around_.device, layer.volume(),
+      for_each(domain_.device, layer.volume(),
                BoostHalo<Real>{nodes_.conserved<Real>(), own, layer, Real(side * shear.velocity)});
     });
   }
@@ -154,14 +154,14 @@ void Fluid::look_ahead(Step step) {
   if (step.shear.is_on) exchange_halo(nodes_);
 }
 
-void Fluid::calm(const Step& step) {
+void Fluid::average_over_step(const Step& step) {
   // Nothing stirs it up between two parallel faces.
   if (slit_axis(model_.solids->walls())) return;
   start(step);
   look_ahead(step);
   with_real(nodes_.precision(), [&]<class Real>(Real) {
     for_each(
-        around_.device, lattice().block.volume(),
+        domain_.device, lattice().block.volume(),
         AverageMomentum<Real>{nodes_.conserved<Real>(), next_nodes_.conserved<Real>(), lattice()});
   });
 }
@@ -174,13 +174,13 @@ Double3 Fluid::staggered_axes() const {
 
 template <class Real>
 SteppedFluid<Real> Fluid::stepped() const {
-  return {nodes_.conserved<Real>(), next_nodes_.conserved<Real>(), lattice(), wall_words()};
+  return {nodes_.conserved<Real>(), next_nodes_.conserved<Real>(), lattice(), link_masks()};
 }
 
 Fluid::Staggered Fluid::staggered() const {
   return with_real(nodes_.precision(), [&]<class Real>(Real) {
     const StaggeredMomentum<Real> terms{stepped<Real>()};
-    const auto sums = around_.ranks.sum(sum_each(around_.device, lattice().block.volume(), terms));
+    const auto sums = domain_.ranks.sum(sum_each(domain_.device, lattice().block.volume(), terms));
     const double changed = std::max(sums[terms.changed], 1.0);
     return Staggered{vector_at(sums, terms.momentum), changed,
                      vector_at(sums, terms.signs) / changed};
@@ -197,7 +197,7 @@ void Fluid::remove_staggered_momentum(const Double3& before) {
     amplitude[a] = variance > 0.1 ? amplitude[a] / variance : 0;
   }
   with_real(nodes_.precision(), [&]<class Real>(Real) {
-    for_each(around_.device, lattice().block.volume(),
+    for_each(domain_.device, lattice().block.volume(),
              SubtractStaggered<Real>{stepped<Real>(), amplitude, now.mean_sign});
   });
   send_halo();
@@ -215,20 +215,20 @@ void Fluid::draw(const Step& step, const Double3& momentum) {
   with_format(fluid.precision, [&]<class Format>(Format) {
     // The velocity counts half of the body force, so the stored momentum starts that much behind.
     for_each(
-        around_.device, count,
+        domain_.device, count,
         StoreFlow<Format>{nodes_.arrays<Format>(), lattice(),
                           fluid.initial_velocity + momentum / fluid_node_count_ - fluid.force / 2,
                           rate, -(fluid.viscosities.shear + sound_speed_squared / 2) * rate});
   });
   Step quiet = step;
   quiet.is_noiseless = true;
-  if (walls_) calm(quiet);
+  if (walls_) average_over_step(quiet);
   if (model_.kT == 0) return;
 
-  const FluidDraw draw{lattice(), model_.seed, model_.kT, wall_words()};
-  const auto sums = around_.ranks.sum(sum_each(around_.device, count, draw));
+  const FluidDraw draw{lattice(), model_.seed, model_.kT, link_masks()};
+  const auto sums = domain_.ranks.sum(sum_each(domain_.device, count, draw));
   with_format(fluid.precision, [&]<class Format>(Format) {
-    for_each(around_.device, count,
+    for_each(domain_.device, count,
              AddDraw<Format>{draw, nodes_.arrays<Format>(), sums[0] / fluid_node_count_,
                              vector_at(sums, 1) / fluid_node_count_});
   });

@@ -15,12 +15,12 @@ namespace seston {
 class Fluid {
  public:
   /// The fluid is at rest. Times a few ways to launch its kernel, and keeps the fastest.
-  Fluid(const Model& model, const Plan& plan, const Neighbourhood& around, const Step& trial);
+  Fluid(const Model& model, const Plan& plan, const Domain& domain, const Step& trial);
 
   const Lattice& lattice() const { return nodes_.lattice(); }
   NodeStore& nodes() { return nodes_; }
   const std::optional<FluidWalls>& walls() const { return walls_; }
-  const std::uint32_t* wall_words() const { return walls_ ? walls_->words() : nullptr; }
+  const std::uint32_t* link_masks() const { return walls_ ? walls_->words() : nullptr; }
 
   /// The copy that the next step writes. Until then it is free for other uses.
   NodeStore& scratch() { return next_nodes_; }
@@ -35,7 +35,7 @@ class Fluid {
   void set_slide(int cells);
 
   /// Replaces the momentum by its mean over the coming step, which has no staggered part.
-  void calm(const Step& step);
+  void average_over_step(const Step& step);
 
   /// Along each axis. Collective.
   Double3 staggered_momentum() const { return staggered().momentum; }
@@ -78,10 +78,10 @@ class Fluid {
   SteppedFluid<Real> stepped() const;
   void tune(Step trial);
   void update(Part part, const Step& step) const;
-  void boost_halo(const Shear& shear);
+  void boost_halo(const ShearStep& shear);
 
   const Model& model_;
-  Neighbourhood around_;
+  Domain domain_;
   NodeStore nodes_;
   NodeStore next_nodes_;
   FluidHalo halo_;

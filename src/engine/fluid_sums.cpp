@@ -11,14 +11,14 @@ using LayerTerm = FluidLayerTerms::Term;
 
 }  // namespace
 
-FluidSums::FluidSums(const Model& model, const Neighbourhood& around, Fluid& fluid)
-    : model_(model), around_(around), fluid_(fluid), bin_sums_(around) {}
+FluidSums::FluidSums(const Model& model, const Domain& domain, Fluid& fluid)
+    : model_(model), domain_(domain), fluid_(fluid), bin_sums_(domain) {}
 
 template <class Real>
 NodeTemperature<Real> FluidSums::temperature(bool looks_ahead) const {
   return {fluid_.nodes().conserved<Real>(),
           looks_ahead ? fluid_.scratch().conserved<Real>() : nullptr, fluid_.lattice(),
-          fluid_.wall_words(),
+          fluid_.link_masks(),
           fluid_.walls() ? fluid_.walls()->outlets() : std::array<Outlet, 6>{}};
 }
 
@@ -26,12 +26,12 @@ FluidSums::Totals FluidSums::totals(const Step& coming) {
   using Term = FluidTotals<float>::Term;
   const Lattice& lattice = fluid_.lattice();
   const auto sum = [&](const auto& terms) {
-    return around_.ranks.sum(sum_each(around_.device, lattice.block.volume(), terms));
+    return domain_.ranks.sum(sum_each(domain_.device, lattice.block.volume(), terms));
   };
   const Double3 half_force = model_.fluid->force / 2;
   const auto sums = with_real(model_.fluid->precision, [&]<class Real>(Real) {
     return sum(FluidTotals<Real>{fluid_.nodes().conserved<Real>(), lattice, half_force,
-                                 fluid_.wall_words()});
+                                 fluid_.link_masks()});
   });
   const double count = fluid_.fluid_node_count();
   const double mass = count + sums[Term::excess];
@@ -42,7 +42,7 @@ FluidSums::Totals FluidSums::totals(const Step& coming) {
   const bool is_fed = model_.particle_count > 0 ||
                       (model_.solids && std::ranges::any_of(model_.solids->walls(), is_outlet));
   const double staggered_freedoms =
-      is_fed || coming.alarm.step < model_.substeps() ? 0 : squared(fluid_.staggered_axes());
+      is_fed || coming.flags.step < model_.substeps() ? 0 : squared(fluid_.staggered_axes());
   double kT = 0;
   if (!model_.fluid->has_uniform_flow) {
     // A staggered mode flips in each step, so its share of the differences is twice the usual.
@@ -64,7 +64,7 @@ std::vector<double> FluidSums::sum_layers(int axis, bool looks_ahead) {
                      with_real(model_.fluid->precision, [&]<class Real>(Real) {
                        const FluidLayers<Real> kernel{
                            {}, temperature<Real>(looks_ahead), model_.fluid->force / 2, axis, bins};
-                       for_each(around_.device, kernel.line_starts().volume(), kernel);
+                       for_each(domain_.device, kernel.line_starts().volume(), kernel);
                      });
                    });
 }

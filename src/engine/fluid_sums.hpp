@@ -13,7 +13,7 @@ namespace seston {
 /// flow needs.
 class FluidSums {
  public:
-  FluidSums(const Model& model, const Neighbourhood& around, Fluid& fluid);
+  FluidSums(const Model& model, const Domain& domain, Fluid& fluid);
 
   struct Totals {
     double mass;
@@ -36,7 +36,7 @@ class FluidSums {
   std::vector<double> sum_layers(int axis, bool looks_ahead);
 
   const Model& model_;
-  Neighbourhood around_;
+  Domain domain_;
   Fluid& fluid_;
   BinSums bin_sums_;
 };

@@ -43,19 +43,19 @@ std::vector<std::byte> converted(const std::vector<std::byte>& bytes, int group,
   });
 }
 
-std::vector<std::uint8_t> find_solids(const NodeStore& nodes, const std::uint32_t* wall_words,
+std::vector<std::uint8_t> find_solids(const NodeStore& nodes, const std::uint32_t* link_masks,
                                       const Region& part) {
   std::vector<std::uint8_t> solid(part.volume());
-  if (wall_words == nullptr) return solid;
+  if (link_masks == nullptr) return solid;
   const Lattice& lattice = nodes.lattice();
   const Region local{part.first - lattice.block.first, part.size};
-  const Index first = lattice.place(local.first);
-  std::vector<std::uint32_t> words(lattice.place(local.end() - Int3{1, 1, 1}) + 1 - first);
-  nodes.device().copy(words.data(), wall_words + first, words.size() * sizeof(words[0]),
-                      Lane::compute);
+  const Index first = lattice.index(local.first);
+  std::vector<std::uint32_t> words(lattice.index(local.end() - Int3{1, 1, 1}) + 1 - first);
+  nodes.device().copy(words.data(), link_masks + first, words.size() * sizeof(words[0]),
+                      Stream::compute);
   nodes.device().wait();
   for (Index n = 0; n < solid.size(); ++n)
-    solid[n] = is_solid(words.data(), lattice.place(local.node(n)) - first) ? 1 : 0;
+    solid[n] = is_solid(words.data(), lattice.index(local.node(n)) - first) ? 1 : 0;
   return solid;
 }
 
@@ -83,18 +83,18 @@ void load_slab(NodeStore& nodes, const FluidSlab& slab, double factor) {
   }
 }
 
-FluidFrame read_frame(const NodeStore& nodes, const std::uint32_t* wall_words, const Region& part,
+FluidFrame read_frame(const NodeStore& nodes, const std::uint32_t* link_masks, const Region& part,
                       const Model& model) {
   std::vector<std::byte> bytes;
   download(nodes, part, conserved_group, bytes);
   FluidFrame frame{part, std::vector<double>(part.volume()), std::vector<Double3>(part.volume()),
-                   find_solids(nodes, wall_words, part)};
+                   find_solids(nodes, link_masks, part)};
   const Units& units = model.units;
   const double density_unit = units.mass / (units.length * units.length * units.length);
   with_format(nodes.precision(), [&]<class Format>(Format) {
     const auto* const values =
         reinterpret_cast<const Conserved<typename Format::Real>*>(bytes.data());
-    cpu::share_out(part.volume(), cpu::light_items, [&](Index first, Index end) {
+    cpu::parallel_for(part.volume(), cpu::min_items_per_thread, [&](Index first, Index end) {
       for (Index n = first; n < end; ++n) {
         if (frame.solid[n] != 0) continue;
         const double density = 1 + double{values[n].excess};

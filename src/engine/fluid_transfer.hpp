@@ -12,7 +12,7 @@ void save_slab(const NodeStore& nodes, const Region& part, FluidSlab& slab);
 /// The slab's moments are multiplied by `factor`, and brought to the store's precision.
 void load_slab(NodeStore& nodes, const FluidSlab& slab, double factor);
 
-FluidFrame read_frame(const NodeStore& nodes, const std::uint32_t* wall_words, const Region& part,
+FluidFrame read_frame(const NodeStore& nodes, const std::uint32_t* link_masks, const Region& part,
                       const Model& model);
 
 }  // namespace seston

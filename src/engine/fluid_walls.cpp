@@ -72,7 +72,7 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
   by_wall_.upload(patches);
 }
 
-std::vector<double> FluidWalls::surpluses(const Ranks& ranks) const {
+std::vector<double> FluidWalls::surpluses(const Communicator& ranks) const {
   std::vector<ExactSum> sums = sources_;
   ranks.sum_in_place(sums);
   std::vector<double> each(tallies_.size());
@@ -81,7 +81,7 @@ std::vector<double> FluidWalls::surpluses(const Ranks& ranks) const {
   return each;
 }
 
-void FluidWalls::find_outlets(const Ranks& ranks) {
+void FluidWalls::find_outlets(const Communicator& ranks) {
   for (const Wall& wall : model_.solids->walls()) {
     if (!wall.pressure) continue;
     Outlet& outlet = outlets_[*wall.face];
@@ -111,16 +111,16 @@ std::vector<WallPatch> FluidWalls::add_slab(const Region& slab) {
     }
     if (any != 0) layer_has_walls_[1][start.y] = layer_has_walls_[2][start.z] = 1;
   }
-  words_.device().copy(words_.data() + lattice_.place(first), rows.data(),
+  words_.device().copy(words_.data() + lattice_.index(first), rows.data(),
                        (rows.size() - lattice_.row + slab.size.x) * sizeof(std::uint32_t),
-                       Lane::compute);
+                       Stream::compute);
   words_.device().wait();
 
   std::vector<WallPatch> own;
   for (const WallPatch& patch : map.patches) {
     const Int3 node = slab.node(patch.node);
     if (block.contains(node))
-      own.push_back({static_cast<Index>(block.place(node)), patch.links, patch.wall});
+      own.push_back({static_cast<Index>(block.index(node)), patch.links, patch.wall});
   }
   return own;
 }
@@ -164,15 +164,17 @@ void FluidWalls::drive(Part part, const NodeStore& before, const NodeStore& afte
   });
 }
 
-void FluidWalls::weigh(const NodeStore& before, const NodeStore& after, const Step& step) const {
+void FluidWalls::accumulate_forces(const NodeStore& before, const NodeStore& after,
+                                   const Step& step) const {
   const auto run = static_cast<Index>(std::clamp<std::size_t>(by_wall_.capacity() >> 16, 4, 256));
   std::array face_walls{-1, -1, -1, -1, -1, -1};
   const std::vector<Wall>& walls = model_.solids->walls();
   for (std::size_t k = 0; k < walls.size(); ++k)
     if (walls[k].face) face_walls[*walls[k].face] = int(k);
   with_format(before.precision(), [&]<class Format>(Format) {
-    for_each(words_.device(), (by_wall_.capacity() + run - 1) / run,
-             LoadWalls<Format>{links_of<Format>(before, after, step, by_wall_), run, face_walls});
+    for_each(
+        words_.device(), (by_wall_.capacity() + run - 1) / run,
+        SumWallForces<Format>{links_of<Format>(before, after, step, by_wall_), run, face_walls});
   });
 }
 

@@ -26,11 +26,11 @@ class FluidWalls {
   /// Of this block.
   const std::vector<WallTally>& tallies() const { return tallies_; }
 
-  /// For each wall, WallRule::surplus. Collective.
-  std::vector<double> surpluses(const Ranks& ranks) const;
+  /// For each wall, WallParams::surplus. Collective.
+  std::vector<double> surpluses(const Communicator& ranks) const;
 
   /// Finds the walls that bound each outlet. Collective.
-  void find_outlets(const Ranks& ranks);
+  void find_outlets(const Communicator& ranks);
   /// For each face of the box.
   const std::array<Outlet, 6>& outlets() const { return outlets_; }
 
@@ -43,7 +43,7 @@ class FluidWalls {
   // These follow the fluid's step from `before` to `after`.
 
   void drive(Part part, const NodeStore& before, const NodeStore& after, const Step& step) const;
-  void weigh(const NodeStore& before, const NodeStore& after, const Step& step) const;
+  void accumulate_forces(const NodeStore& before, const NodeStore& after, const Step& step) const;
 
   void clear_solids(const NodeStore& nodes) const;
 

@@ -4,42 +4,43 @@
 
 namespace seston {
 
-Sliding::Sliding(const Model& model, const Slide& start)
+LeesEdwards::LeesEdwards(const Model& model, const LeesEdwardsOffset& start)
     : model_(&model),
-      start_(Wide{start.laps} * box_ticks + start.ticks),
+      start_(Wide{start.whole_boxes} * box_ticks + start.ticks),
       ticks_a_half_step_(
           model.space.ticks({model.shear_velocity.value_or(0) * model.step / 2, 0, 0}).x) {}
 
-Sliding::Wide Sliding::ticks_at(std::int64_t half_steps) const {
-  const int unused_bits = model_->space.site_shift.x;
+LeesEdwards::Wide LeesEdwards::ticks_at(std::int64_t half_steps) const {
+  const int unused_bits = model_->space.compact_shift.x;
   return (start_ + Wide{ticks_a_half_step_} * half_steps) >> unused_bits << unused_bits;
 }
 
-Slide Sliding::at(std::int64_t step) const {
+LeesEdwardsOffset LeesEdwards::at(std::int64_t step) const {
   const Wide ticks = ticks_at(2 * step);
-  const Wide laps = (ticks + box_ticks / 2) >> box_bits;
-  return {static_cast<std::int64_t>(laps), static_cast<std::int64_t>(ticks - laps * box_ticks)};
+  const Wide whole_boxes = (ticks + box_ticks / 2) >> box_bits;
+  return {static_cast<std::int64_t>(whole_boxes),
+          static_cast<std::int64_t>(ticks - whole_boxes * box_ticks)};
 }
 
-Unwrapping Sliding::unwrapping(std::int64_t step) const {
+Unwrapping LeesEdwards::unwrapping(std::int64_t step) const {
   return {model_->box, double(ticks_at(2 * step)) / double{box_ticks} * model_->box.x};
 }
 
-void Sliding::recentre(std::int64_t step) {
+void LeesEdwards::recentre(std::int64_t step) {
   recentred_at_ = step;
-  laps_ = static_cast<int>(at(step).laps);
+  whole_boxes_ = static_cast<int>(at(step).whole_boxes);
 }
 
-Shear Sliding::after(std::int64_t step) const {
+ShearStep LeesEdwards::after(std::int64_t step) const {
   if (!model_->shear_velocity) return {};
   const auto rest_at = [&](std::int64_t half_steps) {
-    return static_cast<std::int64_t>(ticks_at(half_steps) - Wide{laps_} * box_ticks);
+    return static_cast<std::int64_t>(ticks_at(half_steps) - Wide{whole_boxes_} * box_ticks);
   };
   const double velocity = *model_->shear_velocity;
-  Shear shear{
+  ShearStep shear{
       .is_on = true,
       .velocity = velocity,
-      .laps = laps_,
+      .whole_boxes = whole_boxes_,
       .start = rest_at(2 * step),
       .middle = rest_at(2 * step + 1),
       .end = rest_at(2 * step + 2),

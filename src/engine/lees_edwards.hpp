@@ -6,16 +6,16 @@
 namespace seston {
 
 /// Without shear it stays where it is.
-class Sliding {
+class LeesEdwards {
  public:
   /// `start` is the slide at step 0.
-  Sliding(const Model& model, const Slide& start);
+  LeesEdwards(const Model& model, const LeesEdwardsOffset& start);
 
-  Slide at(std::int64_t step) const;
+  LeesEdwardsOffset at(std::int64_t step) const;
   Unwrapping unwrapping(std::int64_t step) const;
 
   /// For the step that follows this one.
-  Shear after(std::int64_t step) const;
+  ShearStep after(std::int64_t step) const;
 
   /// Call when the lists are rebuilt. It changes how the slide is split into laps and the rest.
   void recentre(std::int64_t step);
@@ -28,7 +28,7 @@ class Sliding {
   Wide start_;
   std::int64_t ticks_a_half_step_;
   std::int64_t recentred_at_ = 0;
-  int laps_ = 0;
+  int whole_boxes_ = 0;
 };
 
 }  // namespace seston

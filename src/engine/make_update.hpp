@@ -13,7 +13,7 @@ FluidUpdate<Format, Thermal, Kinetic, Stabilized> make_update(const Model& model
                                                               const NodeStore& before,
                                                               const NodeStore& after,
                                                               const Step& step,
-                                                              const std::uint32_t* wall_words) {
+                                                              const std::uint32_t* link_masks) {
   using Real = typename Format::Real;
   const double kT = step.is_noiseless ? 0 : model.kT;
   FluidUpdate<Format, Thermal, Kinetic, Stabilized> update{
@@ -24,12 +24,12 @@ FluidUpdate<Format, Thermal, Kinetic, Stabilized> make_update(const Model& model
       .random = {model.seed, Purpose::fluid_noise, step.noise_step},
       .force = model.fluid->force.as<Real>(),
       .step = static_cast<std::uint32_t>(step.noise_step),
-      .alarm = step.alarm,
-      .wall_words = wall_words,
+      .flags = step.flags,
+      .link_masks = link_masks,
       .kT = Real(kT),
-      .most_excess = Real(model.fluid->limits.most_excess()),
-      .most_speed_squared = Real(std::pow(model.fluid->limits.most_speed(), 2))};
-  if (step.is_trial) update.most_excess = update.most_speed_squared = INFINITY;
+      .max_excess = Real(model.fluid->limits.max_excess()),
+      .max_speed_squared = Real(std::pow(model.fluid->limits.max_speed(), 2))};
+  if (step.is_trial) update.max_excess = update.max_speed_squared = INFINITY;
   return update;
 }
 

@@ -8,16 +8,16 @@ namespace {
 void observe_particles(Engine::Parts& parts, Observables& seen) {
   const Model& model = parts.model;
   const Units& unit = model.units;
-  parts.keep_lists_valid();
+  parts.update_lists();
   const Step present = parts.present();
 
   using Free = ParticleTotals;
   const auto free =
-      parts.ranks.sum(sum_each(parts.around.device, parts.particles->store().own_count(),
+      parts.ranks.sum(sum_each(parts.domain.device, parts.particles->store().own_count(),
                                Free{parts.particles->motion(present)}));
   const auto fields = parts.fields->totals(present);
   const Double3 rigid = parts.bodies ? parts.bodies->momentum(present) : Double3{};
-  parts.settle();
+  parts.synchronize();
 
   if (const ThermalMotion& thermal = parts.thermal_motion(); thermal.freedoms > 0)
     seen.particle_kT = thermal.twice_energy * unit.energy() / thermal.freedoms;
@@ -26,12 +26,15 @@ void observe_particles(Engine::Parts& parts, Observables& seen) {
   seen.pair_energy = free[Free::pair_energy] * unit.energy();
   seen.bond_energy = free[Free::bond_energy] * unit.energy();
 
-  const auto energy = [&](Fields::Energy kind) { return fields[3 + kind] * unit.energy(); };
-  const auto is_trap = [](const DriveRule& rule) { return rule.stiffness != Double3{}; };
-  seen.pair_energy += energy(Fields::contact_energy);
-  seen.wall_energy = energy(Fields::wall_energy);
-  if (!model.angles.empty()) seen.angle_energy = energy(Fields::angle_energy);
-  if (std::ranges::any_of(model.drives, is_trap)) seen.trap_energy = energy(Fields::trap_energy);
+  const auto energy = [&](ExternalForceTerms::Energy kind) {
+    return fields[3 + kind] * unit.energy();
+  };
+  const auto is_trap = [](const TrapParams& rule) { return rule.stiffness != Double3{}; };
+  seen.pair_energy += energy(ExternalForceTerms::contact_energy);
+  seen.wall_energy = energy(ExternalForceTerms::wall_energy);
+  if (!model.angles.empty()) seen.angle_energy = energy(ExternalForceTerms::angle_energy);
+  if (std::ranges::any_of(model.drives, is_trap))
+    seen.trap_energy = energy(ExternalForceTerms::trap_energy);
 }
 
 /// The mean of two of the fluid's steps leaves out the checkerboard of momentum that bounces
@@ -39,8 +42,8 @@ void observe_particles(Engine::Parts& parts, Observables& seen) {
 std::vector<WallLoad> mean_loads(const Model& model, const std::vector<double>& impulses) {
   std::vector<WallLoad> loads;
   for (const Wall& wall : model.solids->walls()) loads.push_back({wall.name});
-  for (std::size_t k = 0; k < impulses.size(); k += Load::term_count) {
-    WallLoad& load = loads[k / Load::term_count % loads.size()];
+  for (std::size_t k = 0; k < impulses.size(); k += ForceSum::term_count) {
+    WallLoad& load = loads[k / ForceSum::term_count % loads.size()];
     load.force += vector_at(impulses, k) / 2;
     load.torque += vector_at(impulses, k + 3) / 2;
   }

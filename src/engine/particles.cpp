@@ -8,7 +8,7 @@ namespace seston {
 namespace {
 
 template <class End>
-std::int64_t most_ends(const std::vector<End>& ends) {
+std::int64_t max_ends(const std::vector<End>& ends) {
   std::int64_t most = 0;
   for (std::size_t k = 0, first = 0; k < ends.size(); ++k) {
     if (ends[k].particle != ends[first].particle) first = k;
@@ -17,35 +17,35 @@ std::int64_t most_ends(const std::vector<End>& ends) {
   return most;
 }
 
-ParticleStore make_store(const Model& model, const Neighbourhood& around, ParticleShare share) {
-  share = send_to_owners(std::move(share), around.ranks, around.grid);
+ParticleStore make_store(const Model& model, const Domain& domain, LocalSnapshot share) {
+  share = send_to_owners(std::move(share), domain.ranks, domain.grid);
   if (!std::ranges::is_sorted(share.particles, {}, &ParticleState::id))
     std::ranges::sort(share.particles, {}, &ParticleState::id);
-  auto& bonds = share.bond_ends;
-  if (!std::ranges::is_sorted(bonds, {}, &BondEnd::particle))
-    std::ranges::sort(bonds, {}, &BondEnd::particle);
+  auto& bonds = share.half_bonds;
+  if (!std::ranges::is_sorted(bonds, {}, &HalfBond::particle))
+    std::ranges::sort(bonds, {}, &HalfBond::particle);
   // The order in which a particle's angles are summed must not depend on where they came from.
   std::ranges::sort(share.angle_ends, {}, [](const AngleEnd& end) {
     return std::tie(end.particle, end.first, end.second, end.type, end.is_vertex);
   });
 
-  const std::int64_t most_words = most_ends(bonds) + 2 * most_ends(share.angle_ends);
-  return {around.device,
+  const std::int64_t max_words = max_ends(bonds) + 2 * max_ends(share.angle_ends);
+  return {domain.device,
           model.space,
           share,
-          {static_cast<Index>(around.ranks.max(most_words)), model.fluid && model.solids,
-           model.has_attitudes(), model.substeps() > 1}};
+          {static_cast<Index>(domain.ranks.max(max_words)), model.fluid && model.solids,
+           model.has_directors(), model.substeps() > 1}};
 }
 
-std::vector<TypeRule> without_friction(std::vector<TypeRule> types) {
-  for (TypeRule& type : types) type.friction = type.noise = 0;
+std::vector<TypeParams> without_friction(std::vector<TypeParams> types) {
+  for (TypeParams& type : types) type.friction = type.noise = 0;
   return types;
 }
 
 /// The rules, with their splines in the device's copy.
-std::vector<PairRule> pairs_with(const Model& model, const SplinePiece* spline) {
-  std::vector<PairRule> pairs = model.pairs;
-  for (PairRule& pair : pairs)
+std::vector<PairParams> pairs_with(const Model& model, const SplinePiece* spline) {
+  std::vector<PairParams> pairs = model.pairs;
+  for (PairParams& pair : pairs)
     if (auto* table = std::get_if<Tabulated>(&pair.potential))
       table->pieces = spline + (table->pieces - model.spline->data());
   return pairs;
@@ -53,37 +53,37 @@ std::vector<PairRule> pairs_with(const Model& model, const SplinePiece* spline) 
 
 }  // namespace
 
-Particles::Particles(const Model& model, const Plan& plan, const Neighbourhood& around,
-                     ParticleShare share)
+Particles::Particles(const Model& model, const Plan& plan, const Domain& domain,
+                     LocalSnapshot share)
     : model_(model),
       plan_(plan),
-      around_(around),
-      types_(around.device, model.types),
-      frictionless_types_(around.device, without_friction(model.types)),
-      spline_(around.device, *model.spline),
-      pairs_(around.device, pairs_with(model, spline_.data())),
-      bonds_(around.device, model.bonds),
+      domain_(domain),
+      types_(domain.device, model.types),
+      frictionless_types_(domain.device, without_friction(model.types)),
+      spline_(domain.device, *model.spline),
+      pairs_(domain.device, pairs_with(model, spline_.data())),
+      bonds_(domain.device, model.bonds),
       field_{pairs_.data(), bonds_.data(), static_cast<Index>(model.types.size()),
              float(model.pair_range) * float(model.pair_range), model.force_scale},
-      cells_(plan.cell_grid(model, around.ranks.rank())),
+      cells_(plan.cell_grid(model, domain.ranks.rank())),
       ghost_width_(plan.ghost_width),
-      census_{model.particle_count, around.ranks.sum(std::ssize(share.bond_ends)),
-              around.ranks.sum(std::ssize(share.angle_ends)), model.has_attitudes()},
-      store_(make_store(model, around, std::move(share))),
-      lists_(around.device, model.shear_velocity.has_value()),
-      migration_(around),
-      ghosts_(around, model.fluid ? std::optional(LatticeMap(model.fluid->cells)) : std::nullopt) {}
+      counts_{model.particle_count, domain.ranks.sum(std::ssize(share.half_bonds)),
+              domain.ranks.sum(std::ssize(share.angle_ends)), model.has_directors()},
+      store_(make_store(model, domain, std::move(share))),
+      lists_(domain.device, model.shear_velocity.has_value()),
+      migration_(domain),
+      ghosts_(domain, model.fluid ? std::optional(LatticeMap(model.fluid->cells)) : std::nullopt) {}
 
 void Particles::rebuild(const Step& step) {
-  Device& device = around_.device;
-  const bool has_exchanges = around_.grid.has_exchanges();
+  Device& device = domain_.device;
+  const bool has_exchanges = domain_.grid.has_exchanges();
   // Lists reach a little further than the skin that particles may use up, to cover rounding.
   const auto skin = float(plan_.skin + 1e-4 * model_.pair_range);
   if (has_exchanges) {
     const Phase phase(device, "migration");
     // A particle that has skipped a block is passed on until it reaches its own.
     Index arrived = migration_.run(store_);
-    while (plan_.may_skip_blocks && around_.ranks.max(std::int64_t{arrived}) > 0)
+    while (plan_.may_skip_blocks && domain_.ranks.max(std::int64_t{arrived}) > 0)
       arrived = migration_.run(store_);
   }
 
@@ -92,14 +92,14 @@ void Particles::rebuild(const Step& step) {
     if (has_exchanges) {
       const Phase phase(device, "choosing ghosts");
       Double3 width{};
-      for (int a = 0; a < 3; ++a) width[a] = around_.grid.is_exchanged(a) ? ghost_width_ : 0;
+      for (int a = 0; a < 3; ++a) width[a] = domain_.grid.is_exchanged(a) ? ghost_width_ : 0;
       if (width.x > 0) width.x += plan_.slack;
       ghosts_.choose(store_, model_.space.ticks(width), step.shear);
     }
     const ListCounters counted = lists_.search(store_, cells_, field_, skin);
     if (!store_.has_bonds()) break;
     const ParticleId missing =
-        around_.ranks.max(counted.partner_missing != 0 ? counted.missing_id : -1);
+        domain_.ranks.max(counted.partner_missing != 0 ? counted.missing_id : -1);
     if (missing < 0) break;
 
     // Some bond is longer than expected, so take more ghosts from now on.
@@ -107,14 +107,14 @@ void Particles::rebuild(const Step& step) {
       throw RunError(
           fmt::format("step {}: a bond of particle {} is longer than a rank's block is wide "
                       "({:.4g}). Check the bond's potential and run.dt, or use fewer ranks",
-                      step.alarm.step, missing, plan_.widest_ghosts * model_.units.length));
+                      step.flags.step, missing, plan_.widest_ghosts * model_.units.length));
     }
     ghost_width_ = std::min(std::max(1.25 * ghost_width_, plan_.skin), plan_.widest_ghosts);
   }
 
   if (store_.has_bonds() && !std::exchange(has_been_listed_, true)) {
     for_each(device, store_.own_count(),
-             CheckBondLengths{store_.arrays(), model_.space, bonds_.data(), step.alarm});
+             CheckBondLengths{store_.arrays(), model_.space, bonds_.data(), step.flags});
   }
 }
 
@@ -122,7 +122,7 @@ Motion Particles::motion(const Step& step) const {
   // Across the plane of a shear, the slide uses up some of the skin.
   const double skin = plan_.skin - step.shear.since_rebuild;
   return {.forces = {store_.arrays(), model_.space, field_, lists_.groups(), store_.has_bonds(),
-                     step.alarm},
+                     step.flags},
           .types = (step.has_friction ? types_ : frictionless_types_).data(),
           .random = {model_.seed, Purpose::friction_noise, step.noise_step},
           .half_step = model_.step / 2,
@@ -134,11 +134,11 @@ Motion Particles::motion(const Step& step) const {
 }
 
 void Particles::send_ghosts(const Step& step) {
-  if (around_.grid.has_exchanges()) ghosts_.start_update(store_, step.shear);
+  if (domain_.grid.has_exchanges()) ghosts_.start_update(store_, step.shear);
 }
 
 void Particles::receive_ghosts() {
-  if (around_.grid.has_exchanges()) ghosts_.finish_update(store_);
+  if (domain_.grid.has_exchanges()) ghosts_.finish_update(store_);
 }
 
 }  // namespace seston

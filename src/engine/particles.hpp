@@ -15,10 +15,10 @@ namespace seston {
 class Particles {
  public:
   /// Takes any share of the particles. The lists are still to be built. Collective.
-  Particles(const Model& model, const Plan& plan, const Neighbourhood& around, ParticleShare share);
+  Particles(const Model& model, const Plan& plan, const Domain& domain, LocalSnapshot share);
 
   const ParticleStore& store() const { return store_; }
-  const ParticleCensus& census() const { return census_; }
+  const ParticleCounts& counts() const { return counts_; }
 
   /// Migrates, sorts, exchanges ghosts and lists. Collective; throws RunError.
   void rebuild(const Step& step);
@@ -29,9 +29,9 @@ class Particles {
   template <Scope S, class Medium>
   void move(Part part, const Medium& medium, const Step& step) const {
     const bool is_interior = part == Part::interior;
-    if (!is_interior && !around_.grid.has_exchanges()) return;
-    const Phase phase(around_.device, is_interior ? "particles" : "particles, boundary");
-    for_each(around_.device, is_interior ? store_.own_count() : ghosts_.ghosted_count(),
+    if (!is_interior && !domain_.grid.has_exchanges()) return;
+    const Phase phase(domain_.device, is_interior ? "particles" : "particles, boundary");
+    for_each(domain_.device, is_interior ? store_.own_count() : ghosts_.ghosted_count(),
              MoveParticles<S, Medium>{
                  motion(step), medium, {is_interior ? nullptr : ghosts_.ghosted()}});
   }
@@ -40,22 +40,22 @@ class Particles {
   void receive_ghosts();
   std::size_t ghost_bytes() const { return ghosts_.outgoing_bytes(); }
 
-  void end_step() { store_.swap_sites(); }
+  void end_step() { store_.swap_compact_positions(); }
 
  private:
   const Model& model_;
   const Plan& plan_;
-  Neighbourhood around_;
-  Buffer<TypeRule> types_;
-  Buffer<TypeRule> frictionless_types_;
+  Domain domain_;
+  Buffer<TypeParams> types_;
+  Buffer<TypeParams> frictionless_types_;
   Buffer<SplinePiece> spline_;
-  Buffer<PairRule> pairs_;
-  Buffer<BondRule> bonds_;
+  Buffer<PairParams> pairs_;
+  Buffer<BondParams> bonds_;
   ForceField field_;
   CellGrid cells_;
   double ghost_width_;
   bool has_been_listed_ = false;
-  ParticleCensus census_;
+  ParticleCounts counts_;
   ParticleStore store_;
   ParticleLists lists_;
   Migration migration_;

@@ -27,21 +27,21 @@ struct ThermalMotion {
 struct Engine::Parts {
   Parts(Model given, const Placement& placement, MPI_Comm communicator);
 
-  /// With `weighs`, it also sums the loads on walls and rigid bodies.
-  void take_step(bool weighs);
+  /// With `sums_forces`, it also sums the loads on walls and rigid bodies.
+  void take_step(bool sums_forces);
   void advance_fluid(const Step& step);
   void move_in_fluid(const Step& step);
   void move_alone(const Step& step);
 
   /// Rebuilds the lists if some particle has used up its part of the skin.
-  void keep_lists_valid();
+  void update_lists();
 
   /// Lets the last halo arrive, waits for the device, and throws if a rank has a fault.
-  void settle();
+  void synchronize();
 
   /// For kernels that look at the present state. Its kick completes the velocities.
   Step present() const;
-  Step coming(bool weighs) const;
+  Step coming(bool sums_forces) const;
 
   /// The particle step that ends with the fluid's next.
   Step coming_fluid_step() const;
@@ -67,28 +67,28 @@ struct Engine::Parts {
   std::vector<ParticleState> states_in_rows(bool with_kick);
 
   Model model;
-  Ranks ranks;
+  Communicator ranks;
   Binding binding;
   Plan plan;
   Routes routes;
-  Neighbourhood around;
-  Watch watch;
-  std::unique_ptr<Marker> moved;
+  Domain domain;
+  ErrorMonitor error_monitor;
+  std::unique_ptr<Event> moved;
 
   std::optional<Walls> walls;
   std::optional<Fluid> fluid;
   std::optional<FluidSums> fluid_sums;
   std::optional<FlowMonitor> monitor;
   std::optional<Particles> particles;
-  std::optional<ParticleFields> fields;
+  std::optional<ExternalForces> fields;
   std::optional<Bodies> bodies;
   std::optional<Coupling> coupling;
   std::optional<IdRows> rows;
-  Buffer<ParticleState> frame_states{around.device, 0, Memory::host};
+  Buffer<ParticleState> frame_states{domain.device, 0, Memory::host};
 
   std::optional<ThermalMotion> thermal;
   Clock clock;
-  Sliding sliding{model, {}};
+  LeesEdwards lees_edwards{model, {}};
   bool lists_stale = true;
   std::int64_t rebuilds = 0;
 };

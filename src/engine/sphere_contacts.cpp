@@ -6,20 +6,20 @@
 
 namespace seston {
 
-SphereContacts::SphereContacts(const Model& model, const Neighbourhood& around,
-                               const Buffer<BodyRule>& rules, const Buffer<BodyState>& states,
+SphereContacts::SphereContacts(const Model& model, const Domain& domain,
+                               const Buffer<BodyParams>& rules, const Buffer<BodyState>& states,
                                const Buffer<BodySums>& sums, float scale)
     : body_count_(static_cast<Index>(states.capacity())),
-      contacts_(around.device, model.contacts),
-      cells_(around.device) {
+      contacts_(domain.device, model.contacts),
+      cells_(domain.device) {
   if (model.contacts.empty()) return;
   const auto first_of = [&](std::int64_t rank) {
-    return static_cast<Index>(body_count_ * rank / around.ranks.count());
+    return static_cast<Index>(body_count_ * rank / domain.ranks.count());
   };
-  const Index first = first_of(around.ranks.rank());
+  const Index first = first_of(domain.ranks.rank());
   view_ = {.rules = rules.data(),
            .states = states.data(),
-           .share = {first, first_of(around.ranks.rank() + 1) - first},
+           .share = {first, first_of(domain.ranks.rank() + 1) - first},
            .contacts = contacts_.data(),
            .type_count = static_cast<Index>(model.types.size()),
            .row_length = static_cast<Index>(model.contacts_of(0).size()),
@@ -36,7 +36,7 @@ SphereContacts::SphereContacts(const Model& model, const Neighbourhood& around,
   const double cell_size = std::max(cutoff, mean_spacing(model.box, body_count_));
   // A GPU tries all pairs of a few spheres in less time than it takes to sort them.
   const bool tries_all =
-      around.device.is_gpu() && view_.particle_cutoff == 0 && body_count_ <= 1024;
+      domain.device.is_gpu() && view_.particle_cutoff == 0 && body_count_ <= 1024;
   if (tries_all) items_per_sphere_ = 256;
   for (int a = 0; a < 3 && !tries_all; ++a)
     view_.grid.counts[a] = std::max(int(model.box[a] / cell_size), 1);

@@ -10,7 +10,7 @@ namespace seston {
 class SphereContacts {
  public:
   /// The buffers hold all rigid bodies, and must outlive this.
-  SphereContacts(const Model& model, const Neighbourhood& around, const Buffer<BodyRule>& rules,
+  SphereContacts(const Model& model, const Domain& domain, const Buffer<BodyParams>& rules,
                  const Buffer<BodyState>& states, const Buffer<BodySums>& sums, float scale);
 
   /// Call it whenever the spheres have moved.
@@ -27,7 +27,7 @@ class SphereContacts {
 
   Index body_count_;
   Index items_per_sphere_ = 1;
-  Buffer<ContactRule> contacts_;
+  Buffer<ContactParams> contacts_;
   Buckets cells_;
   Spheres view_;
 };

@@ -13,15 +13,15 @@ namespace seston {
 enum class Part { interior, boundary };
 
 struct Step {
-  Alarm alarm;
+  DeviceFlags flags;
   std::uint64_t noise_step;  ///< Keys the random numbers.
   double time;               ///< Of the positions that the forces are taken at.
   double kick;               ///< The time for which they act.
   double thrust_kick = 0;    ///< The time for which the fluid has been pushed before the swimmers.
-  Shear shear;
+  ShearStep shear;
   WallTable walls;
   bool has_friction = true;
-  bool weighs = false;        ///< Whether the loads on walls and rigid bodies are summed.
+  bool sums_forces = false;   ///< Whether the loads on walls and rigid bodies are summed.
   bool is_trial = false;      ///< The fluid's step is not kept, so it raises no alarm.
   bool is_noiseless = false;  ///< It moves the mean flow alone.
 };

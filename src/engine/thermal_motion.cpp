@@ -57,8 +57,8 @@ std::vector<BodyMotion> peculiar_motion(Engine::Parts& parts, const std::vector<
   }
   const std::vector<Bodies::Sums> sums =
       parts.bodies->sum_over_beads(parts.present(), [&](const BodyArrays& arrays) {
-        for_each(parts.around.device, parts.particles->store().own_count(),
-                 SharePeculiarMomentum<Real>{peculiar, arrays, is_first, may_drift(parts)});
+        for_each(parts.domain.device, parts.particles->store().own_count(),
+                 RecordPeculiarMomentum<Real>{peculiar, arrays, is_first, may_drift(parts)});
       });
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     // A sphere's moment of inertia is not that of its shell of beads.
@@ -95,12 +95,12 @@ const ThermalMotion& Engine::Parts::thermal_motion() {
   if (thermal && thermal->step == clock.step) return *thermal;
   ThermalMotion motion{.step = clock.step};
   const std::vector<Index> groups = groups_of_types(model);
-  const Buffer<Index> on_device(around.device, groups);
+  const Buffer<Index> on_device(domain.device, groups);
   with_peculiar_velocity(*this, [&]<class Real>(const PeculiarVelocity<Real>& peculiar) {
     const bool has_free_particles = !bodies || bodies->bead_count() < model.particle_count;
     for (Index group = 0; has_free_particles && group <= std::ranges::max(groups); ++group) {
       const SumThermalMotion<Real> terms{{}, peculiar, on_device.data(), group, may_drift(*this)};
-      add_group(motion, ranks.sum(sum_each(around.device, particles->store().own_count(), terms)),
+      add_group(motion, ranks.sum(sum_each(domain.device, particles->store().own_count(), terms)),
                 may_drift(*this));
     }
     if (bodies) add_bodies(motion, *this, peculiar);

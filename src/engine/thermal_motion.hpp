@@ -11,9 +11,9 @@ namespace seston {
 template <class Work>
 void with_peculiar_velocity(Engine::Parts& parts, const Work& work) {
   const Model& model = parts.model;
-  parts.keep_lists_valid();
+  parts.update_lists();
   const Step present = parts.present();
-  const Fields fields = parts.fields->fields(present);
+  const ExternalForceTerms fields = parts.fields->fields(present);
   // The last friction was in the middle of a step, and the kick of a step comes before its middle.
   const double kick_since_friction = model.step * model.steps_since_friction(parts.clock.step);
   if (!model.fluid || !model.is_driven)
@@ -23,7 +23,7 @@ void with_peculiar_velocity(Engine::Parts& parts, const Work& work) {
   fluid.receive_halo();
   // Until the fluid's next step, only the halo's first layer has the impulses of the last friction.
   if (parts.clock.step % model.substeps() != 0) fluid.exchange_halo(fluid.nodes());
-  parts.fields->look_around(present, fluid.lattice(), fluid.wall_words());
+  parts.fields->find_stencil_masks(present, fluid.lattice(), fluid.link_masks());
   with_real(model.fluid->precision, [&]<class Real>(Real) {
     work(PeculiarVelocity<Real>{fields, parts.coupling->fluid_view<Real>(), true,
                                 kick_since_friction});

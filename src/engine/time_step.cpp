@@ -14,9 +14,9 @@ constexpr int staggered_period = 1024;
 
 }  // namespace
 
-void Engine::Parts::take_step(bool weighs) {
-  keep_lists_valid();
-  const Step step = coming(weighs);
+void Engine::Parts::take_step(bool sums_forces) {
+  update_lists();
+  const Step step = coming(sums_forces);
   if (fluid && clock.step % (std::int64_t{staggered_period} * model.substeps()) == 0) {
     const Double3 before = fluid->staggered_momentum();
     clock.staggered_momentum = {before.x, before.y, before.z};
@@ -27,48 +27,48 @@ void Engine::Parts::take_step(bool weighs) {
     move_alone(step);
   }
   ++clock.step;
-  if (!particles) sliding.recentre(clock.step);
+  if (!particles) lees_edwards.recentre(clock.step);
   if (fluid && clock.step % model.substeps() == 0) advance_fluid(step);
 
   // The ranks agree on what comes next while the device is busy with the fluid.
   constexpr int fluid_listens_every = 64;
   if (particles) moved->wait();
   if (!particles && clock.step % fluid_listens_every != 0) return;
-  const Watch::News news = watch.listen();
-  if (news.has_fault) settle();
+  const ErrorMonitor::News news = error_monitor.listen();
+  if (news.has_fault) synchronize();
   lists_stale = news.lists_stale;
 }
 
 void Engine::Parts::advance_fluid(const Step& step) {
   fluid->advance(step);
-  fluid->set_slide(sliding.after(clock.step).cells);
+  fluid->set_slide(lees_edwards.after(clock.step).cells);
   clock.holds_velocities = false;
   clock.held_bodies.clear();
   if (const auto before = std::exchange(clock.staggered_momentum, {}); !before.empty())
     fluid->remove_staggered_momentum(vector_at(before, 0));
   if (!monitor || !FlowMonitor::is_due(clock.step / model.substeps())) return;
-  settle();
+  synchronize();
   monitor->check(present(), clock.compression);
   clock.is_stabilized = fluid->is_stabilized();
 }
 
 void Engine::Parts::move_in_fluid(const Step& step) {
   if (const std::int64_t fluid_step = clock.step / model.substeps();
-      fluid_step > 0 && fluid_step % census_period == 0)
-    clock.coupling_passes = coupling->count_passes(present());
+      fluid_step > 0 && fluid_step % overlap_period == 0)
+    clock.coupling_iterations = coupling->count_iterations(present());
   // The fluid gets the thrust of all kicks until the next friction.
   if (!model.swimmers.empty())
     coupling->push_tails(step, 1 - model.step + step.kick - step.thrust_kick);
   fields->kick(step);
-  if (clock.coupling_passes == 1 && !walls && !bodies) {
+  if (clock.coupling_iterations == 1 && !walls && !bodies) {
     coupling->move(Part::interior, step);
     fluid->receive_halo();
     coupling->move(Part::boundary, step);
     fields->anchors().add_friction(step);
   } else {
-    coupling->move_in_stages(clock.coupling_passes, step);
+    coupling->move_in_stages(clock.coupling_iterations, step);
   }
-  moved->place(Lane::compute);
+  moved->record(Stream::compute);
   particles->send_ghosts(step);
   coupling->spread(Part::interior);
   particles->receive_ghosts();
@@ -82,7 +82,7 @@ void Engine::Parts::move_alone(const Step& step) {
   fields->kick(step);
   if (bodies) {
     bodies->begin_step(step);
-    if (step.has_friction) bodies->rub(FrictionPass<float>{}, step);
+    if (step.has_friction) bodies->apply_friction(FrictionIteration<float>{}, step);
     bodies->end_step(step);
   }
   const auto move = [&](Part part) {
@@ -93,24 +93,24 @@ void Engine::Parts::move_alone(const Step& step) {
   move(Part::boundary);
   particles->send_ghosts(step);
   move(Part::interior);
-  moved->place(Lane::compute);
+  moved->record(Stream::compute);
   particles->receive_ghosts();
   particles->end_step();
 }
 
-void Engine::Parts::keep_lists_valid() {
+void Engine::Parts::update_lists() {
   if (!particles || !std::exchange(lists_stale, false)) return;
   if (fluid) fluid->receive_halo();
-  sliding.recentre(clock.step);
+  lees_edwards.recentre(clock.step);
   particles->rebuild(present());
   if (bodies) bodies->rebuild();
   if (coupling) coupling->rebuild();
   ++rebuilds;
 }
 
-void Engine::Parts::settle() {
+void Engine::Parts::synchronize() {
   if (fluid) fluid->receive_halo();
-  watch.check();
+  error_monitor.check();
 }
 
 Step Engine::Parts::present() const {
@@ -118,24 +118,24 @@ Step Engine::Parts::present() const {
   const int until_friction = model.substeps() - 1 - model.steps_since_friction(clock.step);
   const bool had_friction = steps_taken >= model.substeps() - until_friction;
   const double kick = steps_taken == 0 ? 0 : model.completing_kick();
-  return {.alarm = watch.alarm(clock.step),
+  return {.flags = error_monitor.flags(clock.step),
           .noise_step = static_cast<std::uint64_t>(steps_taken),
           .time = double(clock.step) * model.step,
           .kick = kick,
           .thrust_kick =
               had_friction ? until_friction * model.step : kick - double(steps_taken) * model.step,
-          .shear = sliding.after(clock.step),
+          .shear = lees_edwards.after(clock.step),
           .walls = walls ? walls->table(false) : WallTable{}};
 }
 
-Step Engine::Parts::coming(bool weighs) const {
+Step Engine::Parts::coming(bool sums_forces) const {
   Step step = present();
-  step.alarm = watch.alarm(clock.step + 1);
+  step.flags = error_monitor.flags(clock.step + 1);
   // Velocities are stored just after friction, except at the very start, where they are complete.
   step.kick += model.step - model.completing_kick();
   step.has_friction = model.steps_since_friction(clock.step + 1) == 0;
-  step.weighs = weighs;
-  if (walls) step.walls = walls->table(weighs);
+  step.sums_forces = sums_forces;
+  if (walls) step.walls = walls->table(sums_forces);
   return step;
 }
 

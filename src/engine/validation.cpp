@@ -12,11 +12,11 @@ namespace {
 
 /// The shortest of some steps, of up to the tolerance, that leads from a point out of the walls.
 std::optional<Double3> way_out(const Solids& solids, const Double3& point, double tolerance) {
-  const Region around{{-1, -1, -1}, {3, 3, 3}};
+  const Region domain{{-1, -1, -1}, {3, 3, 3}};
   for (int halvings = 8; halvings >= 0; --halvings) {
     for (int axes = 1; axes <= 3; ++axes) {
-      for (Index n = 0; n < around.volume(); ++n) {
-        const Double3 way = around.node(n).as<double>();
+      for (Index n = 0; n < domain.volume(); ++n) {
+        const Double3 way = domain.node(n).as<double>();
         const Double3 step = way * (std::ldexp(tolerance, -halvings) + 2 * touching);
         if (squared(way) == axes && !solids.solid_at(point + step)) return step;
       }
@@ -46,7 +46,7 @@ std::optional<int> lift_or_find_wall(ParticleState& particle, const Model& model
 
 void require_outside_walls(std::vector<ParticleState>& particles, const Model& model) {
   std::vector<std::optional<int>> inside(particles.size());
-  cpu::share_out(particles.size(), cpu::light_items, [&](Index first, Index end) {
+  cpu::parallel_for(particles.size(), cpu::min_items_per_thread, [&](Index first, Index end) {
     for (Index i = first; i < end; ++i) inside[i] = lift_or_find_wall(particles[i], model);
   });
   for (std::size_t i = 0; i < particles.size(); ++i) {
@@ -66,9 +66,9 @@ void fit_to_type(ParticleState& particle, const Model& model) {
                                particle.id, is_fixed ? "be fixed" : "have a thrust"));
   }
   if (is_fixed || particle.body != 0) particle.velocity = {};
-  if (particle.body == 0 && !swims) particle.attitude = {};
-  if (swims && particle.attitude == Float3{})
-    particle.attitude =
+  if (particle.body == 0 && !swims) particle.director = {};
+  if (swims && particle.director == Float3{})
+    particle.director =
         random_direction(model.seed, Purpose::start_heading, particle.id).as<float>();
 }
 
@@ -78,17 +78,18 @@ double anchor_tolerance(const Model& model, std::size_t type) {
   return model.types[type].inverse_mass == 0 ? 0.02 * model.repulsions[type].distance : 0;
 }
 
-void admit(std::vector<ParticleState>& particles, const Model& model, const Ranks& ranks) {
+void validate_particles(std::vector<ParticleState>& particles, const Model& model,
+                        const Communicator& ranks) {
   collectively(ranks.communicator(), [&] {
     if (model.solids) require_outside_walls(particles, model);
     for (ParticleState& particle : particles) fit_to_type(particle, model);
   });
 }
 
-double longest_arm(const std::vector<ParticleState>& particles, const Ranks& ranks) {
+double longest_arm(const std::vector<ParticleState>& particles, const Communicator& ranks) {
   double longest = 0;
   for (const ParticleState& particle : particles)
-    if (particle.body != 0) longest = std::max(longest, squared(particle.attitude.as<double>()));
+    if (particle.body != 0) longest = std::max(longest, squared(particle.director.as<double>()));
   return std::sqrt(ranks.max(longest));
 }
 

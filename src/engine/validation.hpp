@@ -12,9 +12,10 @@ double anchor_tolerance(const Model& model, std::size_t type);
 
 /// Stops fixed particles, and gives swimmers a random heading if they have none. Throws RunError,
 /// on every rank, if a particle lies in a wall or cannot be part of its body.
-void admit(std::vector<ParticleState>& particles, const Model& model, const Ranks& ranks);
+void validate_particles(std::vector<ParticleState>& particles, const Model& model,
+                        const Communicator& ranks);
 
 /// The furthest that a bead is from the centre of its body. Collective.
-double longest_arm(const std::vector<ParticleState>& particles, const Ranks& ranks);
+double longest_arm(const std::vector<ParticleState>& particles, const Communicator& ranks);
 
 }  // namespace seston

@@ -3,8 +3,8 @@
 namespace seston {
 namespace {
 
-std::vector<WallRule> rules_of(const Model& model) {
-  std::vector<WallRule> rules;
+std::vector<WallParams> rules_of(const Model& model) {
+  std::vector<WallParams> rules;
   for (const Wall& wall : model.solids->walls()) {
     rules.push_back(
         {wall.center,
@@ -19,14 +19,14 @@ std::vector<WallRule> rules_of(const Model& model) {
 
 }  // namespace
 
-Walls::Walls(const Model& model, const Neighbourhood& around)
+Walls::Walls(const Model& model, const Domain& domain)
     : model_(model),
-      ranks_(around.ranks),
-      rules_(around.device, rules_of(model)),
-      loads_(around.device, rules_.capacity()) {}
+      ranks_(domain.ranks),
+      rules_(domain.device, rules_of(model)),
+      loads_(domain.device, rules_.capacity()) {}
 
 void Walls::fit_to(const FluidWalls& lattice) {
-  std::vector<WallRule> rules = rules_of(model_);
+  std::vector<WallParams> rules = rules_of(model_);
   const std::vector<double> surpluses = lattice.surpluses(ranks_);
   for (std::size_t wall = 0; wall < rules.size(); ++wall) {
     rules[wall].surplus = surpluses[wall];
@@ -36,14 +36,14 @@ void Walls::fit_to(const FluidWalls& lattice) {
   rules_.upload(rules);
 }
 
-WallTable Walls::table(bool weighs) const {
-  if (weighs) loads_.device().fill(loads_.data(), 0, loads_.capacity() * sizeof(Load));
-  return {rules_.data(), weighs ? loads_.data() : nullptr, {model_.box, model_.periodic}};
+WallTable Walls::table(bool sums_forces) const {
+  if (sums_forces) loads_.device().fill(loads_.data(), 0, loads_.capacity() * sizeof(ForceSum));
+  return {rules_.data(), sums_forces ? loads_.data() : nullptr, {model_.box, model_.periodic}};
 }
 
 std::vector<double> Walls::loads() const {
   std::vector<ExactSum> sums;
-  for (const Load& load : loads_.download())
+  for (const ForceSum& load : loads_.download())
     sums.insert(sums.end(), load.sums.begin(), load.sums.end());
   return ranks_.sum(std::move(sums));
 }

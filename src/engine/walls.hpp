@@ -12,22 +12,22 @@ namespace seston {
 
 class Walls {
  public:
-  Walls(const Model& model, const Neighbourhood& around);
+  Walls(const Model& model, const Domain& domain);
 
   /// Settles what depends on how the walls lie on the whole lattice. Collective.
   void fit_to(const FluidWalls& lattice);
 
-  /// With `weighs`, the sums of the loads are cleared, and kernels add to them.
-  WallTable table(bool weighs) const;
+  /// With `sums_forces`, the sums of the loads are cleared, and kernels add to them.
+  WallTable table(bool sums_forces) const;
 
   /// The impulse and its moment on each wall, in the engine's units. Collective.
   std::vector<double> loads() const;
 
  private:
   const Model& model_;
-  const Ranks& ranks_;
-  Buffer<WallRule> rules_;
-  Buffer<Load> loads_;
+  const Communicator& ranks_;
+  Buffer<WallParams> rules_;
+  Buffer<ForceSum> loads_;
 };
 
 }  // namespace seston

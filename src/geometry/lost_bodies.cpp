@@ -9,14 +9,14 @@ namespace {
 
 /// Whether a link meets the triangle. One that spans very many nodes is taken to, unsearched.
 bool meets_a_link(const Triangle& triangle) {
-  constexpr double most_nodes = 4096;
+  constexpr double max_nodes = 4096;
   const Block bounds = bounds_of(triangle);
   Region nodes;
   double count = 1;
   for (int a = 0; a < 3; ++a) {
     const double first = std::floor(bounds.low[a] - 0.5);
     const double size = std::floor(bounds.high[a] - 0.5) + 2 - first;
-    if ((count *= size) > most_nodes) return true;
+    if ((count *= size) > max_nodes) return true;
     nodes.first[a] = int(first);
     nodes.size[a] = int(size);
   }

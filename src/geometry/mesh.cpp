@@ -41,7 +41,7 @@ int toggle(std::vector<Index>& entered, Index shell) {
 
 }  // namespace
 
-Mesh::Mesh(TriangleMesh surface, const Domain& domain)
+Mesh::Mesh(TriangleMesh surface, const UnitCell& domain)
     : surface_(std::move(surface)),
       domain_(domain),
       bounds_{all_axes(endless), all_axes(-endless)} {
@@ -98,7 +98,7 @@ void Mesh::find_cavities() {
   std::vector<std::vector<Index>> members(shell_signs_.size());
   for (Index n = 0; n < triangle_count(); ++n) members[shell_of(n)].push_back(n);
   std::vector<std::uint8_t> overlaps(members.size());
-  cpu::share_out(members.size(), 1, [&](Index first, Index end) {
+  cpu::parallel_for(members.size(), 1, [&](Index first, Index end) {
     for (Index shell = first; shell < end; ++shell) {
       const std::vector<Double3> points = probes(members[shell]);
       std::map<Index, std::size_t> points_inside;

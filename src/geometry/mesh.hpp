@@ -15,7 +15,7 @@ namespace seston {
 class Mesh {
  public:
   /// `surface` is in the engine's units. Vertices that nearly lie on a cut are moved onto it.
-  Mesh(TriangleMesh surface, const Domain& domain);
+  Mesh(TriangleMesh surface, const UnitCell& domain);
 
   Index triangle_count() const { return surface_.triangles.size(); }
   Triangle triangle(Index n) const;
@@ -50,7 +50,7 @@ class Mesh {
   void find_cavities();
 
   TriangleMesh surface_;
-  Domain domain_;
+  UnitCell domain_;
   Block bounds_;
   Block window_{};
   Vec3<bool> is_cut_{};

@@ -48,7 +48,7 @@ struct Cut {
 
 class SurfaceBuilder {
  public:
-  SurfaceBuilder(const Mesh& mesh, const Domain& domain) : mesh_(mesh), domain_(domain) {
+  SurfaceBuilder(const Mesh& mesh, const UnitCell& domain) : mesh_(mesh), domain_(domain) {
     for (Index n = 0; n < mesh.triangle_count(); ++n) {
       const auto [a, b, c] = mesh.triangle(n);
       add({a, b, c});
@@ -152,12 +152,12 @@ class SurfaceBuilder {
   }
 
   const Mesh& mesh_;
-  const Domain& domain_;
+  const UnitCell& domain_;
 };
 
 }  // namespace
 
-std::vector<Triangle> surface_in_box(const Mesh& mesh, const Domain& domain) {
+std::vector<Triangle> surface_in_box(const Mesh& mesh, const UnitCell& domain) {
   return std::move(SurfaceBuilder(mesh, domain).triangles);
 }
 

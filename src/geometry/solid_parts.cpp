@@ -43,7 +43,7 @@ TriangleMesh cube_behind(const HalfSpace& plane, const Double3& box) {
   return cube;
 }
 
-VoxelAxis voxel_axis(const Domain& domain, int a, double origin, double edge, int layers) {
+VoxelAxis voxel_axis(const UnitCell& domain, int a, double origin, double edge, int layers) {
   VoxelAxis axis{.origin = origin,
                  .edge = edge,
                  .start = domain.start(a, origin, origin + layers * edge),
@@ -62,7 +62,7 @@ VoxelAxis voxel_axis(const Domain& domain, int a, double origin, double edge, in
 
 class PartMaker {
  public:
-  PartMaker(const Case& settings, const SolidSettings& solid, const Domain& domain)
+  PartMaker(const Case& settings, const SolidSettings& solid, const UnitCell& domain)
       : settings_(settings), name_(solid.name), domain_(domain) {
     made.filling.is_inverted = solid.invert;
     made.center = domain.box / 2;
@@ -181,10 +181,10 @@ class PartMaker {
 
   /// The fewest boxes after which a line through periodic axes is back where it began.
   Int3 repeat_along(const Double3& axis) const {
-    constexpr int most_boxes = 8;
+    constexpr int max_boxes = 8;
     const Double3 rate = axis * Double3{1 / domain_.box.x, 1 / domain_.box.y, 1 / domain_.box.z};
     const double fastest = std::max({std::abs(rate.x), std::abs(rate.y), std::abs(rate.z)});
-    for (int boxes = 1; boxes <= most_boxes; ++boxes) {
+    for (int boxes = 1; boxes <= max_boxes; ++boxes) {
       const Double3 turns = rate * (boxes / fastest);
       const Double3 whole{std::round(turns.x), std::round(turns.y), std::round(turns.z)};
       if (norm(turns - whole) < 1e-3) return whole.as<int>();
@@ -192,7 +192,7 @@ class PartMaker {
     fail("axis", fmt::format("an endless cylinder in this direction does not meet itself within {} "
                              "periodic boxes. Aim it along an edge or a diagonal of the box, give "
                              "it a length, or close an axis that it runs along",
-                             most_boxes));
+                             max_boxes));
   }
 
   void add(const CylinderShape& shape) {
@@ -268,7 +268,7 @@ class PartMaker {
 
   const Case& settings_;
   std::string name_;
-  const Domain& domain_;
+  const UnitCell& domain_;
 };
 
 }  // namespace
@@ -291,7 +291,7 @@ Double3 direction(const Double3& vector) {
   return scaled / norm(scaled);
 }
 
-SolidParts make_parts(const Case& settings, const SolidSettings& solid, const Domain& domain) {
+SolidParts make_parts(const Case& settings, const SolidSettings& solid, const UnitCell& domain) {
   return std::move(PartMaker(settings, solid, domain).made);
 }
 

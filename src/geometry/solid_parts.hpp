@@ -50,7 +50,7 @@ struct SolidParts {
 };
 
 /// Reads the solid's file, if it has one. Throws InputError.
-SolidParts make_parts(const Case& settings, const SolidSettings& solid, const Domain& domain);
+SolidParts make_parts(const Case& settings, const SolidSettings& solid, const UnitCell& domain);
 
 /// A unit vector along one that is not zero.
 Double3 direction(const Double3& vector);

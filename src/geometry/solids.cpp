@@ -9,13 +9,13 @@
 namespace seston {
 namespace {
 
-Domain domain_of(const Case& resolved, const Units& units) {
+UnitCell domain_of(const Case& resolved, const Units& units) {
   return {resolved.fluid ? resolved.fluid->cells->as<double>() : *resolved.box.size / units.length,
           resolved.box.periodic, resolved.box.origin.value_or(Double3{}), units.length};
 }
 
 /// The periodic boxes that a block meets.
-Region boxes_met(const Domain& domain, const Block& block) {
+Region boxes_met(const UnitCell& domain, const Block& block) {
   Region boxes{{}, {1, 1, 1}};
   for (int a = 0; a < 3; ++a) {
     if (!domain.periodic[a]) continue;
@@ -26,7 +26,7 @@ Region boxes_met(const Domain& domain, const Block& block) {
 }
 
 /// A block's part in one periodic box, moved into the real one. What is beyond a face lies on it.
-Block part_in(const Domain& domain, Block block, const Int3& box) {
+Block part_in(const UnitCell& domain, Block block, const Int3& box) {
   for (int a = 0; a < 3; ++a) {
     for (double* side : {&block.low[a], &block.high[a]}) {
       *side = std::clamp(*side - box[a] * domain.box[a], 0.0, domain.box[a]);
@@ -66,7 +66,7 @@ struct Row {
   void mark_voxels(const VoxelImage& image, std::span<std::uint8_t> marks) const {
     const auto place = [&](int a, double x) {
       const VoxelAxis& axis = image.axes[a];
-      return axis.place(axis.fold(axis.slice_at(x + nudge[a])));
+      return axis.index(axis.fold(axis.slice_at(x + nudge[a])));
     };
     const int y = place(1, first.y);
     const int z = place(2, first.z);
@@ -127,7 +127,7 @@ void Solids::add_face(const Case& resolved, int face, const Units& units,
 }
 
 bool Solids::add_piece(const Piece& piece, Block extent, std::vector<Block>& bounds) {
-  constexpr double most_boxes = 4096;
+  constexpr double max_boxes = 4096;
   for (int a = 0; a < 3; ++a) {
     const double edge = domain_.box[a];
     if (symmetries_[piece.wall].along_axis[a]) {
@@ -136,12 +136,12 @@ bool Solids::add_piece(const Piece& piece, Block extent, std::vector<Block>& bou
     } else if (!domain_.periodic[a]) {
       if (extent.high[a] < -domain_.slack(a) || extent.low[a] > edge + domain_.slack(a))
         return true;
-    } else if (!(std::max(-extent.low[a], extent.high[a]) < most_boxes * edge)) {
+    } else if (!(std::max(-extent.low[a], extent.high[a]) < max_boxes * edge)) {
       return false;
     }
   }
   const Region boxes = boxes_met(domain_, extent);
-  if (double(boxes.volume()) > most_boxes) return false;
+  if (double(boxes.volume()) > max_boxes) return false;
   for_each_node(boxes, [&](const Int3& box) {
     copies_.push_back({Index(pieces_.size()), (-box).as<std::int16_t>()});
     bounds.push_back(part_in(domain_, extent, box));

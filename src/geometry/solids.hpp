@@ -21,7 +21,7 @@ class Solids {
   /// The case's solids in order, then the faces of its closed axes.
   const std::vector<Wall>& walls() const { return walls_; }
   bool empty() const { return walls_.empty(); }
-  const Domain& domain() const { return domain_; }
+  const UnitCell& domain() const { return domain_; }
 
   /// The first wall that holds the point; but beyond a closed face, that face. A point between two
   /// voxels counts as in the higher one.
@@ -61,7 +61,7 @@ class Solids {
   /// Lists the piece's images that meet the box, or returns false if they are too many.
   bool add_piece(const Piece& piece, Block extent, std::vector<Block>& bounds);
 
-  Domain domain_;
+  UnitCell domain_;
   std::vector<Wall> walls_;
   std::vector<Symmetry> symmetries_;               ///< For each wall.
   std::vector<std::pair<Index, Filling>> filled_;  ///< The walls that need a filling.

@@ -10,13 +10,13 @@
 namespace seston {
 namespace {
 
-constexpr double most_spheres = 1e7;
+constexpr double max_spheres = 1e7;
 
 /// The porosity is measured on a grid of so many points along each axis.
 constexpr int probes = 128;
 
 /// Marks the probes in a sphere, and returns how many were not marked before.
-int cover(std::vector<bool>& covered, const Domain& domain, const Ball& ball) {
+int cover(std::vector<bool>& covered, const UnitCell& domain, const Ball& ball) {
   const Double3 spacing = domain.box / probes;
   Region near;
   for (int a = 0; a < 3; ++a) {
@@ -44,17 +44,17 @@ int cover(std::vector<bool>& covered, const Domain& domain, const Ball& ball) {
 
 }  // namespace
 
-std::vector<Double3> random_centers(const Domain& domain, double radius, double porosity,
+std::vector<Double3> random_centers(const UnitCell& domain, double radius, double porosity,
                                     std::uint64_t seed) {
   Double3 margin{};
   for (int a = 0; a < 3; ++a) margin[a] = domain.periodic[a] ? 0 : radius;
   const Double3 room = domain.box + margin * 2;
   const double expected = -std::log(porosity) * room.x * room.y * room.z /
                           (4 * std::numbers::pi / 3 * std::pow(radius, 3));
-  if (!(expected <= most_spheres)) {
+  if (!(expected <= max_spheres)) {
     throw InputError(
         fmt::format("this takes about {:.2g} spheres, and the most is {:.0e}; raise the radius",
-                    expected, most_spheres));
+                    expected, max_spheres));
   }
   if (2 * radius > std::max({domain.box.x, domain.box.y, domain.box.z})) {
     throw InputError("the spheres of a random pack cannot be wider than the box; lower the radius");

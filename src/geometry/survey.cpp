@@ -29,7 +29,7 @@ struct Sampling {
   bool is_scattered = false;  ///< Each row is moved within its cells, out of step with any surface.
 
   /// The fluid's cells, divided further if that gives no more than about `points`.
-  Sampling(const Case& resolved, const Domain& domain, double points) {
+  Sampling(const Case& resolved, const UnitCell& domain, double points) {
     const Double3& box = domain.box;
     double density = std::cbrt(points / volume_of(box));
     if (resolved.fluid) density = std::max(std::floor(density), 1.0);
@@ -50,7 +50,7 @@ struct Sampling {
 
   /// Calls `visit(number, walls)` for each row of some points, on all threads.
   void for_each_row(const Solids& solids, const Region& points, const auto& visit) const {
-    cpu::share_out(std::size_t(points.size.y) * points.size.z, 16, [&](Index first, Index end) {
+    cpu::parallel_for(std::size_t(points.size.y) * points.size.z, 16, [&](Index first, Index end) {
       std::vector<WallNumber> walls(points.size.x);
       for (Index row = first; row < end; ++row) {
         const Int3 start =
@@ -77,7 +77,7 @@ std::int64_t fluid_nodes(const Case& resolved, const std::vector<WallTally>& tal
   return nodes;
 }
 
-std::string text_of(const Domain& domain, const Block& block) {
+std::string text_of(const UnitCell& domain, const Block& block) {
   const auto corner = [&](const Double3& point) {
     const auto [x, y, z] = domain.to_case(point);
     return fmt::format("[{:.6g}, {:.6g}, {:.6g}]", x, y, z);

@@ -52,7 +52,7 @@ void for_each_node(const Region& region, const auto& visit) {
 
 inline Double3 position_of(const Int3& node) { return node.as<double>() + all_axes(0.5); }
 
-struct Domain {
+struct UnitCell {
   Double3 box;
   Vec3<bool> periodic;
   Double3 case_origin;  ///< These two are in the case's units.

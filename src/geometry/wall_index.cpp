@@ -11,9 +11,9 @@ namespace seston {
 namespace {
 
 /// Bins are as wide as the reach, unless a rank would then hold many more than this.
-constexpr double most_bins = 1 << 22;
+constexpr double max_bins = 1 << 22;
 
-WallView lay_out_bins(const Domain& domain, const Block& part, double reach) {
+WallView lay_out_bins(const UnitCell& domain, const Block& part, double reach) {
   WallView view{.box = domain.box, .periodic = domain.periodic};
   for (double width = reach;; width *= 1.125) {
     for (int a = 0; a < 3; ++a) {
@@ -28,7 +28,7 @@ WallView lay_out_bins(const Domain& domain, const Block& part, double reach) {
       view.held.first[a] = view.held.size[a] == bins ? 0 : (first % bins + bins) % bins;
     }
     const auto [x, y, z] = view.held.size.as<double>();
-    if (x * y * z <= most_bins) return view;
+    if (x * y * z <= max_bins) return view;
   }
 }
 
@@ -63,12 +63,12 @@ BinLists list_copies(const Solids& solids, const WallView& view, double reach) {
   };
   std::vector<Found> found(bars.size());
   BinLists lists{std::vector<Index>(view.held.volume() + 1)};
-  cpu::share_out(bars.size(), 1, [&](Index first, Index end) {
+  cpu::parallel_for(bars.size(), 1, [&](Index first, Index end) {
     for (Index n = first; n < end; ++n) {
       const auto keep = [&](const Int3& bin, const PieceList& near) {
-        found[n].bins.push_back(view.place_of(bin));
+        found[n].bins.push_back(view.index_of_id(bin));
         found[n].copies.insert(found[n].copies.end(), near.copies, near.copies + near.count);
-        lists.starts[view.place_of(bin) + 1] = near.count;
+        lists.starts[view.index_of_id(bin) + 1] = near.count;
       };
       for_each_near_cell(solids, bars[n],
                          {spacing, norm(spacing) / 2 + margin, spacing / 2 + all_axes(margin),
@@ -163,7 +163,7 @@ const VoxelImage* WallIndex::upload(VoxelImage image, const Block& part) {
   voxels.reserve(held.volume());
   for_each_node(held, [&](const Int3& at) {
     const Int3 folded{wrapped(at.x, layers.x), wrapped(at.y, layers.y), wrapped(at.z, layers.z)};
-    voxels.push_back(image.voxels[Region{{}, layers}.place(folded)]);
+    voxels.push_back(image.voxels[Region{{}, layers}.index(folded)]);
   });
   image.voxels = voxels_.emplace_back(pieces_.device(), voxels).data();
   return images_.emplace_back(pieces_.device(), std::vector{image}).data();

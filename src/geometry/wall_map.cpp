@@ -24,7 +24,7 @@ class Owners {
  public:
   Owners(const Solids& solids, const Region& region) : region_(region), walls_(region.volume()) {
     const std::size_t length = region.size.x;
-    cpu::share_out(walls_.size() / length, 16, [&](Index first, Index end) {
+    cpu::parallel_for(walls_.size() / length, 16, [&](Index first, Index end) {
       for (Index row = first; row < end; ++row) {
         const Int3 node =
             region.first + Int3{0, int(row % region.size.y), int(row / region.size.y)};
@@ -33,7 +33,7 @@ class Owners {
     });
   }
 
-  const WallNumber& operator[](const Int3& node) const { return walls_[region_.place(node)]; }
+  const WallNumber& operator[](const Int3& node) const { return walls_[region_.index(node)]; }
 
  private:
   Region region_;
@@ -179,10 +179,10 @@ class MapBuilder {
   std::vector<WallPatch> build(const Region& bar, std::vector<WallTally>& tallies) const {
     for_each_node({bar.first, {1, bar.size.y, bar.size.z}}, [&](Int3 node) {
       const WallNumber* owner = &owners_[node];
-      std::uint32_t* word = &map_.words[map_.region.place(node)];
+      std::uint32_t* word = &map_.words[map_.region.index(node)];
       for (int n = 0; n < bar.size.x; ++n, ++node.x) {
         if (owner[n] == no_wall) continue;
-        word[n] = solid_word;
+        word[n] = solid_mask;
         tallies[owner[n]].solid_nodes += int(counted_.contains(node));
       }
     });
@@ -202,7 +202,7 @@ class MapBuilder {
   void add_links(const Int3& node, const PieceList& near, std::vector<WallPatch>& patches,
                  std::vector<WallTally>& tallies) const {
     const LinkTracer tracer(solids_, owners_, node, near);
-    const auto place = Index(map_.region.place(node));
+    const auto place = Index(map_.region.index(node));
     const bool is_counted = counted_.contains(node);
     const std::size_t before = patches.size();
     for (int v = 0; v < link_count; ++v) {
@@ -256,7 +256,7 @@ WallMap build_wall_map(const Solids& solids, const Region& region,
   const std::vector<Region> bars = bars_of(region);
   std::vector<std::vector<WallPatch>> patches(bars.size());
   std::mutex adding;
-  cpu::share_out(bars.size(), 1, [&](Index first, Index end) {
+  cpu::parallel_for(bars.size(), 1, [&](Index first, Index end) {
     std::vector<WallTally> tallies(map.tallies.size());
     for (Index n = first; n < end; ++n) patches[n] = builder.build(bars[n], tallies);
     const std::scoped_lock lock(adding);

@@ -9,7 +9,7 @@ namespace {
 /// typed with a few digits.
 struct Motion {
   const Wall& wall;
-  const Domain& domain;
+  const UnitCell& domain;
 
   static bool is_small(double part, double whole) { return std::abs(part) <= 1e-3 * whole; }
 
@@ -74,7 +74,7 @@ struct Motion {
 }  // namespace
 
 void require_motion_in_place(const Case& settings, const SolidSettings& solid, const Wall& wall,
-                             const SolidParts& made, const Domain& domain) {
+                             const SolidParts& made, const UnitCell& domain) {
   const Motion motion{wall, domain};
   if (motion.speed(1) == 0) return;
   const auto is_kept = [&](const SolidParts::Part& part) {

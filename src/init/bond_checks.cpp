@@ -79,20 +79,20 @@ bool BondLengths::is_cut(std::int64_t type, const Double3& direct, const Double3
          std::abs(std::sqrt(squared(wrapped)) - likeliest_[type]) < (length - likeliest_[type]) / 2;
 }
 
-void check_bonds(ParticleShare& share, const Double3& period, const Case& settings,
-                 const Model& model, const Ranks& ranks) {
+void check_bonds(LocalSnapshot& share, const Double3& period, const Case& settings,
+                 const Model& model, const Communicator& ranks) {
   if (model.bond_count == 0) return;
   const IdRows rows = distribute_by_id(share, ranks);
-  admit(share.particles, model, ranks);
+  validate_particles(share.particles, model, ranks);
   const std::vector<ParticleState>& beads = share.particles;
   const std::vector<ParticleState> partners =
-      rows.look_up(share.bond_ends, &BondEnd::partner,
-                   [&](ParticleId id) { return beads[place_of(beads, id)]; });
+      rows.look_up(share.half_bonds, &HalfBond::partner,
+                   [&](ParticleId id) { return beads[index_of_id(beads, id)]; });
   collectively(ranks.communicator(), [&] {
     const BondChecker checker{period, settings, model};
     for (std::size_t k = 0; k < partners.size(); ++k) {
-      const BondEnd& end = share.bond_ends[k];
-      checker.check(beads[place_of(beads, end.particle)], partners[k], end.type);
+      const HalfBond& end = share.half_bonds[k];
+      checker.check(beads[index_of_id(beads, end.particle)], partners[k], end.type);
     }
   });
 }

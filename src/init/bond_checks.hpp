@@ -22,7 +22,7 @@ class BondLengths {
 
 /// For bonds that come from a file. `period` is the box that they were made in, in the case's
 /// units. Redistributes the share. Collective; throws RunError.
-void check_bonds(ParticleShare& share, const Double3& period, const Case& settings,
-                 const Model& model, const Ranks& ranks);
+void check_bonds(LocalSnapshot& share, const Double3& period, const Case& settings,
+                 const Model& model, const Communicator& ranks);
 
 }  // namespace seston

@@ -33,7 +33,7 @@ struct Faces {
 class Joiner {
  public:
   Joiner(const ParticleSource& source, FileMolecules& file, const Case& settings,
-         const Model& model, const Ranks& ranks)
+         const Model& model, const Communicator& ranks)
       : source_(source),
         summary_(file.summary),
         atoms_(file.share.atoms),
@@ -41,7 +41,7 @@ class Joiner {
         model_(model),
         ranks_(ranks),
         faces_(summary_.size, model) {
-    links_.bond_ends = file.share.bond_ends;
+    links_.half_bonds = file.share.half_bonds;
   }
 
   void clear_flags_at_walls() {
@@ -61,8 +61,8 @@ class Joiner {
           if (faces_.walls[a] || (faces_.ignored[a] && !summary_.has_image_flags))
             require_uncut(molecule, a);
         for (std::size_t k = 1; k < molecule.size(); ++k) {
-          links_.bond_ends.push_back({molecule[k - 1].id, molecule[k].id, rigid_link});
-          links_.bond_ends.push_back({molecule[k].id, molecule[k - 1].id, rigid_link});
+          links_.half_bonds.push_back({molecule[k - 1].id, molecule[k].id, rigid_link});
+          links_.half_bonds.push_back({molecule[k].id, molecule[k - 1].id, rigid_link});
         }
       }
     });
@@ -76,13 +76,13 @@ class Joiner {
     atoms_ = rows.deliver(std::move(atoms_), &Atom::id);
 
     const auto end_at = [&](ParticleId id) {
-      const Atom& atom = atoms_[place_of(links_.particles, id)];
+      const Atom& atom = atoms_[index_of_id(links_.particles, id)];
       return End{atom.unwrapped(summary_.size), is_rigid() ? atom.molecule : 0};
     };
-    const std::vector<End> partners = rows.look_up(links_.bond_ends, &BondEnd::partner, end_at);
+    const std::vector<End> partners = rows.look_up(links_.half_bonds, &HalfBond::partner, end_at);
     const BondLengths lengths(settings_, model_);
     std::vector<Int3> shifts;
-    for (const BondEnd& link : links_.bond_ends)
+    for (const HalfBond& link : links_.half_bonds)
       shifts.push_back(shift_of(link, end_at(link.particle), partners[shifts.size()], lengths));
 
     const bool is_torn = std::ranges::any_of(shifts, [](Int3 shift) { return shift != Int3{}; });
@@ -101,7 +101,7 @@ class Joiner {
   };
 
   /// The file's box edges by which the partner must move to lie beside its atom.
-  Int3 shift_of(const BondEnd& link, const End& own, const End& partner,
+  Int3 shift_of(const HalfBond& link, const End& own, const End& partner,
                 const BondLengths& lengths) const {
     if (own.body != 0 && own.body == partner.body) return {};
     const Double3& size = summary_.size;
@@ -136,15 +136,15 @@ class Joiner {
   std::vector<Atom>& atoms_;
   const Case& settings_;
   const Model& model_;
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   Faces faces_;
-  ParticleShare links_;  ///< The atoms' ids, with their bonds and rigid links.
+  LocalSnapshot links_;  ///< The atoms' ids, with their bonds and rigid links.
 };
 
 }  // namespace
 
 FileMolecules read_molecules(const ParticleSource& source, const Case& settings, const Model& model,
-                             const Ranks& ranks) {
+                             const Communicator& ranks) {
   FileMolecules file;
   auto& [summary, share] = file;
   collectively(ranks.communicator(), [&] {
@@ -154,14 +154,14 @@ FileMolecules read_molecules(const ParticleSource& source, const Case& settings,
   });
   const auto bond_types = tables_by_number(summary.bond_types, settings.bonds);
   const auto angle_types = tables_by_number(summary.angle_types, settings.angles);
-  for (BondEnd& end : share.bond_ends) end.type = std::int64_t(bond_types.at(end.type));
+  for (HalfBond& end : share.half_bonds) end.type = std::int64_t(bond_types.at(end.type));
   for (AngleEnd& end : share.angle_ends) end.type = std::int64_t(angle_types.at(end.type));
 
   Joiner joiner(source, file, settings, model, ranks);
   joiner.clear_flags_at_walls();
   if (joiner.is_rigid()) joiner.join_rigid_molecules();
   const IdRows rows = joiner.join_bonded_atoms();
-  share.bond_ends = rows.deliver(std::move(share.bond_ends), &BondEnd::particle);
+  share.half_bonds = rows.deliver(std::move(share.half_bonds), &HalfBond::particle);
   share.angle_ends = rows.deliver(std::move(share.angle_ends), &AngleEnd::particle);
   return file;
 }

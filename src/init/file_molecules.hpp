@@ -14,7 +14,7 @@ struct FileMolecules {
 
 /// The lowest id of each molecule keeps its flags. Collective; throws InputError.
 FileMolecules read_molecules(const ParticleSource& source, const Case& settings, const Model& model,
-                             const Ranks& ranks);
+                             const Communicator& ranks);
 
 /// For each of a file's type numbers, the index of the table with that name.
 template <class Named>

@@ -33,10 +33,10 @@ Placer::Shape::Shape(const Case& settings, const Model& model, const ChainSource
   bond_length = length * model.units.length;
   // A bead does not fold back onto the one before the last, which gives a melt's stiffness.
   const double gap = 1.02 * contact_distance(settings, model, type, type) / length;
-  least_cosine = std::min(gap * gap / 2 - 1, 0.5);
+  min_cosine = std::min(gap * gap / 2 - 1, 0.5);
   if (!chains.angle || chains.length < 3) return;
 
-  const AngleRule& rule = model.angles[index_of(settings.angles, *chains.angle)];
+  const AngleParams& rule = model.angles[index_of(settings.angles, *chains.angle)];
   for (int step = 0; step < bend_steps; ++step) {
     const double bend = bend_at(step);
     bends.push_back(
@@ -108,7 +108,7 @@ std::vector<Double3> Placer::walk(ParticleId first, std::int64_t length, const S
     // In a tight corner any heading will do.
     if (beads.size() > 1 && attempt <= attempts / 2) {
       if (!shape.bends.empty()) heading = bent(heading, last, shape.bends, uniform(bits[3]));
-      if (dot(heading, last) < shape.least_cosine) continue;
+      if (dot(heading, last) < shape.min_cosine) continue;
     }
     const Double3 to = beads.back() + heading * shape.bond_length;
     if (!may_step(beads.back(), to)) continue;

@@ -21,7 +21,7 @@ class Placer {
     Shape(const Case& settings, const Model& model, const ChainSource& chains);
 
     double bond_length;
-    double least_cosine;        ///< Between one bond and the next.
+    double min_cosine;          ///< Between one bond and the next.
     std::vector<double> bends;  ///< With an angle: its cumulative distribution.
   };
   std::vector<Double3> walk(ParticleId first, std::int64_t length, const Shape& shape) const;

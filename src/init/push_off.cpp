@@ -15,8 +15,8 @@ namespace {
 /// Unit masses on these springs, with this friction, come to rest in a few dozen steps.
 constexpr float spring = 0.15F;
 constexpr float friction = 0.25F;
-constexpr int steps_a_round = 16;
-constexpr int jostling_rounds = 60;
+constexpr int steps_per_round = 16;
+constexpr int kick_rounds = 60;
 constexpr int calm_rounds = 15;
 
 constexpr double wanted_overlap = max_start_overlap / 2;
@@ -27,7 +27,7 @@ struct SoftModel {
 };
 
 /// Walls and spheres stay hard, and about as stiff as the springs where they are touched.
-RepulsionRule soften(RepulsionRule rule, double& speed_limit) {
+RepulsionParams soften(RepulsionParams rule, double& speed_limit) {
   rule.potential.epsilon = 0.002F * rule.potential.sigma_squared;
   if (rule.distance > 0) speed_limit = std::min<double>(speed_limit, rule.closest());
   return rule;
@@ -93,8 +93,8 @@ SoftModel soften(const Case& settings, const Model& real) {
   return soft;
 }
 
-ParticleShare soften(const SourcedParticles& particles, std::size_t type_count, bool has_spheres) {
-  ParticleShare soft{particles.share.particles};
+LocalSnapshot soften(const SourcedParticles& particles, std::size_t type_count, bool has_spheres) {
+  LocalSnapshot soft{particles.share.particles};
   // Bodies are too heavy to move, and their beads are held still on their own.
   for (BodyState body : has_spheres ? particles.share.bodies : std::vector<BodyState>{}) {
     body.velocity = body.angular_momentum = {};
@@ -107,10 +107,10 @@ ParticleShare soften(const SourcedParticles& particles, std::size_t type_count, 
     particle.type +=
         particles.is_generated(particle.id) ? 0 : static_cast<std::int32_t>(type_count);
   }
-  for (const BondEnd& end : particles.share.bond_ends) {
+  for (const HalfBond& end : particles.share.half_bonds) {
     const std::size_t source = particles.generator_of(end.particle);
     if (source < particles.generated.size())
-      soft.bond_ends.push_back({end.particle, end.partner, std::int64_t(source)});
+      soft.half_bonds.push_back({end.particle, end.partner, std::int64_t(source)});
   }
   return soft;
 }
@@ -119,19 +119,19 @@ ParticleShare soften(const SourcedParticles& particles, std::size_t type_count, 
 /// another's bond, so particles that stay stuck are jostled.
 double relax(Engine& engine, const SoftModel& soft) {
   const double unit = spring * soft.shortest;
-  engine.advance(steps_a_round);
+  engine.advance(steps_per_round);
   for (int round = 0;; ++round) {
-    engine.advance(steps_a_round);
+    engine.advance(steps_per_round);
     const double overlap =
-        engine.jostle(round < jostling_rounds ? wanted_overlap * unit : INFINITY) / unit;
-    if (overlap <= wanted_overlap || round == jostling_rounds + calm_rounds) return overlap;
+        engine.kick_overlapping(round < kick_rounds ? wanted_overlap * unit : INFINITY) / unit;
+    if (overlap <= wanted_overlap || round == kick_rounds + calm_rounds) return overlap;
   }
 }
 
 }  // namespace
 
 void push_apart(SourcedParticles& particles, const Case& settings, const Model& model,
-                const Placement& placement, const Ranks& ranks) {
+                const Placement& placement, const Communicator& ranks) {
   if (model.particle_count == 0 || particles.generated.empty() || model.pair_range == 0) return;
 
   distribute_by_id(particles.share, ranks);  // as the engine hands particles back

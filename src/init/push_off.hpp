@@ -12,6 +12,6 @@ inline constexpr double max_start_overlap = 0.2;
 /// Listed and read particles stay where they are. Collective; throws InputError if there is no
 /// room.
 void push_apart(SourcedParticles& particles, const Case& settings, const Model& model,
-                const Placement& placement, const Ranks& ranks);
+                const Placement& placement, const Communicator& ranks);
 
 }  // namespace seston

@@ -61,7 +61,7 @@ void align(BodyState& body, std::span<Member> members, const std::vector<Double3
   }
   for (std::size_t k = 0; k < members.size(); ++k) {
     const Double3 own = rotate(body.orientation, arms[k], -1);
-    members[k].state.attitude = (is_line ? Double3{own.x, 0, 0} : own).as<float>();
+    members[k].state.director = (is_line ? Double3{own.x, 0, 0} : own).as<float>();
   }
 }
 
@@ -83,7 +83,7 @@ BodyState assemble(std::span<Member> members, const Model& model) {
     centre += offset_of(member.state) * mass_of(member);
   }
   centre = centre / body.mass;
-  const Ticks position = head.position + model.space.ticks(centre);
+  const FixedPosition position = head.position + model.space.ticks(centre);
   body.position = inside_box(position);
   body.image = head.image + crossings(position);
 
@@ -103,8 +103,8 @@ BodyState assemble(std::span<Member> members, const Model& model) {
 
 }  // namespace
 
-void add_rigid_molecules(ParticleShare& share, const std::vector<std::int64_t>& molecules,
-                         std::size_t source, const Model& model, const Ranks& ranks) {
+void add_rigid_molecules(LocalSnapshot& share, const std::vector<std::int64_t>& molecules,
+                         std::size_t source, const Model& model, const Communicator& ranks) {
   std::vector<Member> members;
   for (std::size_t i = 0; i < molecules.size(); ++i)
     if (molecules[i] != 0) members.push_back({molecules[i], share.particles[i], ranks.rank(), i});

@@ -17,7 +17,7 @@ namespace {
 /// Makes one rank's part of each source in turn.
 class Builder {
  public:
-  Builder(const Case& settings, const Model& model, const Ranks& ranks, FileMolecules file)
+  Builder(const Case& settings, const Model& model, const Communicator& ranks, FileMolecules file)
       : settings_(settings),
         model_(model),
         ranks_(ranks),
@@ -50,16 +50,16 @@ class Builder {
 
   ParticleState& add_particle(ParticleId id, std::size_t type, const Double3& position,
                               const Double3* velocity, const Int3& image = {}) {
-    constexpr double most_images = 1e9;
+    constexpr double max_images = 1e9;
     for (int a = 0; a < 3; ++a) {
       if (std::abs((position[a] - model_.case_origin[a]) / model_.case_box[a] + image[a]) <
-          most_images)
+          max_images)
         continue;
       throw settings_.error(
-          key_, fmt::format("particle {} lies more than {:g} box lengths away", id, most_images));
+          key_, fmt::format("particle {} lies more than {:g} box lengths away", id, max_images));
     }
     ParticleState particle{.id = id, .image = image, .type = static_cast<std::int32_t>(type)};
-    particle.position = model_.place(position, particle.image);
+    particle.position = model_.to_fixed_point(position, particle.image);
     for (int a = 0; a < 3; ++a)
       if (!model_.periodic[a]) keep_between_faces(particle, a, position[a] - model_.case_origin[a]);
     if (velocity != nullptr) particle.velocity = *velocity / model_.units.velocity();
@@ -96,7 +96,7 @@ class Builder {
                    file.has_velocities ? &atom.velocity : nullptr, image);
       if (source.rigid) molecules.push_back(atom.molecule);
     }
-    result.share.bond_ends = std::move(share.bond_ends);
+    result.share.half_bonds = std::move(share.half_bonds);
     result.share.angle_ends = std::move(share.angle_ends);
     if (file.bond_count > 0) result.bonded_file_box = file.tile_size;
     if (source.rigid) rigid_file = source_;
@@ -112,7 +112,7 @@ class Builder {
                        list.velocities.empty() ? nullptr : &list.velocities[k]);
       if (list.orientations.empty()) continue;
       const Double3& way = list.orientations[k];
-      particle.attitude = (way / std::hypot(way.x, way.y, way.z)).as<float>();
+      particle.director = (way / std::hypot(way.x, way.y, way.z)).as<float>();
     }
     next_id_ += std::ssize(list.positions);
   }
@@ -139,8 +139,8 @@ class Builder {
       for (const Double3& position : placer.walk(head, chains.length, shape)) {
         add_particle(id, type, position, nullptr);
         if (id > head)
-          result.share.bond_ends.insert(result.share.bond_ends.end(),
-                                        {{id - 1, id, bond}, {id, id - 1, bond}});
+          result.share.half_bonds.insert(result.share.half_bonds.end(),
+                                         {{id - 1, id, bond}, {id, id - 1, bond}});
         if (id > head + 1 && chains.angle)
           add_angle(id - 1, index_of(settings_.angles, *chains.angle));
         ++id;
@@ -174,13 +174,13 @@ class Builder {
                                                       .source = std::int32_t(source_),
                                                       .beads = std::int32_t(arms.size()),
                                                       .freedoms = 6});
-      body.position = model_.place(centre, body.image);
+      body.position = model_.to_fixed_point(centre, body.image);
       for (std::int64_t n = std::max(first, k * body.beads);
            n < std::min(end, (k + 1) * body.beads); ++n) {
         const Double3& arm = arms[n - k * body.beads];
         const Double3 at_rest{};
         ParticleState& bead = add_particle(next_id_ + n, type, centre + arm * length, &at_rest);
-        bead.attitude = arm.as<float>();
+        bead.director = arm.as<float>();
         bead.body = static_cast<std::int32_t>(bodies.size());
       }
     }
@@ -194,7 +194,7 @@ class Builder {
 
   const Case& settings_;
   const Model& model_;
-  const Ranks& ranks_;
+  const Communicator& ranks_;
   FileMolecules file_;
   SpherePlaces spheres_;
   std::size_t source_ = 0;
@@ -203,9 +203,9 @@ class Builder {
 };
 
 /// The velocity of the fluid or the medium at the start.
-Double3 first_flow(const Model& model, const Ticks& position) {
+Double3 first_flow(const Model& model, const FixedPosition& position) {
   const Double3 uniform = model.fluid ? model.fluid->initial_velocity : Double3{};
-  return uniform + Shear{.velocity = model.initial_shear_rate * model.box.y}.flow_at(position);
+  return uniform + ShearStep{.velocity = model.initial_shear_rate * model.box.y}.flow_at(position);
 }
 
 /// Spheres start at kT too, with no momentum in total.
@@ -229,10 +229,10 @@ void draw_motion(std::vector<BodyState>& spheres, const Model& model) {
 }
 
 void draw_velocities(std::vector<ParticleState>& particles, std::vector<bool> is_drawn,
-                     const Model& model, const Ranks& ranks) {
+                     const Model& model, const Communicator& ranks) {
   if (model.particle_count == 0) return;
   const double mass_unit =
-      std::max(1.0, 1e-4 * std::ranges::max(model.types, {}, &TypeRule::mass).mass);
+      std::max(1.0, 1e-4 * std::ranges::max(model.types, {}, &TypeParams::mass).mass);
   std::array<ExactSum, 5> sums{};
   for (std::size_t i = 0; i < particles.size(); ++i) {
     if (model.types[particles[i].type].inverse_mass == 0) is_drawn[i] = false;
@@ -257,7 +257,8 @@ void draw_velocities(std::vector<ParticleState>& particles, std::vector<bool> is
 
 }  // namespace
 
-SourcedParticles gather_sources(const Case& settings, const Model& model, const Ranks& ranks) {
+SourcedParticles gather_sources(const Case& settings, const Model& model,
+                                const Communicator& ranks) {
   std::optional<Builder> builder;
   FileMolecules file;
   for (const ParticleSource& source : settings.particles)
@@ -265,7 +266,7 @@ SourcedParticles gather_sources(const Case& settings, const Model& model, const 
       file = read_molecules(source, settings, model, ranks);
   collectively(ranks.communicator(),
                [&] { builder.emplace(settings, model, ranks, std::move(file)); });
-  ParticleShare& share = builder->result.share;
+  LocalSnapshot& share = builder->result.share;
   draw_velocities(share.particles, std::move(builder->is_drawn), model, ranks);
   draw_motion(share.bodies, model);
   if (builder->rigid_file)

@@ -8,7 +8,7 @@ namespace seston {
 
 /// Some rank's part of the particles, in the engine's units. Generated ones may still overlap.
 struct SourcedParticles {
-  ParticleShare share;
+  LocalSnapshot share;
   std::optional<Double3> bonded_file_box;  ///< Of a data file with bonds, before replication.
 
   struct IdRange {
@@ -26,6 +26,7 @@ struct SourcedParticles {
 };
 
 /// Particles without given velocities are drawn at kT, with no momentum in total. Collective.
-SourcedParticles gather_sources(const Case& settings, const Model& model, const Ranks& ranks);
+SourcedParticles gather_sources(const Case& settings, const Model& model,
+                                const Communicator& ranks);
 
 }  // namespace seston

@@ -13,8 +13,8 @@
 namespace seston {
 namespace {
 
-constexpr int most_attempts = 100'000;
-constexpr int most_rounds = 5000;
+constexpr int max_attempts = 100'000;
+constexpr int max_rounds = 5000;
 
 /// The widest contact between this type's beads and those of any sphere.
 double widest_contact(const Case& settings, const Model& model, std::size_t type) {
@@ -46,13 +46,13 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
                                      shell + 0.45 * widest_contact(settings, model, type)),
                   .shell = shell,
                   .wall_gap = model.solids ? rim + model.repulsions[type].cutoff() : 0,
-                  .least_wall_gap = model.solids ? rim + model.repulsions[type].closest() : 0,
+                  .min_wall_gap = model.solids ? rim + model.repulsions[type].closest() : 0,
                   .source = source,
                   .is_random = !given->positions};
     for (std::int64_t k = 0; k < sphere_count(*given); ++k) {
       if (given->positions) sphere.centre = model.from_case((*given->positions)[k]);
       for (int attempt = 0; sphere.is_random; ++attempt) {
-        if (attempt == most_attempts) throw no_room(source);
+        if (attempt == max_attempts) throw no_room(source);
         const RandomBits bits =
             RandomStream(model.seed, Purpose::sphere_start, attempt)(spheres_.size());
         sphere.centre = model.box * uniform_vector(bits);
@@ -67,7 +67,7 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
 
   const double widest =
       std::max(2.02 * std::ranges::max(spheres_, {}, &Sphere::radius).radius,
-               std::ranges::max(model.contacts, {}, &ContactRule::cutoff).cutoff());
+               std::ranges::max(model.contacts, {}, &ContactParams::cutoff).cutoff());
   const double roomy = mean_spacing(model.box, std::ssize(spheres_));
   for (int a = 0; a < 3; ++a)
     cell_counts_[a] = std::max(int(model.box[a] / std::max(widest, roomy)), 1);
@@ -85,7 +85,7 @@ void SpherePlaces::add_listed_particles(const Case& settings) {
     if (list == nullptr) continue;
     float radius = 0;
     for (std::size_t k = 0; k < settings.particles.size(); ++k) {
-      const ContactRule& contact = model_.contacts_of(k)[index_of(settings.types, list->type)];
+      const ContactParams& contact = model_.contacts_of(k)[index_of(settings.types, list->type)];
       radius = std::max(radius, contact.repulsion.distance);
     }
     if (radius == 0) continue;
@@ -100,7 +100,7 @@ void SpherePlaces::check_listed(const Case& settings, const Sphere& sphere) cons
     throw settings.error("particles." + settings.particles[sphere.source].name + ".positions",
                          fmt::format("the sphere at {} {}; move it", where(sphere), problem));
   };
-  if (const double gap = sphere.least_wall_gap;
+  if (const double gap = sphere.min_wall_gap;
       model_.solids && model_.solids->clearance(sphere.centre, gap) < gap)
     refuse("reaches into a wall");
   for_each_near(sphere.centre, [&](const Sphere& other, const Double3& way) {
@@ -174,7 +174,7 @@ bool SpherePlaces::separate() {
   constexpr int rounds_without_progress = 200;
   double least = INFINITY;
   for (int round = 0, progress = 0;
-       round <= std::min(most_rounds, progress + rounds_without_progress); ++round) {
+       round <= std::min(max_rounds, progress + rounds_without_progress); ++round) {
     sort_into_cells();
     const double overlaps = push_apart();
     if (overlaps == 0) return true;

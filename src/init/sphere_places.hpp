@@ -19,7 +19,7 @@ class SpherePlaces {
     double radius;  ///< Of the room that it takes.
     double shell;
     double wall_gap;  ///< From its centre to a wall that does not repel it yet.
-    double least_wall_gap;
+    double min_wall_gap;
     std::size_t source;
     bool is_random;
   };

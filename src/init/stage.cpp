@@ -99,12 +99,12 @@ std::vector<double> growth_of(std::optional<double> SphereSource::*setting, cons
 }
 
 void place_on_body(ParticleState& bead, const BodyState& body, const Model& model,
-                   const Slide& slide) {
-  Ticks position =
-      body.position + model.space.ticks(rotate(body.orientation, bead.attitude.as<double>()));
+                   const LeesEdwardsOffset& slide) {
+  FixedPosition position =
+      body.position + model.space.ticks(rotate(body.orientation, bead.director.as<double>()));
   bead.image = body.image;
-  Shear{.laps = static_cast<int>(slide.laps)}.hand_over(Shear::side(position), slide.ticks,
-                                                        position, bead.velocity, bead.image);
+  ShearStep{.whole_boxes = static_cast<int>(slide.whole_boxes)}.cross_boundary(
+      ShearStep::side(position), slide.ticks, position, bead.velocity, bead.image);
   bead.image += crossings(position);
   bead.position = inside_box(position);
 }
@@ -137,7 +137,7 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
   resolved.usage = usage_in_stage(settings, before, earlier.usage);
   resolved.inherits_flow = settings.fluid && before.fluid &&
                            (earlier.inherits_flow || is_driven(without_unused(earlier).settings));
-  settle(resolved, &before);
+  fill_defaults(resolved, &before);
   if (settings.fluid && before.fluid && settings.fluid->cells != before.fluid->cells) {
     throw given.error(given.fluid->cells ? "fluid.cells" : "fluid.spacing",
                       fmt::format("a new stage keeps the checkpoint's lattice of {} cells",
@@ -146,8 +146,8 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
   return resolved;
 }
 
-void carry_over(ParticleShare& share, const Case& before, const Units& stored, const Case& now,
-                const Model& model, const Slide& slide) {
+void carry_over(LocalSnapshot& share, const Case& before, const Units& stored, const Case& now,
+                const Model& model, const LeesEdwardsOffset& slide) {
   const Units& units = model.units;
   const double length = stored.length / units.length;
   const double velocity = stored.velocity() / units.velocity();
@@ -163,10 +163,10 @@ void carry_over(ParticleShare& share, const Case& before, const Units& stored, c
     particle.velocity = particle.velocity * velocity;
     if (particle.body == 0) continue;
     const BodyState& body = share.bodies.at(particle.body - 1);
-    particle.attitude = particle.attitude * float(length * shell_growth[body.source]);
+    particle.director = particle.director * float(length * shell_growth[body.source]);
     if (shell_growth[body.source] != 1) place_on_body(particle, body, model, slide);
   }
-  for (BondEnd& end : share.bond_ends) end.type = bond_now.at(end.type);
+  for (HalfBond& end : share.half_bonds) end.type = bond_now.at(end.type);
   for (AngleEnd& end : share.angle_ends) end.type = angle_now.at(end.type);
   for (BodyState& body : share.bodies) {
     const double mass = stored.mass / units.mass * mass_growth[body.source];
@@ -177,13 +177,13 @@ void carry_over(ParticleShare& share, const Case& before, const Units& stored, c
   }
 }
 
-void check_bonds_at_new_walls(ParticleShare& share, const Case& before, const Case& now,
+void check_bonds_at_new_walls(LocalSnapshot& share, const Case& before, const Case& now,
                               const Model& model, MPI_Comm ranks) {
   const auto walls_of = [](const Case& settings) {
     return Case{.box = settings.box, .solids = settings.solids};
   };
   if (has_walls(now) && physics_difference(walls_of(before), walls_of(now)))
-    check_bonds(share, model.case_box, now, model, Ranks(ranks));
+    check_bonds(share, model.case_box, now, model, Communicator(ranks));
 }
 
 void require_room_for_shells(Engine& engine, const Case& before, const Case& now) {
@@ -191,8 +191,8 @@ void require_room_for_shells(Engine& engine, const Case& before, const Case& now
   const std::vector<BodyState> bodies = engine.bodies();
   if (bodies.empty() || std::ranges::max(growth) <= 1) return;
   const Model& model = engine.model();
-  const double kick =
-      engine.jostle(INFINITY) * model.step / std::ranges::min(bodies, {}, &BodyState::mass).mass;
+  const double kick = engine.kick_overlapping(INFINITY) * model.step /
+                      std::ranges::min(bodies, {}, &BodyState::mass).mass;
   if (kick * model.step < 0.1 * model.speed_limit) return;
   throw RunError(
       fmt::format("in this fluid the spheres' shells are {:.2g}% larger, and press too hard on "

@@ -10,11 +10,11 @@ namespace seston {
 ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier);
 
 /// Brings stored particles to a case's numbering of types, its spheres and its engine's units.
-void carry_over(ParticleShare& share, const Case& before, const Units& stored, const Case& now,
-                const Model& model, const Slide& slide);
+void carry_over(LocalSnapshot& share, const Case& before, const Units& stored, const Case& now,
+                const Model& model, const LeesEdwardsOffset& slide);
 
 /// Throws RunError if the walls have changed, and a bond passes through one. Collective.
-void check_bonds_at_new_walls(ParticleShare& share, const Case& before, const Case& now,
+void check_bonds_at_new_walls(LocalSnapshot& share, const Case& before, const Case& now,
                               const Model& model, MPI_Comm ranks);
 
 /// Throws RunError if shells that a new stage has made larger now overlap. Collective.

@@ -10,7 +10,7 @@ namespace {
 
 /// Reads or generates the particles, and calls start(particles, settings).
 template <class Start>
-void with_particles(const ResolvedCase& resolved, const Model& model, const Ranks& ranks,
+void with_particles(const ResolvedCase& resolved, const Model& model, const Communicator& ranks,
                     const Start& start) {
   const Case settings = without_unused(resolved).settings;
   collectively(ranks.communicator(), [&] { check_room(settings, model); });
@@ -28,7 +28,7 @@ void with_particles(const ResolvedCase& resolved, const Model& model, const Rank
 
 void start_fresh(Engine& engine, const ResolvedCase& resolved, const Placement& placement,
                  MPI_Comm communicator) {
-  const Ranks ranks(communicator);
+  const Communicator ranks(communicator);
   with_particles(resolved, engine.model(), ranks,
                  [&](SourcedParticles& particles, const Case& settings) {
                    engine.draw_fluid();
@@ -39,14 +39,14 @@ void start_fresh(Engine& engine, const ResolvedCase& resolved, const Placement& 
 
 void check_given_positions(const ResolvedCase& resolved, const Model& model) {
   with_particles(
-      resolved, model, Ranks(MPI_COMM_SELF),
+      resolved, model, Communicator(MPI_COMM_SELF),
       [&](SourcedParticles& particles, const Case& /*settings*/) {
         const auto drop_generated = [&](auto& rows, auto id) {
           std::erase_if(rows, [&](const auto& row) { return particles.is_generated(row.*id); });
         };
-        ParticleShare& share = particles.share;
+        LocalSnapshot& share = particles.share;
         drop_generated(share.particles, &ParticleState::id);
-        drop_generated(share.bond_ends, &BondEnd::particle);
+        drop_generated(share.half_bonds, &HalfBond::particle);
         drop_generated(share.angle_ends, &AngleEnd::particle);
         Model without_fluid = model;
         without_fluid.fluid.reset();

@@ -31,12 +31,12 @@ Case stored_case(const ArchiveReader& archive, const std::string& name) {
   return parse_case(archive.text(name), archive.path().name() + ':' + name);
 }
 
-void write_slide(ArchiveWriter& archive, const std::string& name, const Slide& slide) {
-  archive.add_integer(name + "_laps", slide.laps);
+void write_offset(ArchiveWriter& archive, const std::string& name, const LeesEdwardsOffset& slide) {
+  archive.add_integer(name + "_laps", slide.whole_boxes);
   archive.add_integer(name + "_ticks", slide.ticks);
 }
 
-Slide read_slide(const ArchiveReader& archive, const std::string& name) {
+LeesEdwardsOffset read_offset(const ArchiveReader& archive, const std::string& name) {
   return {archive.integer(name + "_laps"), archive.integer(name + "_ticks")};
 }
 
@@ -58,12 +58,12 @@ FilePath checkpoint_at(const FilePath& path, MPI_Comm ranks) {
 }
 
 void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
-                  const Slide& slide, const Units& units) {
+                  const LeesEdwardsOffset& slide, const Units& units) {
   archive.add_integer("physics_version", physics_version);
   archive.add_integer("step", clock.step);
   archive.add_real("time", static_cast<double>(clock.step) * record.given.run.dt);
   archive.add_integer("noise_offset", clock.noise_offset);
-  archive.add_integer("coupling_passes", clock.coupling_passes);
+  archive.add_integer("coupling_passes", clock.coupling_iterations);
   archive.add_real("unit_length", units.length);
   archive.add_real("unit_time", units.time);
   archive.add_real("unit_mass", units.mass);
@@ -87,8 +87,8 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   if (has_spheres(record.resolved.settings) && !record.resolved.has_bare_shells)
     archive.add_integer("sphere_contacts", 1);
   if (record.given.shear) {
-    write_slide(archive, "slide", slide);
-    write_slide(archive, "first_slide", clock.first_slide);
+    write_offset(archive, "slide", slide);
+    write_offset(archive, "first_slide", clock.first_offset);
   }
   archive.add_text("case", to_toml(record.given));
   archive.add_text("resolved_case", to_toml(record.resolved.settings));
@@ -98,7 +98,7 @@ Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
     : archive(checkpoint_at(path, ranks), ranks) {
   clock.step = archive.integer("step");
   clock.noise_offset = archive.integer("noise_offset");
-  clock.coupling_passes = static_cast<int>(archive.integer("coupling_passes"));
+  clock.coupling_iterations = static_cast<int>(archive.integer("coupling_passes"));
   units = {archive.real("unit_length"), archive.real("unit_time"), archive.real("unit_mass")};
   record.given = stored_case(archive, "case");
   record.resolved.settings = stored_case(archive, "resolved_case");
@@ -120,8 +120,8 @@ Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
   record.resolved.has_bare_shells =
       has_spheres(record.resolved.settings) && !archive.has("sphere_contacts");
   if (!record.given.shear) return;
-  slide = read_slide(archive, "slide");
-  clock.first_slide = read_slide(archive, "first_slide");
+  slide = read_offset(archive, "slide");
+  clock.first_offset = read_offset(archive, "first_slide");
 }
 
 std::map<std::string, std::uint64_t> file_checksums(const Case& settings, MPI_Comm ranks) {

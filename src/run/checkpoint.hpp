@@ -22,7 +22,7 @@ struct RunRecord {
 
 /// Adds all of a checkpoint but the fluid and the particles. Collective.
 void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
-                  const Slide& slide, const Units& units);
+                  const LeesEdwardsOffset& slide, const Units& units);
 
 /// `path` itself or, if that is a run's folder, the checkpoint in it. Collective.
 FilePath checkpoint_at(const FilePath& path, MPI_Comm ranks);
@@ -35,7 +35,7 @@ struct Checkpoint {
   ArchiveReader archive;
   RunRecord record;
   Engine::Clock clock;
-  Slide slide;
+  LeesEdwardsOffset slide;
   Units units;
   std::string last_row;  ///< Of observables.csv, with its header, if there was one.
 };

@@ -21,9 +21,9 @@ namespace {
 /// The shear's offset at any step, or nothing without shear.
 std::function<double(std::int64_t)> offsets_of(const Engine& engine) {
   if (!engine.model().shear_velocity) return {};
-  return [sliding = Sliding(engine.model(), engine.clock().first_slide),
+  return [lees_edwards = LeesEdwards(engine.model(), engine.clock().first_offset),
           length = engine.units().length](std::int64_t step) {
-    return sliding.unwrapping(step).slide * length;
+    return lees_edwards.unwrapping(step).slide * length;
   };
 }
 
@@ -116,7 +116,7 @@ void Outputs::open_bodies(const RunFolder& folder, const std::string& case_text)
                           .planned_frames = planned_frames(settings.output.bodies_every),
                           .shear_offset = offsets_of(engine)};
   for (const ParticleSource& source : settings.particles) header.type_names.push_back(source.name);
-  ParticleShare rows;
+  LocalSnapshot rows;
   for (const BodyState& body :
        rank_in(system_.ranks()) == 0 ? engine.bodies() : std::vector<BodyState>{}) {
     rows.particles.push_back({.id = std::ssize(rows.particles) + 1, .type = body.source});

@@ -44,7 +44,7 @@ std::optional<double> deadline_of(const RunOptions& options) {
 }
 
 /// What this call of run has done, with the seconds of the slowest rank.
-struct Effort {
+struct RunTimes {
   std::int64_t steps = 0;
   double step_seconds = 0;
   double output_seconds = 0;
@@ -53,7 +53,7 @@ struct Effort {
 
 class Loop {
  public:
-  Loop(const Beginning& beginning, RunFolder& folder, const RunOptions& options,
+  Loop(const StartedRun& beginning, RunFolder& folder, const RunOptions& options,
        const StopSignals& signals, Log& log)
       : system_(*beginning.system),
         engine_(system_.engine()),
@@ -63,7 +63,7 @@ class Loop {
         log_(log),
         outputs_(system_, folder, log),
         saved_step_(beginning.is_saved ? engine_.step() : -1),
-        pacer_(confer(), on_first_rank(system_.ranks(), [&] { return deadline_of(options); }),
+        pacer_(synchronize(), on_first_rank(system_.ranks(), [&] { return deadline_of(options); }),
                60 * system_.settings().output.checkpoint_minutes) {}
 
   RunResult run() {
@@ -110,7 +110,7 @@ class Loop {
   }
 
   /// The ranks agree on the time and on any signal, and so on all that follows from them.
-  double confer() {
+  double synchronize() {
     std::array<double, 2> news{seconds_since(options_.started), 1.0 * signals_.received()};
     MPI_Allreduce(MPI_IN_PLACE, news.data(), 2, MPI_DOUBLE, MPI_MAX, system_.ranks());
     signal_ = static_cast<int>(news[1]);
@@ -120,7 +120,7 @@ class Loop {
   /// The seconds since the ranks last conferred.
   double lap() {
     const double before = now_;
-    return confer() - before;
+    return synchronize() - before;
   }
 
   void advance(std::int64_t steps) {
@@ -196,7 +196,7 @@ class Loop {
   int signal_ = 0;
   bool is_asked_ = false;  ///< To stop, by a signal or by `seston stop`.
   Pacer pacer_;
-  Effort effort_;
+  RunTimes effort_;
 };
 
 }  // namespace
@@ -207,11 +207,11 @@ RunResult run(const Case& settings, const RunOptions& options) {
   Log log(rank_in(ranks) == 0 ? options.log : nullptr, options.progress_bar);
   log.say(fmt::format("Seston {}", version()));
   RunFolder folder(options.output, ranks, log);
-  const Beginning beginning = take_up(settings, options, folder, signals, ranks, log);
+  const StartedRun beginning = start_or_resume(settings, options, folder, signals, ranks, log);
 
   System& system = *beginning.system;
   log.say(summarize(system.record().resolved, size_of(ranks), options.placement,
-                    system.engine().clock().coupling_passes));
+                    system.engine().clock().coupling_iterations));
   log.say(system.engine().placement_report());
   if (const auto& solids = system.engine().model().solids)
     log.say(lost_body_warnings(system.settings(), *solids));

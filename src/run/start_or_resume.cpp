@@ -56,8 +56,8 @@ std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& gi
   return System::resume(given, checkpoint, options.placement);
 }
 
-Beginning resume(const Case& given, const RunOptions& options, RunFolder& folder, MPI_Comm ranks,
-                 Log& log) {
+StartedRun resume(const Case& given, const RunOptions& options, RunFolder& folder, MPI_Comm ranks,
+                  Log& log) {
   std::string damage;
   std::optional<FilePath> damaged;
   for (const FilePath& path : folder.checkpoints()) {
@@ -75,7 +75,7 @@ Beginning resume(const Case& given, const RunOptions& options, RunFolder& folder
       log.say(fmt::format("Resuming from {} at step {}.", path.string(), checkpoint.clock.step));
       if (!checkpoint.archive.has("physics_version"))
         log.say(changed_physics(system->record().resolved, given, system->engine().model()));
-      cut_back_results(folder, checkpoint, log);
+      truncate_results(folder, checkpoint, log);
       return {std::move(system), path.name() == file_names::checkpoint};
     } catch (const DamagedCheckpoint& error) {
       damage += fmt::format("{}.\n", error.what());
@@ -125,8 +125,8 @@ void require_no_stop(const StopSignals& signals, RunFolder& folder, MPI_Comm ran
 
 }  // namespace
 
-Beginning take_up(const Case& given, const RunOptions& options, RunFolder& folder,
-                  const StopSignals& signals, MPI_Comm ranks, Log& log) {
+StartedRun start_or_resume(const Case& given, const RunOptions& options, RunFolder& folder,
+                           const StopSignals& signals, MPI_Comm ranks, Log& log) {
   validate(given);
   require_inputs_kept(given, folder);
   const bool has_results = folder.holds_results();

@@ -11,7 +11,7 @@
 
 namespace seston {
 
-struct Beginning {
+struct StartedRun {
   std::unique_ptr<System> system;
   bool is_saved = false;  ///< checkpoint.h5 holds this very state.
 };
@@ -19,7 +19,7 @@ struct Beginning {
 /// Resumes the run in `folder`, or starts one, and claims the folder once that has succeeded.
 /// Collective; throws InputError if it would replace results without --overwrite, and RunError
 /// if it is asked to stop before it replaces them.
-Beginning take_up(const Case& given, const RunOptions& options, RunFolder& folder,
-                  const StopSignals& signals, MPI_Comm ranks, Log& log);
+StartedRun start_or_resume(const Case& given, const RunOptions& options, RunFolder& folder,
+                           const StopSignals& signals, MPI_Comm ranks, Log& log);
 
 }  // namespace seston

@@ -83,8 +83,8 @@ std::unique_ptr<System> System::new_stage(const Case& given, const Checkpoint& c
   // The noise goes on from where it was, or the same seed would replay it.
   Engine::Clock clock;
   clock.noise_offset = checkpoint.clock.noise_offset + checkpoint.clock.step;
-  clock.first_slide = checkpoint.slide;
-  if (!given.shear && (clock.first_slide.laps != 0 || clock.first_slide.ticks != 0)) {
+  clock.first_offset = checkpoint.slide;
+  if (!given.shear && (clock.first_offset.whole_boxes != 0 || clock.first_offset.ticks != 0)) {
     throw given.error("shear",
                       "the checkpoint's box has been sheared, so its images no longer line up. To "
                       "stop the flow, give [shear] with rate = 0");
@@ -108,7 +108,7 @@ void System::load(const Checkpoint& checkpoint, const Engine::Clock& clock) {
                [&](const FluidSlab& slab) { engine_.load_fluid(slab, checkpoint.units); });
   }
 
-  ParticleShare share = read_particles(checkpoint.archive);
+  LocalSnapshot share = read_particles(checkpoint.archive);
   carry_over(share, before, checkpoint.units, settings(), engine_.model(), checkpoint.slide);
   check_bonds_at_new_walls(share, before, settings(), engine_.model(), ranks_);
   if (settings().fluid && !before.fluid) engine_.draw_fluid(share);
@@ -125,7 +125,7 @@ void System::write_checkpoint(const FilePath& path, std::string_view last_row) {
   constexpr std::size_t particles_at_once = 1 << 21;
   ParticleWriter particles(archive, engine_.count_particles());
   engine_.save_particles(particles_at_once,
-                         [&](const ParticleShare& share) { particles.append(share); });
+                         [&](const LocalSnapshot& share) { particles.append(share); });
   particles.finish();
   measurements_->write(archive);
   if (!last_row.empty()) archive.add_text("last_row", last_row);

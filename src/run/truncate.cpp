@@ -73,7 +73,7 @@ void require_own_results(const RunFolder& folder, const Checkpoint& checkpoint, 
   check_field_grid(folder, system);
 }
 
-void cut_back_results(const RunFolder& folder, const Checkpoint& checkpoint, Log& log) {
+void truncate_results(const RunFolder& folder, const Checkpoint& checkpoint, Log& log) {
   const std::int64_t step = checkpoint.clock.step;
   const Case& settings = checkpoint.record.given;
   MPI_Comm ranks = checkpoint.archive.ranks();
@@ -81,8 +81,8 @@ void cut_back_results(const RunFolder& folder, const Checkpoint& checkpoint, Log
                        const std::optional<SeriesLayout>& series) {
     if (!folder.has(name)) return;
     const FilePath path = folder.path() / name;
-    const std::int64_t last = series ? SeriesFile::cut_back(path, *series, step, ranks)
-                                     : TableFile::cut_back(path, step, checkpoint.last_row, ranks);
+    const std::int64_t last = series ? SeriesFile::truncate(path, *series, step, ranks)
+                                     : TableFile::truncate(path, step, checkpoint.last_row, ranks);
     // The resumed run writes the record of `step` itself.
     const std::int64_t first_missing = last < 0 ? 0 : next_multiple(last, every);
     if (every == 0 || first_missing >= step) return;

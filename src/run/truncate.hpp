@@ -13,6 +13,6 @@ void require_own_results(const RunFolder& folder, const Checkpoint& checkpoint, 
 
 /// Drops the records after the checkpoint, and warns of each file that ends earlier than its case
 /// says. That is no error, as the interval may have changed just before it. Collective.
-void cut_back_results(const RunFolder& folder, const Checkpoint& checkpoint, Log& log);
+void truncate_results(const RunFolder& folder, const Checkpoint& checkpoint, Log& log);
 
 }  // namespace seston

@@ -28,7 +28,7 @@ TEST(RankGrid, BlocksTileTheBoxAndOwnTheirPositions) {
       nodes += grid.block(rank).volume();
       const auto [low, high] = grid.bounds(rank);
       EXPECT_EQ(grid.owner(low), rank);
-      EXPECT_EQ(grid.owner(high - Ticks{1, 1, 1}), rank);
+      EXPECT_EQ(grid.owner(high - FixedPosition{1, 1, 1}), rank);
       EXPECT_EQ(grid.owner(inside_box(high)), grid.neighbour(rank, {1, 1, 1}));
       EXPECT_EQ(grid.box_shift(rank, {1, 1, 1}), -crossings(high));
     }
@@ -62,7 +62,7 @@ TEST(FluidHalo, ShellHoldsTheOuterLayersAndNothingTwice) {
 }
 
 TEST(IdRows, SparseIdsAreDealtOutEvenlyAndInOrder) {
-  const Ranks ranks(MPI_COMM_WORLD);
+  const Communicator ranks(MPI_COMM_WORLD);
   std::vector<ParticleId> all;
   for (ParticleId k = 0; k < 100; ++k)
     all.push_back(k < 90 ? k : max_particle_id - (99 - k) * 1'000'000'007);
@@ -116,7 +116,7 @@ TEST(MemoryLimits, CgroupsOfBothVersionsAndTheirParentsCount) {
 }
 
 TEST(MemoryLimits, AnRlimitCountsForEachRankLessWhatItUses) {
-  const Ranks ranks(MPI_COMM_WORLD);
+  const Communicator ranks(MPI_COMM_WORLD);
   constexpr std::size_t cap = 300'000'000;
   rlimit before{};
   getrlimit(RLIMIT_DATA, &before);

@@ -8,13 +8,14 @@ namespace {
 
 class WallIndexTest : public Scene {
  protected:
-  Ticks ticks_of(const Double3& point) const {
+  FixedPosition ticks_of(const Double3& point) const {
     return (Double3{point.x / cells.x, point.y / cells.y, point.z / cells.z} * double(box_ticks))
         .as<std::int64_t>();
   }
 
   static std::vector<std::pair<Index, Float3>> walls_near(const WallIndex& index,
-                                                          const Ticks& position, float range) {
+                                                          const FixedPosition& position,
+                                                          float range) {
     std::vector<std::pair<Index, Float3>> found;
     index.view().for_each_wall(position, range, [&](Index wall, const Float3& vector) {
       found.emplace_back(wall, vector);
@@ -40,7 +41,7 @@ TEST_F(WallIndexTest, AgreesWithTheHostAndBetweenParts) {
       for (int n = 0; n < 300; ++n) {
         const Double3 point = center + draw_vector(3);
         if (solids.clearance(point, reach) == 0) continue;
-        const Ticks position = ticks_of(point);
+        const FixedPosition position = ticks_of(point);
         const auto found = walls_near(part, position, reach);
         ASSERT_EQ(found, walls_near(whole, inside_box(position), reach));
         ASSERT_TRUE(found.empty() || whole.view().is_near(position));

@@ -16,12 +16,12 @@ Int3 folded(Int3 node, const Int3& cells) {
 }
 
 std::uint32_t word_at(const WallMap& map, const Int3& node) {
-  return map.words[map.region.place(node)];
+  return map.words[map.region.index(node)];
 }
 
 std::map<std::uint32_t, std::uint32_t> patches_at(const WallMap& map, const Int3& node) {
   std::map<std::uint32_t, std::uint32_t> links;
-  const auto place = Index(map.region.place(node));
+  const auto place = Index(map.region.index(node));
   auto patch = std::ranges::lower_bound(map.patches, place, {}, &WallPatch::node);
   for (; patch != map.patches.end() && patch->node == place; ++patch)
     links[patch->wall] = patch->links;
@@ -35,8 +35,8 @@ std::vector<Int3> flood(const WallMap& map, const Int3& source) {
   for (std::size_t n = 0; n < reached.size(); ++n) {
     for (int v = 0; v < link_count; ++v) {
       const Int3 next = folded(reached[n] + direction_of(v), map.region.size);
-      if ((word_at(map, reached[n]) >> v & 1) != 0 || is_reached[map.region.place(next)]) continue;
-      is_reached[map.region.place(next)] = true;
+      if ((word_at(map, reached[n]) >> v & 1) != 0 || is_reached[map.region.index(next)]) continue;
+      is_reached[map.region.index(next)] = true;
       reached.push_back(next);
     }
   }
@@ -54,14 +54,14 @@ TEST_F(WallMapTest, AgreesWithSingleQueriesAndIsSymmetric) {
     int disputed = 0;
     for_each_node(map.region, [&](const Int3& node) {
       const std::uint32_t word = word_at(map, node);
-      ASSERT_EQ(word == solid_word, solids.solid_at(position_of(node)).has_value());
+      ASSERT_EQ(word == solid_mask, solids.solid_at(position_of(node)).has_value());
       std::uint32_t patched = 0;
       for (const auto& [wall, links] : patches_at(map, node)) {
         ASSERT_EQ(patched & links, 0U);
         patched |= links;
       }
-      ASSERT_EQ(patched, word & ~solid_word);
-      for (int v = 0; v < link_count && word != solid_word; ++v) {
+      ASSERT_EQ(patched, word & ~solid_mask);
+      for (int v = 0; v < link_count && word != solid_mask; ++v) {
         const Int3 next = node + direction_of(v);
         const bool is_blocked = (word >> v & 1) != 0;
         blocked += int(is_blocked);
@@ -93,7 +93,7 @@ TEST_F(WallMapTest, DoesNotDependOnTheRegion) {
     ASSERT_TRUE(std::ranges::is_sorted(part.patches, {}, &WallPatch::node));
     for_each_node(region, [&](const Int3& node) {
       if (is_closed && (node.z < 0 || node.z >= cells.z)) {
-        ASSERT_EQ(word_at(part, node), solid_word);
+        ASSERT_EQ(word_at(part, node), solid_mask);
         return;
       }
       ASSERT_EQ(word_at(part, node), word_at(whole, folded(node, cells)));
@@ -153,7 +153,7 @@ TEST_F(WallMapTest, ABoxIsTheSameAsAMeshAndAsVoxels) {
   const WallMap map = map_of(box(between));
   for (const int fine : {1, 2, 3}) {
     const auto is_solid = [&](const Int3& voxel) {
-      return word_at(map, voxel / fine) == solid_word;
+      return word_at(map, voxel / fine) == solid_mask;
     };
     EXPECT_EQ(map_of(voxels(cells * fine, is_solid)).words, map.words) << fine;
   }

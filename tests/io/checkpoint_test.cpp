@@ -39,12 +39,12 @@ bool reads_sample(const std::filesystem::path& path, Precision precision, int ax
                             archive.real("unit") == 0.1 &&
                             archive.text("notes/first one") == "γ = \"1\"\n";
   const bool right_fluid = count_right_nodes(archive, {cells, precision, block}) == block.volume();
-  const ParticleShare share = read_particles(archive);
-  const ParticleShare expected =
+  const LocalSnapshot share = read_particles(archive);
+  const LocalSnapshot expected =
       sample_particles(count * rank_in(ranks) / size_of(ranks),
                        count * (rank_in(ranks) + 1) / size_of(ranks), count);
   return right_values && right_fluid && same_bytes(share.particles, expected.particles) &&
-         same_bytes(share.bond_ends, expected.bond_ends);
+         same_bytes(share.half_bonds, expected.half_bonds);
 }
 
 TEST(Slabs, PiecesCoverTheWholeInOrderWithinTheLimit) {
@@ -78,10 +78,10 @@ TEST(Checkpoint, GivesBackTheStateOnAnotherDecomposition) {
 TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
   constexpr int count = 11;
   const auto sample = [](int first, int end) {
-    ParticleShare share = sample_particles(first, end, count);
+    LocalSnapshot share = sample_particles(first, end, count);
     if (first < count && end == count) {
       ParticleState& last = share.particles.back();
-      last.attitude = {0.1F, -2, 3};
+      last.director = {0.1F, -2, 3};
       last.body = 2;
       share.angle_ends = {{last.id, 1, 2, 3, 0}, {last.id, 4, 5, 6, 1}};
     }
@@ -100,8 +100,8 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
   writer.finish();
   const ArchiveReader rich(folder / "rich.h5", ranks);
   rich.verify();
-  const ParticleShare share = read_particles(rich);
-  const ParticleShare expected = sample(count * rank_in(ranks) / size_of(ranks),
+  const LocalSnapshot share = read_particles(rich);
+  const LocalSnapshot expected = sample(count * rank_in(ranks) / size_of(ranks),
                                         count * (rank_in(ranks) + 1) / size_of(ranks));
   EXPECT_TRUE(same_bytes(share.particles, expected.particles));
   EXPECT_TRUE(same_bytes(share.angle_ends, expected.angle_ends));

@@ -40,7 +40,7 @@ inline std::multiset<std::string> rows_of(const Share& share) {
     rows.insert(fmt::format("atom {} type {} at {} moving {} image {}", atom.id, atom.type,
                             text(atom.position), text(atom.velocity), text(atom.image)));
   }
-  for (const BondEnd& end : share.bond_ends) {
+  for (const HalfBond& end : share.half_bonds) {
     rows.insert(fmt::format("bond {} {} type {}", end.particle, end.partner, end.type));
   }
   for (const AngleEnd& end : share.angle_ends) {

@@ -225,7 +225,7 @@ TEST(LammpsRead, ReadsPublicFiles) {
     const LammpsSource source{folder / name, style};
     const Share share = read_share(source, summarize(source), 0, 1);
     ASSERT_EQ(share.atoms.size(), atoms) << name;
-    EXPECT_EQ(share.bond_ends.size(), 2 * bonds) << name;
+    EXPECT_EQ(share.half_bonds.size(), 2 * bonds) << name;
     EXPECT_EQ(share.atoms[0].position, first) << name;
   };
   check("data.chain", 32000, 31680, {5.09947, 3.82766, 14.0409});

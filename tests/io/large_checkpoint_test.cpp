@@ -19,10 +19,10 @@ TEST(LargeCheckpoint, IsWrittenAndReadBack) {
 
   const ArchiveReader reader(folder / "large.h5", MPI_COMM_WORLD);
   EXPECT_EQ(count_right_nodes(reader, layout), product(cells));
-  const ParticleShare share = read_particles(reader);
+  const LocalSnapshot share = read_particles(reader);
   ASSERT_EQ(share.particles.size(), 3'000'000U);
   EXPECT_EQ(share.particles.back().image, (Int3{1, -2, 3} * 2'999'999));
-  EXPECT_EQ(share.bond_ends.back().particle, share.particles.back().id);
+  EXPECT_EQ(share.half_bonds.back().particle, share.particles.back().id);
 }
 
 }  // namespace

@@ -52,8 +52,8 @@ class Trajectory : public testing::Test {
     }
   }
 
-  void cut_back(int step) const {
-    SeriesFile::cut_back(path, TrajectoryFile::layout(), step, MPI_COMM_WORLD);
+  void truncate(int step) const {
+    SeriesFile::truncate(path, TrajectoryFile::layout(), step, MPI_COMM_WORLD);
   }
 
   void expect_frames(int frames) const {
@@ -86,7 +86,7 @@ TEST_F(Trajectory, HoldsEachBondOnceAndGoesOnAfterACut) {
   EXPECT_THAT(read_all<std::int32_t>(path, "parameters/bond_types"), ElementsAre(0, 1, 2, 0));
   EXPECT_THAT(read_all<double>(path, "particles/trajectory/mass"), ElementsAre(1, 2, 1, 2, 1));
 
-  cut_back(2);
+  truncate(2);
   expect_frames(3);
   file = open();
   EXPECT_EQ(file->last_step(), 2);
@@ -120,7 +120,7 @@ TEST_F(Trajectory, SurvivesAnyPartOfAMetadataUpdate) {
   });
   put_contents(journal_of(path).actual(), journal);
   EXPECT_LT(journal.size(), 200'000U);
-  cut_back(60);
+  truncate(60);
   file = open();
   append(*file, 61, 66);
   file->close();
@@ -133,9 +133,9 @@ TEST_F(Trajectory, AnInterruptedCutIsRepeated) {
   file->commit();
   const std::string journal = contents_of(journal_of(path).actual());
   file->close();
-  cut_back(2);
+  truncate(2);
   put_contents(journal_of(path).actual(), journal);
-  cut_back(2);
+  truncate(2);
   expect_frames(3);
 }
 
@@ -144,11 +144,11 @@ TEST_F(Trajectory, AJournalLeavesAnotherFileAlone) {
   ASSERT_TRUE(is_present(journal_of(path)));
   const std::string other(10'000, 'x');
   put_contents(path, other);
-  EXPECT_THAT([&] { cut_back(1); }, ThrowsMessage<RunError>(HasSubstr("cannot be continued")));
+  EXPECT_THAT([&] { truncate(1); }, ThrowsMessage<RunError>(HasSubstr("cannot be continued")));
   EXPECT_EQ(contents_of(path), other);
 }
 
-TEST(Fields, HoldTheSampledNodesOfAnyDecomposition) {
+TEST(ExternalForceTerms, HoldTheSampledNodesOfAnyDecomposition) {
   const ScratchFolder folder;
   const Int3 cells{7, 6, 5};
   const auto fetch = [](const Region& region) {

@@ -21,7 +21,7 @@ inline void fill_sample_fluid(const FluidLayout& layout, const Region& region, F
     bytes.resize(region.volume() * node_bytes);
     const std::size_t row_words = region.size.x * node_bytes / 4;
     for (std::uint32_t n = 0; n < region.volume(); n += region.size.x) {
-      const std::uint64_t first = Region{{}, layout.cells}.place(region.node(n)) * node_bytes / 4;
+      const std::uint64_t first = Region{{}, layout.cells}.index(region.node(n)) * node_bytes / 4;
       std::byte* row = &bytes[n * node_bytes];
       for (std::size_t i = 0; i < row_words; ++i) {
         const std::uint32_t word = static_cast<std::uint32_t>(first + i) * 2654435761U;
@@ -55,14 +55,14 @@ inline std::int64_t count_right_nodes(const ArchiveReader& archive, const FluidL
 }
 
 /// Rows `first` to `end` of a chain of `count` particles with sparse ids.
-inline ParticleShare sample_particles(int first, int end, int count) {
+inline LocalSnapshot sample_particles(int first, int end, int count) {
   const auto id_of = [](int row) { return (ParticleId{1} << 40) + 3 * row; };
-  ParticleShare share;
+  LocalSnapshot share;
   for (int row = first; row < end; ++row) {
-    share.particles.push_back({id_of(row), Ticks{1, 2, 3} * (box_ticks / 4 / count * row),
+    share.particles.push_back({id_of(row), FixedPosition{1, 2, 3} * (box_ticks / 4 / count * row),
                                Double3{0.1, -0.2, 0.3} * row, Int3{1, -2, 3} * row, row % 2});
-    if (row > 0) share.bond_ends.push_back({id_of(row), id_of(row - 1), (row - 1) % 3});
-    if (row + 1 < count) share.bond_ends.push_back({id_of(row), id_of(row + 1), row % 3});
+    if (row > 0) share.half_bonds.push_back({id_of(row), id_of(row - 1), (row - 1) % 3});
+    if (row + 1 < count) share.half_bonds.push_back({id_of(row), id_of(row + 1), row % 3});
   }
   return share;
 }

@@ -27,7 +27,7 @@ TEST(Table, GoesOnAfterACutAtAnyByte) {
             "20,6.666666666666667,1e-300\n");
   for (std::size_t size = 0; size <= whole.size(); ++size) {
     put_contents(path, whole.substr(0, size));
-    TableFile::cut_back(path, 15, "", MPI_COMM_WORLD);
+    TableFile::truncate(path, 15, "", MPI_COMM_WORLD);
     finish();
     EXPECT_EQ(contents_of(path), whole) << size;
   }
@@ -37,7 +37,7 @@ TEST(Table, TakesUpAResavedFileButNotOtherColumns) {
   const ScratchFolder folder;
   const auto path = folder / "table.csv";
   put_contents(path, "\xEF\xBB\xBFstep,time\r\n0,0\r\n\r\n5,1\r\n10,2\r\n");
-  TableFile::cut_back(path, 5, "", MPI_COMM_WORLD);
+  TableFile::truncate(path, 5, "", MPI_COMM_WORLD);
   EXPECT_EQ(TableFile(path, {"time"}, MPI_COMM_WORLD).last_step(), 5);
   EXPECT_THAT([&] { TableFile(path, {"mass"}, MPI_COMM_WORLD); },
               ThrowsMessage<InputError>(HasSubstr("step,mass")));
@@ -49,7 +49,7 @@ class SavedTable : public testing::Test {
   std::string resume(const std::string& text) const {
     put_contents(path, text);
     TableFile::check(path, expected, MPI_COMM_WORLD);
-    TableFile::cut_back(path, 10, expected.known_row, MPI_COMM_WORLD);
+    TableFile::truncate(path, 10, expected.known_row, MPI_COMM_WORLD);
     TableFile(path, expected.columns, MPI_COMM_WORLD).append(15, {3, 4});
     return contents_of(path);
   }

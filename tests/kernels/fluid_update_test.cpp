@@ -29,7 +29,7 @@ TEST(FluidUpdate, KeysItsNoiseOnAllBitsOfTheNodeNumber) {
                update);
   std::vector<Conserved<float>> nodes(lattice.stored_count());
   device->copy(nodes.data(), target.conserved<float>(), nodes.size() * sizeof(nodes[0]),
-               Lane::compute);
+               Stream::compute);
   device->wait();
 
   const Region own{{}, lattice.block.size};
@@ -40,7 +40,7 @@ TEST(FluidUpdate, KeysItsNoiseOnAllBitsOfTheNodeNumber) {
       excess += collide<false>(Moments<float>{}, update.collision,
                                NodeNoise<float>{update.random(from), 1})[v];
     }
-    ASSERT_NEAR(nodes[lattice.place(own.node(n))].excess, excess, 1e-7) << "node " << n;
+    ASSERT_NEAR(nodes[lattice.index(own.node(n))].excess, excess, 1e-7) << "node " << n;
   }
 }
 

@@ -51,7 +51,7 @@ TEST(Random, BytesHaveZeroMeanAndTheStatedVariance) {
   for (std::uint32_t byte = 0; byte < 256; ++byte) {
     sum += centred_byte(byte << 16, 2);
     squares += std::pow(centred_byte(byte << 24, 3), 2) / 256;
-    EXPECT_EQ(bell(byte * 0x01010101), 4 * centred_byte(byte, 0));
+    EXPECT_EQ(sum_of_bytes(byte * 0x01010101), 4 * centred_byte(byte, 0));
   }
   EXPECT_EQ(sum, 0);
   EXPECT_EQ(squares, byte_variance);
@@ -80,8 +80,8 @@ TEST(Stencil, WeightsSumToOneAndAreCentredOnTheBead) {
   std::mt19937_64 random(2);
   const LatticeMap map({37, 512, 5});
   for (int trial = 0; trial < 3000; ++trial) {
-    const Ticks position{std::int64_t(random() >> 4), std::int64_t(random() >> 4),
-                         std::int64_t(random() >> 4) - box_ticks / 8};
+    const FixedPosition position{std::int64_t(random() >> 4), std::int64_t(random() >> 4),
+                                 std::int64_t(random() >> 4) - box_ticks / 8};
     with_width(2 + trial % 3, [&](auto width) {
       const auto [first, weights] = map.footprint<width()>(map.locate(position));
       for (int a = 0; a < 3; ++a) {
@@ -91,15 +91,16 @@ TEST(Stencil, WeightsSumToOneAndAreCentredOnTheBead) {
         EXPECT_NEAR(first[a] + centre, double(position[a]) / box_ticks * map.cells[a], 2e-6);
       }
     });
-    EXPECT_EQ(map.locate(position + Ticks{box_ticks, -box_ticks, 0}),
+    EXPECT_EQ(map.locate(position + FixedPosition{box_ticks, -box_ticks, 0}),
               map.moved(map.locate(position), map.cells * Int3{1, -1, 0}));
   }
 }
 
 TEST(Space, SitesGiveTheNearestImage) {
   const Space space{{28, 25, 28}, {0x1p-32F, 0x1p-35F, 0x1p-32F}, {}};  // a box of edge 1
-  const Site low = space.site({box_ticks / 64, box_ticks / 64, box_ticks / 4}, 0);
-  const Site high = space.site({box_ticks - box_ticks / 64, box_ticks - box_ticks / 64, 0}, 0);
+  const CompactPosition low = space.site({box_ticks / 64, box_ticks / 64, box_ticks / 4}, 0);
+  const CompactPosition high =
+      space.site({box_ticks - box_ticks / 64, box_ticks - box_ticks / 64, 0}, 0);
   EXPECT_EQ(space.separation(low.at, high.at), (Float3{1.0F / 32, 1.0F / 32, 0.25F}));
   EXPECT_EQ(crossings({-1, box_ticks, 0}), (Int3{-1, 1, 0}));
 }
@@ -108,8 +109,8 @@ TEST(Lattice, NumbersNodesBeyondTwoToThe32) {
   const Lattice lattice({8192, 4096, 2048}, {{7168, 3072, 1024}, {1024, 1024, 1024}}, {2, 2, 2});
   EXPECT_EQ(lattice.number({1023, 1023, 1023}), (std::uint64_t{1} << 36) - 1);
   EXPECT_EQ(lattice.number({1024, 1024, -1}), std::uint64_t{1023} << 25);
-  EXPECT_LT(lattice.place({1025, 1025, 1025}), lattice.stored_count());
-  EXPECT_EQ(lattice.place({-2, -2, -2}), 6);
+  EXPECT_LT(lattice.index({1025, 1025, 1025}), lattice.stored_count());
+  EXPECT_EQ(lattice.index({-2, -2, -2}), 6);
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ TEST(Bodies, SpheresObeyEquipartitionAndConserveMomentum) {
                   {box_of({20, 20, 10}), set("fluid.kinematic_viscosity", viscosity_of(viscosity)),
                    "pairs.contact={types=['shell','shell'],potential='wca',epsilon=1.9,sigma=0.7}",
                    "particles.ball.positions=[[0,0,1],[7,0,3],[0,7,5],[7,7,2]]"});
-    EXPECT_EQ(rig->clock().coupling_passes > 1, viscosity > 0.1);
+    EXPECT_EQ(rig->clock().coupling_iterations > 1, viscosity > 0.1);
     std::vector<double> moving;
     std::vector<double> turning;
     std::vector<double> fluid;

@@ -145,7 +145,8 @@ particles.m = {{kind = "lammps", file = '{}'}}
                                  const Overrides& overrides, int steps) const {
     const Rig rig = start(system, spelling, overrides);
     rig->advance(steps);
-    const std::vector<Double3> by_id = Ranks(MPI_COMM_WORLD).gather(rig.particles().position);
+    const std::vector<Double3> by_id =
+        Communicator(MPI_COMM_WORLD).gather(rig.particles().position);
     std::vector<Double3> found;
     for (const int id : spelling.ids(system.positions.size()))
       found.push_back(by_id.at(id - 1) - spelling.shift);
@@ -198,7 +199,7 @@ TEST_F(DataFile, MoleculesAreWholeInCopiesAndInBoxesOfOtherSizes) {
     const Overrides tiled{"particles.m.rigid=true", "particles.m.replicate=[2,1,2]"};
     const Rig copies = start(system, spelling, tiled, MPI_COMM_SELF);
     const std::vector<Double3> beads = copies.particles().position;
-    for (const BondEnd& end : copies->save_particles().bond_ends)
+    for (const HalfBond& end : copies->save_particles().half_bonds)
       ASSERT_NEAR(squared(beads[end.particle - 1] - beads[end.partner - 1]), 0.81, 1e-5);
     const Molecules bodies{system.positions, system.numbers};
     EXPECT_LT(shape_error(bodies, positions(system, spelling, tiled, 0), system.positions), 1e-5);

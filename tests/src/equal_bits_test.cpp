@@ -43,14 +43,14 @@ TEST(EqualBits, ParticlesSavedInRunsComeOnceAndInOrder) {
       taken += reduce_over(MPI_COMM_WORLD, MPI_SUM, items.size());
     };
     std::uint64_t ends = 0;
-    rig->save_particles(most, [&](const ParticleShare& share) {
+    rig->save_particles(most, [&](const LocalSnapshot& share) {
       EXPECT_LE(share.particles.size(), most);
       add(share.particles, rows, [](const ParticleState& one) { return one.id + one.position.x; });
-      add(share.bond_ends, ends,
-          [](const BondEnd& end) { return end.particle << 20 | end.partner; });
+      add(share.half_bonds, ends,
+          [](const HalfBond& end) { return end.particle << 20 | end.partner; });
     });
     EXPECT_EQ(rows, rig->model().particle_count);
-    EXPECT_EQ(ends, rig->count_particles().bond_ends);
+    EXPECT_EQ(ends, rig->count_particles().half_bonds);
     return reduce_over(MPI_COMM_WORLD, MPI_SUM, digest);
   };
   const std::uint64_t at_once = rows_of(1 << 20);
@@ -64,7 +64,7 @@ TEST(EqualBits, Langevin) {
 
 TEST(EqualBits, CrowdedFriction) {
   const Trial crowded = with(solution, {box_of({10, 11, 12}), "types.bead.friction=900"});
-  EXPECT_GT(Rig(crowded.text, crowded.overrides)->clock().coupling_passes, 1);
+  EXPECT_GT(Rig(crowded.text, crowded.overrides)->clock().coupling_iterations, 1);
   crowded.expect_equal_on({1, 2, 8});
 }
 

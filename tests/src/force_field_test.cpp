@@ -20,7 +20,7 @@ TEST(ForceField, ElementaryFunctionsMatchTheLibrary) {
   std::mt19937 random(3);
   for (int trial = 0; trial < 2000; ++trial) {
     const double x = std::uniform_real_distribution(0.0, 1.0)(random);
-    ASSERT_NEAR(decay(80 * x) / std::exp(-80 * x), 1, 1e-7);
+    ASSERT_NEAR(exp_of_negative(80 * x) / std::exp(-80 * x), 1, 1e-7);
     ASSERT_NEAR(cosine_of_turns(300 * x - 100), std::cos(2 * pi * (300 * x - 100)), 1e-10);
     ASSERT_NEAR(angle_of(std::sin(pi * x), std::cos(pi * x)), pi * x, 1e-9);
   }

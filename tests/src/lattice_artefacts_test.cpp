@@ -114,7 +114,7 @@ TEST(SinglePrecision, CollisionsAddNoMass) {
     node.stress[trace] = draw(2, 2 * variance);
     double error = -node.conserved.excess;
     for (const float f :
-         collide<false>(node, rule, NodeNoise<float>{noise(n), root(1 + node.conserved.excess)}))
+         collide<false>(node, rule, NodeNoise<float>{noise(n), sqrt(1 + node.conserved.excess)}))
       error += f;
     errors[n / each] += error / each;
   }

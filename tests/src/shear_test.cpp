@@ -13,7 +13,7 @@ constexpr double pi = std::numbers::pi;
 /// The rate at which the image above a box of so many cells slides by `speed` cells a step.
 std::string rate_of(double speed, int cells) { return set("shear.rate", speed / cells / dt); }
 
-TEST(Shear, StartsUpAsTheSeriesSays) {
+TEST(ShearStep, StartsUpAsTheSeriesSays) {
   constexpr int cells = 32;
   constexpr double speed = 0.02;
   for (const char* variant :
@@ -37,7 +37,7 @@ TEST(Shear, StartsUpAsTheSeriesSays) {
   }
 }
 
-TEST(Shear, APlainFluidHasItsOwnViscosity) {
+TEST(ShearStep, APlainFluidHasItsOwnViscosity) {
   const Rig rig(fluid_text,
                 {box_of({6, 16, 4}), "run.kT=0", rate_of(-0.03, 16), "shear.developed=true"});
   Measurements measured(*rig, rig.settings(), std::nullopt);
@@ -50,7 +50,7 @@ TEST(Shear, APlainFluidHasItsOwnViscosity) {
   expect_one("offset", shear.offset / (-0.03 * 300 * spacing), 1e-6);
 }
 
-TEST(Shear, ABeadHardlyNoticesThePlane) {
+TEST(ShearStep, ABeadHardlyNoticesThePlane) {
   constexpr int cells = 24;
   constexpr double rate = 0.03 / cells;
   const auto speed_of_pulled_bead = [&](double height) {
@@ -70,7 +70,7 @@ TEST(Shear, ABeadHardlyNoticesThePlane) {
   expect_one("two cells from it", speed_of_pulled_bead(2.3) / speed_of_pulled_bead(12.3), 0.01);
 }
 
-TEST(Shear, ChainsFollowALinearProfileAtOneTemperature) {
+TEST(ShearStep, ChainsFollowALinearProfileAtOneTemperature) {
   constexpr int cells = 12;
   constexpr double speed = 0.015;
   const Rig rig(fluid_text + chains_text,
@@ -101,7 +101,7 @@ TEST(Shear, ChainsFollowALinearProfileAtOneTemperature) {
   EXPECT_NEAR(end.momentum.z, start.momentum.z, 1e-3 * lattice.momentum());
 }
 
-TEST(Shear, ADimerCrossesThePlaneUnstretched) {
+TEST(ShearStep, ADimerCrossesThePlaneUnstretched) {
   // Without friction, it flies up through many boxes. Its bond would break at a wrong offset.
   const Rig rig(clock_text + R"(
 types.bead = {mass = 0.9, friction = 0}
@@ -129,7 +129,7 @@ particles.dimer = {kind = "chains", type = "bead", bond = "spring", count = 1, l
 
 // Hookean dumbbells without a fluid: the viscosity is n kT friction / (4 k), and that of their
 // inertia.
-TEST(Shear, DumbbellsHaveRousesViscosity) {
+TEST(ShearStep, DumbbellsHaveRousesViscosity) {
   constexpr double friction = 9;
   constexpr double k = 11;
   const Rig rig(clock_text + R"(

@@ -51,9 +51,9 @@ Rig::Rig(const std::string& text, const Overrides& overrides, const Placement& p
 
 std::uint64_t Rig::digest() const {
   std::uint64_t sum = 0;
-  const ParticleShare share = engine_->save_particles();
+  const LocalSnapshot share = engine_->save_particles();
   for (const ParticleState& particle : share.particles) sum += hash(&particle, sizeof(particle), 0);
-  for (const BondEnd& end : share.bond_ends) sum += hash(&end, sizeof(end), 0);
+  for (const HalfBond& end : share.half_bonds) sum += hash(&end, sizeof(end), 0);
   for (const AngleEnd& end : share.angle_ends) sum += hash(&end, sizeof(end), 0);
   if (settings().fluid) {
     FluidSlab slab;
@@ -62,7 +62,7 @@ std::uint64_t Rig::digest() const {
     for (const auto* bytes : {&slab.conserved, &slab.stress, &slab.kinetic}) {
       const std::size_t each = bytes->size() / slab.region.volume();
       for (Index n = 0; n < slab.region.volume(); ++n)
-        sum += hash(bytes->data() + n * each, each, box.place(slab.region.node(n)));
+        sum += hash(bytes->data() + n * each, each, box.index(slab.region.node(n)));
     }
   }
   MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, ranks_);
