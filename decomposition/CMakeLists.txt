@@ -1,6 +1,11 @@
+# The file readers and writers link to this part alone.
+seston_layer(seston_communicator communicator.cpp)
+target_include_directories(seston_communicator PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/layers/seston_kernels>)
+target_link_libraries(seston_communicator PUBLIC MPI::MPI_CXX)
+
 seston_layer(seston_decomposition
   binding.cpp
-  communicator.cpp
   exchange.cpp
   fluid_halo.cpp
   ghosts.cpp
@@ -9,7 +14,7 @@ seston_layer(seston_decomposition
   migration.cpp
   rank_grid.cpp
   routes.cpp)
-target_link_libraries(seston_decomposition PUBLIC seston_kernels MPI::MPI_CXX PRIVATE fmt::fmt)
+target_link_libraries(seston_decomposition PUBLIC seston_communicator seston_kernels PRIVATE fmt::fmt)
 
 # Open MPI and MPICH have this query, but not every MPI that derives from them.
 include(CheckSourceCompiles)

@@ -36,9 +36,9 @@ std::string variable(const char* name) {
 void share_cores(const Communicator& host) {
   const cpu_set_t own = cpu::usable_cores();
   cpu_set_t all = own;
-  MPI_Allreduce(MPI_IN_PLACE, &all, sizeof(all), MPI_BYTE, MPI_BOR, host.communicator());
+  MPI_Allreduce(MPI_IN_PLACE, &all, sizeof(all), MPI_BYTE, MPI_BOR, host.handle());
   if (variable("OMP_NUM_THREADS").empty())
-    cpu::use_threads(std::clamp(CPU_COUNT(&all) / host.count(), 1, CPU_COUNT(&own)));
+    cpu::use_threads(std::clamp(CPU_COUNT(&all) / host.size(), 1, CPU_COUNT(&own)));
   // Ranks with the same cores would all bind their threads to the first of them.
   if (host.sum(CPU_COUNT(&own)) > CPU_COUNT(&all)) cpu::unbind_threads();
 }
@@ -69,7 +69,7 @@ bool wants_gpu(const Communicator& ranks, DeviceChoice choice, const GpuCount& c
   if (without == 0) return true;
   const std::string grant = gpu_grant();
   const bool was_given_gpus = ranks.sum(grant.empty() ? 0 : 1) > 0;
-  if (choice != DeviceChoice::gpu && without == ranks.count() && !was_given_gpus) return false;
+  if (choice != DeviceChoice::gpu && without == ranks.size() && !was_given_gpus) return false;
 
   const std::string problem =
       fmt::format("has no GPU{}: {}", grant.empty() ? "" : fmt::format(" despite {:.80}", grant),
@@ -152,7 +152,7 @@ Binding bind_device(const Communicator& ranks, const Placement& placement) {
   binding.is_staged = placement.transport == TransportChoice::automatic
                           ? ranks.min(is_aware) == 0
                           : placement.transport == TransportChoice::staged;
-  if (ranks.count() > 1 || sends_to_itself) {
+  if (ranks.size() > 1 || sends_to_itself) {
     binding.report += binding.is_staged ? "messages are staged through pinned host memory\n"
                                         : "messages go through CUDA-aware MPI\n";
   }

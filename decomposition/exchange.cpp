@@ -18,17 +18,17 @@ Exchange::Exchange(const Domain& domain, Channel channel, std::string_view name)
 
 Exchange::Counts Exchange::announce(const Counts& outgoing) const {
   const Routes& routes = domain_.routes;
-  MPI_Comm ranks = domain_.ranks.communicator();
+  Communicator ranks = domain_.ranks;
   Counts incoming(routes.incoming().size());
   std::vector<MPI_Request> requests;
   for (std::size_t k = 0; k < incoming.size(); ++k) {
     const Route& route = routes.incoming()[k];
-    MPI_Irecv(&incoming[k], 1, MPI_UINT64_T, route.from, tag(route), ranks,
+    MPI_Irecv(&incoming[k], 1, MPI_UINT64_T, route.from, tag(route), ranks.handle(),
               &requests.emplace_back());
   }
   for (const Route& route : routes.outgoing()) {
     if (route.to < 0) continue;
-    MPI_Isend(&outgoing[route.number], 1, MPI_UINT64_T, route.to, tag(route), ranks,
+    MPI_Isend(&outgoing[route.number], 1, MPI_UINT64_T, route.to, tag(route), ranks.handle(),
               &requests.emplace_back());
   }
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
@@ -101,14 +101,14 @@ void Exchange::start() {
 void Exchange::post_receives() {
   std::byte* const box = domain_.is_staged ? staged_inbox_.data() : inbox_.data();
   for (const auto& [rank, tag, offset, bytes] : receives_)
-    MPI_Irecv(box + offset, bytes, MPI_BYTE, rank, tag, domain_.ranks.communicator(),
+    MPI_Irecv(box + offset, bytes, MPI_BYTE, rank, tag, domain_.ranks.handle(),
               &receiving_.emplace_back());
 }
 
 void Exchange::send(const Message& message) {
   const std::byte* const box = domain_.is_staged ? staged_outbox_.data() : outbox_.data();
   MPI_Isend(box + message.offset, message.bytes, MPI_BYTE, message.rank, message.tag,
-            domain_.ranks.communicator(), &sending_.emplace_back());
+            domain_.ranks.handle(), &sending_.emplace_back());
 }
 
 void Exchange::pass_on_arrivals(bool waits) {

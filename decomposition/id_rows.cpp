@@ -3,10 +3,10 @@
 namespace seston {
 
 IdRows::IdRows(const Communicator& ranks, const std::vector<ParticleState>& particles)
-    : ranks_(ranks), last_ids_(ranks.count() - 1, -1) {
+    : ranks_(ranks), last_ids_(ranks.size() - 1, -1) {
   const std::int64_t count = ranks.sum(static_cast<std::int64_t>(particles.size()));
   const auto first_row_of = [&](std::int64_t rank) {
-    return count / ranks.count() * rank + std::min(rank, count % ranks.count());
+    return count / ranks.size() * rank + std::min(rank, count % ranks.size());
   };
   first_row_ = first_row_of(ranks.rank());
 
@@ -17,8 +17,7 @@ IdRows::IdRows(const Communicator& ranks, const std::vector<ParticleState>& part
       below[k] = std::ranges::upper_bound(particles, last_ids_[k] + bit, {}, &ParticleState::id) -
                  particles.begin();
     }
-    MPI_Allreduce(MPI_IN_PLACE, below.data(), static_cast<int>(below.size()), MPI_INT64_T, MPI_SUM,
-                  ranks.communicator());
+    ranks.reduce_in_place(std::span(below), MPI_SUM);
     for (std::size_t k = 0; k < below.size(); ++k)
       if (below[k] <= first_row_of(static_cast<std::int64_t>(k) + 1)) last_ids_[k] += bit;
   }

@@ -26,7 +26,7 @@ class IdRows {
   /// Sends each item to the rank that has its id's row. The items come and go in id order.
   template <class T>
   std::vector<T> deliver(std::vector<T> items, ParticleId T::*id) const {
-    if (ranks_.count() == 1) return items;
+    if (ranks_.size() == 1) return items;
     items = ranks_.deliver(std::move(items), [&](const T& item) { return rank_of(item.*id); });
     // Merges the senders' runs, two by two.
     const auto end_of_run = [&](auto first) {
@@ -59,7 +59,7 @@ class IdRows {
     queries = ranks_.deliver(std::move(queries), [](const Query& query) { return query.rank; });
 
     // The answers come back grouped by the rank that gave them, and otherwise in order.
-    std::vector<std::size_t> next(ranks_.count() + 1);
+    std::vector<std::size_t> next(ranks_.size() + 1);
     for (const T& item : items) ++next[rank_of(item.*id) + 1];
     std::partial_sum(next.begin(), next.end(), next.begin());
     std::vector<Result> results;

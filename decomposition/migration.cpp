@@ -35,7 +35,7 @@ Index Migration::run(ParticleStore& store) {
 }
 
 LocalSnapshot send_to_owners(LocalSnapshot share, const Communicator& ranks, const RankGrid& grid) {
-  if (ranks.count() == 1) return share;
+  if (ranks.size() == 1) return share;
   std::ranges::sort(share.particles, {}, &ParticleState::id);
   const auto owner = [&](const ParticleState& particle) { return grid.owner(particle.position); };
   const auto owner_of_end = [&](const auto& end) {

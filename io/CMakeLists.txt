@@ -12,7 +12,6 @@ seston_layer(seston_io
   checkpoint/plane_group.cpp
   checkpoint/state_arrays.cpp
   checksum.cpp
-  collective.cpp
   file_path.cpp
   geometry/mapped_file.cpp
   geometry/stl_file.cpp
@@ -40,7 +39,7 @@ seston_layer(seston_io
   results/trajectory_file.cpp
   shared_files.cpp
   version.cpp)
-target_link_libraries(seston_io PUBLIC MPI::MPI_CXX HDF5::HDF5 fmt::fmt
+target_link_libraries(seston_io PUBLIC seston_communicator HDF5::HDF5 fmt::fmt
                                 PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS SESTON_VERSION="${PROJECT_VERSION}")

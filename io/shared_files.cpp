@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "decomposition/communicator.hpp"
 #include "io/checksum.hpp"
-#include "io/ranks.hpp"
 #include "seston/error.hpp"
 
 namespace seston {
@@ -20,28 +20,28 @@ std::uint64_t mark_of(const FilePath& path) {
 
 }  // namespace
 
-void require_shared(const FilePath& path, MPI_Comm ranks) {
-  const std::uint64_t mark = on_first_rank(ranks, [&] {
+void require_shared(const FilePath& path, const Communicator& ranks) {
+  const std::uint64_t mark = ranks.on_first_rank([&] {
     refresh_names(path.folder().actual());
     return mark_of(path);
   });
-  collectively(ranks, [&] {
-    if (rank_in(ranks) == 0) return;
+  ranks.collectively([&] {
+    if (ranks.rank() == 0) return;
     refresh_names(path.folder().actual());
     if (is_present(path) && mark_of(path) == mark) return;
     throw RunError(fmt::format(
         "rank {} does not find the files of rank 0 in {}. Choose a folder that all nodes "
         "share.",
-        rank_in(ranks), path.folder().string()));
+        ranks.rank(), path.folder().string()));
   });
 }
 
-void with_draft(const FilePath& path, MPI_Comm ranks,
+void with_draft(const FilePath& path, const Communicator& ranks,
                 const std::function<void(const FilePath& draft)>& use) {
-  const FilePath draft = path.stand_in(on_first_rank(ranks, [&] { return draft_of(path).name(); }));
+  const FilePath draft = path.stand_in(ranks.on_first_rank([&] { return draft_of(path).name(); }));
   const auto discard = [&] {
     std::error_code ignored;
-    if (rank_in(ranks) == 0) remove(draft.actual(), ignored);
+    if (ranks.rank() == 0) remove(draft.actual(), ignored);
   };
   try {
     use(draft);
@@ -52,11 +52,11 @@ void with_draft(const FilePath& path, MPI_Comm ranks,
   discard();
 }
 
-void replace_together(const FilePath& path, MPI_Comm ranks,
+void replace_together(const FilePath& path, const Communicator& ranks,
                       const std::function<void(const FilePath& draft)>& write) {
   with_draft(path, ranks, [&](const FilePath& draft) {
     write(draft);
-    on_first_rank(ranks, [&] { rename_file(draft, path); });
+    ranks.on_first_rank([&] { rename_file(draft, path); });
   });
 }
 

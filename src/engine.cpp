@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "io/collective.hpp"
+#include "decomposition/communicator.hpp"
 #include "kernels/particles/random_kick.hpp"
 #include "src/engine/fluid_transfer.hpp"
 #include "src/engine/parts.hpp"
@@ -13,11 +13,11 @@ namespace seston {
 
 namespace {
 
-Model with_solids(const ResolvedCase& resolved, MPI_Comm ranks) {
+Model with_solids(const ResolvedCase& resolved, const Communicator& ranks) {
   Model model = make_model(resolved);
   if (has_walls(resolved.settings))
-    collectively(ranks,
-                 [&] { model.solids = std::make_shared<Solids>(resolved.settings, model.units); });
+    ranks.collectively(
+        [&] { model.solids = std::make_shared<Solids>(resolved.settings, model.units); });
   return model;
 }
 
@@ -28,16 +28,16 @@ void remember(const std::vector<double>& sums, std::vector<double>& history) {
 
 }  // namespace
 
-Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communicator)
+Engine::Parts::Parts(Model given, const Placement& placement, const Communicator& communicator)
     : model(std::move(given)),
-      ranks(communicator),
+      ranks(communicator.duplicate()),
       binding(bind_device(ranks, placement)),
-      plan(make_plan(model, ranks.count(), placement, binding.device->is_gpu())),
+      plan(make_plan(model, ranks.size(), placement, binding.device->is_gpu())),
       routes(plan.grid, ranks.rank(), *binding.device),
       domain{ranks, plan.grid, routes, *binding.device, binding.is_staged},
       error_monitor(model, domain),
       moved(binding.device->make_event(false)) {
-  collectively(ranks.communicator(), [&] {
+  ranks.collectively([&] {
     check_memory(model, plan, {binding.memory_share, binding.memory_source});
   });
   if (model.solids) walls.emplace(model, domain);
@@ -48,14 +48,15 @@ Engine::Parts::Parts(Model given, const Placement& placement, MPI_Comm communica
   if (model.is_driven) monitor.emplace(model, domain, *fluid);
 }
 
-Engine::Engine(const ResolvedCase& resolved, const Placement& placement, MPI_Comm communicator)
+Engine::Engine(const ResolvedCase& resolved, const Placement& placement,
+               const Communicator& communicator)
     : Engine(with_solids(resolved, communicator), placement, communicator) {
   if (parts_->fluid && parts_->walls)
     check_tallies(resolved.settings, *model().solids,
                   sum_tallies(parts_->fluid->walls()->tallies(), communicator));
 }
 
-Engine::Engine(const Model& model, const Placement& placement, MPI_Comm communicator)
+Engine::Engine(const Model& model, const Placement& placement, const Communicator& communicator)
     : parts_(std::make_unique<Parts>(model, placement, communicator)) {}
 
 Engine::~Engine() = default;

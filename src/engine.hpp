@@ -2,12 +2,11 @@
 // local.
 #pragma once
 
-#include <mpi.h>
-
 #include <functional>
 #include <memory>
 #include <string>
 
+#include "decomposition/communicator.hpp"
 #include "seston/observables.hpp"
 #include "seston/placement.hpp"
 #include "src/config/resolve.hpp"
@@ -20,8 +19,9 @@ struct Model;
 class Engine {
  public:
   /// Binds a device, splits the box and allocates the fluid, at rest. Throws InputError.
-  Engine(const ResolvedCase& resolved, const Placement& placement, MPI_Comm communicator);
-  Engine(const Model& model, const Placement& placement, MPI_Comm communicator);
+  Engine(const ResolvedCase& resolved, const Placement& placement,
+         const Communicator& communicator);
+  Engine(const Model& model, const Placement& placement, const Communicator& communicator);
   Engine(const Engine&) = delete;
   ~Engine();
 

@@ -7,8 +7,8 @@
 #include <bit>
 #include <sstream>
 
+#include "decomposition/communicator.hpp"
 #include "io/checksum.hpp"
-#include "io/ranks.hpp"
 #include "io/shared_files.hpp"
 #include "seston/version.hpp"
 
@@ -38,15 +38,15 @@ void add_to_sum(ArchiveArray& array, const Slab& slab, const void* data) {
 }
 
 /// The checksum of the values on all ranks, with the array's type and shape.
-std::uint64_t total_sum(const ArchiveArray& array, MPI_Comm ranks) {
+std::uint64_t total_sum(const ArchiveArray& array, const Communicator& ranks) {
   const hid_t type = array.dataset.type();
   const std::string form = fmt::format("{}{} {}", H5Tget_class(type) == H5T_FLOAT ? 'f' : 'i',
                                        H5Tget_size(type), fmt::join(array.dataset.shape(), " "));
-  return reduce_over(ranks, MPI_SUM, array.sum) + checksum(form);
+  return ranks.sum(array.sum) + checksum(form);
 }
 
-Shape with_rows(MPI_Comm ranks, std::size_t count, const Shape& row) {
-  return hdf5::stacked(reduce_over(ranks, MPI_SUM, count), row);
+Shape with_rows(const Communicator& ranks, std::size_t count, const Shape& row) {
+  return hdf5::stacked(ranks.sum(count), row);
 }
 
 std::string line(std::string_view kind, std::uint64_t sum, std::string_view name) {
@@ -69,7 +69,7 @@ auto reading(const FilePath& path, const Work& work) {
 
 }  // namespace
 
-ArchiveWriter::ArchiveWriter(const FilePath& path, MPI_Comm ranks)
+ArchiveWriter::ArchiveWriter(const FilePath& path, const Communicator& ranks)
     : file_(path, hdf5::File::Mode::create, ranks) {
   add_integer("format_version", checkpoint_format_version);
   file_.set_string("/", "seston_version", version());
@@ -93,7 +93,7 @@ void ArchiveWriter::add_text(const std::string& name, std::string_view text) {
 void ArchiveWriter::add_rows(const std::string& name, hid_t type, const Shape& row,
                              std::size_t count, const void* data) {
   ArchiveArray array = begin_array(name, type, with_rows(ranks(), count, row));
-  write(array, hdf5::rows(sum_before(ranks(), count), count), data);
+  write(array, hdf5::rows(ranks().sum_before(count), count), data);
   end_array(array);
 }
 
@@ -117,14 +117,14 @@ void ArchiveWriter::finish() {
   file_.close();
 }
 
-ArchiveReader::ArchiveReader(const FilePath& path, MPI_Comm ranks) try
+ArchiveReader::ArchiveReader(const FilePath& path, const Communicator& ranks) try
     : ArchiveReader(path, probe(path, ranks), {}) {
 } catch (const RunError& error) {
   throw damage(path, error);
 }
 
-MPI_Comm ArchiveReader::probe(const FilePath& path, MPI_Comm ranks) {
-  on_first_rank(ranks, [&] {
+Communicator ArchiveReader::probe(const FilePath& path, const Communicator& ranks) {
+  ranks.on_first_rank([&] {
     try {
       refresh_names(path.folder().actual());
       std::byte first{};
@@ -147,7 +147,7 @@ MPI_Comm ArchiveReader::probe(const FilePath& path, MPI_Comm ranks) {
   return ranks;
 }
 
-ArchiveReader::ArchiveReader(const FilePath& path, MPI_Comm ranks, Unchecked)
+ArchiveReader::ArchiveReader(const FilePath& path, const Communicator& ranks, Unchecked)
     : path_(path), file_(path, hdf5::File::Mode::read, ranks) {
   const auto format = file_.number<std::int64_t>("format_version");
   if (format > checkpoint_format_version) {
@@ -200,7 +200,7 @@ Shape ArchiveReader::shape(const std::string& name) const {
 void ArchiveReader::read_rows(const std::string& name, hid_t type, const Shape& row,
                               std::size_t count, void* data) const {
   ArchiveArray array = begin_array(name, type, with_rows(ranks(), count, row));
-  read(array, hdf5::rows(sum_before(ranks(), count), count), data);
+  read(array, hdf5::rows(ranks().sum_before(count), count), data);
   end_array(array);
 }
 
@@ -240,8 +240,8 @@ void ArchiveReader::verify_entry(const std::string& name, const Entry& entry) co
   if (share.size.size() > 1) share.size.pop_back();  // A row is whole words; a value may not be.
   share.first.resize(share.size.size(), 0);
   const hsize_t length = share.size[0];
-  share.first[0] = length * rank_in(ranks()) / size_of(ranks());
-  share.size[0] = length * (rank_in(ranks()) + 1) / size_of(ranks()) - share.first[0];
+  share.first[0] = length * ranks().rank() / ranks().size();
+  share.size[0] = length * (ranks().rank() + 1) / ranks().size() - share.first[0];
 
   const std::size_t item_bytes =
       std::max<std::size_t>(array.dataset.item_bytes(share.size.size()), 1);

@@ -4,13 +4,12 @@
 // that list. So whatever is added to an archive is protected, with no change here.
 #pragma once
 
-#include <mpi.h>
-
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "io/hdf5/file.hpp"
 #include "seston/error.hpp"
 
@@ -35,9 +34,9 @@ struct ArchiveArray {
 /// All calls are collective, and throw RunError.
 class ArchiveWriter {
  public:
-  ArchiveWriter(const FilePath& path, MPI_Comm ranks);
+  ArchiveWriter(const FilePath& path, const Communicator& ranks);
 
-  MPI_Comm ranks() const { return file_.ranks(); }
+  const Communicator& ranks() const { return file_.ranks(); }
 
   void add_integer(const std::string& name, std::int64_t value);
   void add_real(const std::string& name, double value);
@@ -64,9 +63,9 @@ class ArchiveWriter {
 class ArchiveReader {
  public:
   /// Throws a plain InputError for a file that is missing, forbidden or of a later format.
-  ArchiveReader(const FilePath& path, MPI_Comm ranks);
+  ArchiveReader(const FilePath& path, const Communicator& ranks);
 
-  MPI_Comm ranks() const { return file_.ranks(); }
+  const Communicator& ranks() const { return file_.ranks(); }
   const FilePath& path() const { return path_; }
 
   /// The checksum over everything, which tells one archive from another.
@@ -97,8 +96,8 @@ class ArchiveReader {
   };
   struct Unchecked {};
 
-  ArchiveReader(const FilePath& path, MPI_Comm ranks, Unchecked);
-  static MPI_Comm probe(const FilePath& path, MPI_Comm ranks);
+  ArchiveReader(const FilePath& path, const Communicator& ranks, Unchecked);
+  static Communicator probe(const FilePath& path, const Communicator& ranks);
   void expect(const std::string& name, std::uint64_t checksum) const;
   void verify_entry(const std::string& name, const Entry& entry) const;
 

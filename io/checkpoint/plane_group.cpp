@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "decomposition/communicator.hpp"
 #include "io/hdf5/slab.hpp"
-#include "io/ranks.hpp"
 
 namespace seston {
 namespace {
@@ -38,21 +38,19 @@ void copy_overlap(const FluidSlab& from, FluidSlab& to) {
 }  // namespace
 
 PlaneGroup::PlaneGroup(const Int3& cells, const Region& block, Precision precision, int groups,
-                       MPI_Comm ranks)
-    : precision_(precision), groups_(groups) {
-  MPI_Comm_split(ranks, block.size.z > 0 ? block.first.z : cells.z, 0, &group_);
-  own_ = rank_in(group_);
-  size_ = size_of(group_);
-  blocks_.resize(size_);
-  MPI_Allgather(&block, sizeof block, MPI_BYTE, blocks_.data(), sizeof block, MPI_BYTE, group_);
+                       const Communicator& ranks)
+    : precision_(precision),
+      groups_(groups),
+      group_(ranks.split(block.size.z > 0 ? block.first.z : cells.z)) {
+  own_ = group_.rank();
+  size_ = group_.size();
+  blocks_ = group_.gather(std::vector{block});
 
   const Region planes{{0, 0, block.first.z}, {cells.x, cells.y, block.size.z}};
   for (const hdf5::Slab& piece : hdf5::split(hdf5::slab_of(planes), piece_nodes))
     pieces_.push_back(hdf5::region_of(piece));
-  rounds_ = reduce_over(ranks, MPI_MAX, (pieces_.size() + size_ - 1) / size_);
+  rounds_ = ranks.max((pieces_.size() + size_ - 1) / size_);
 }
-
-PlaneGroup::~PlaneGroup() { MPI_Comm_free(&group_); }
 
 Region PlaneGroup::piece_of(std::size_t round, int member) const {
   const std::size_t place = round * size_ + member;
@@ -75,7 +73,7 @@ void PlaneGroup::swap_parts(int to, int from) {
   for (const auto array : slab_groups) {
     MPI_Sendrecv((outgoing_.*array).data(), static_cast<int>((outgoing_.*array).size()), MPI_BYTE,
                  to, 0, (incoming_.*array).data(), static_cast<int>((incoming_.*array).size()),
-                 MPI_BYTE, from, 0, group_, MPI_STATUS_IGNORE);
+                 MPI_BYTE, from, 0, group_.handle(), MPI_STATUS_IGNORE);
   }
 }
 

@@ -1,11 +1,10 @@
 // Regroups the ranks' blocks of the fluid into pieces that are contiguous in a file, and back.
 #pragma once
 
-#include <mpi.h>
-
 #include <functional>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "seston/state.hpp"
 
 namespace seston {
@@ -16,9 +15,8 @@ class PlaneGroup {
  public:
   /// The blocks are those of a grid, and may be empty.
   PlaneGroup(const Int3& cells, const Region& block, Precision precision, int groups,
-             MPI_Comm ranks);
+             const Communicator& ranks);
   PlaneGroup(const PlaneGroup&) = delete;
-  ~PlaneGroup();
 
   /// The same on all ranks.
   std::size_t rounds() const { return rounds_; }
@@ -41,7 +39,7 @@ class PlaneGroup {
 
   Precision precision_;
   int groups_;
-  MPI_Comm group_ = MPI_COMM_NULL;
+  Communicator group_;
   int own_ = 0;
   int size_ = 0;
   std::vector<Region> blocks_;

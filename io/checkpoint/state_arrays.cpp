@@ -5,8 +5,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "decomposition/communicator.hpp"
 #include "io/checkpoint/plane_group.hpp"
-#include "io/ranks.hpp"
 
 namespace seston {
 namespace {
@@ -64,7 +64,7 @@ void for_each_body_column(const Use& use) {
 
 /// Takes one column of this rank's rows through `move`, in batches.
 template <class Value, class Move>
-void in_batches(MPI_Comm ranks, const Slab& mine, const Move& move) {
+void in_batches(const Communicator& ranks, const Slab& mine, const Move& move) {
   std::vector<Value> values;
   hdf5::for_each_piece(ranks, mine, batch_rows, [&](const Slab& batch) {
     values.resize(batch.size[0]);
@@ -103,7 +103,7 @@ std::vector<End> read_ends(const ArchiveReader& archive, const std::string& pref
 
 /// The first rank writes them all.
 void write_bodies(ArchiveWriter& archive, const std::vector<BodyState>& bodies) {
-  const std::size_t count = rank_in(archive.ranks()) == 0 ? bodies.size() : 0;
+  const std::size_t count = archive.ranks().rank() == 0 ? bodies.size() : 0;
   for_each_body_column(
       [&]<class Value>(const char* name, hid_t type, const Shape& row, Value BodyState::*member) {
         std::vector<Value> values(count);
@@ -115,18 +115,14 @@ void write_bodies(ArchiveWriter& archive, const std::vector<BodyState>& bodies) 
 /// The first rank reads them all, and tells the others.
 std::vector<BodyState> read_bodies(const ArchiveReader& archive) {
   std::vector<BodyState> bodies(hdf5::volume(archive.shape("bodies/mass")));
-  const std::size_t count = rank_in(archive.ranks()) == 0 ? bodies.size() : 0;
+  const std::size_t count = archive.ranks().rank() == 0 ? bodies.size() : 0;
   for_each_body_column(
       [&]<class Value>(const char* name, hid_t type, const Shape& row, Value BodyState::*member) {
         std::vector<Value> values(count);
         archive.read_rows(name, type, row, count, values.data());
         for (std::size_t i = 0; i < count; ++i) bodies[i].*member = values[i];
       });
-  for (std::size_t first = 0; first < bodies.size(); first += batch_rows) {
-    const std::size_t bytes =
-        std::min<std::size_t>(batch_rows, bodies.size() - first) * sizeof(BodyState);
-    MPI_Bcast(&bodies[first], static_cast<int>(bytes), MPI_BYTE, 0, archive.ranks());
-  }
+  archive.ranks().broadcast(std::span(bodies));
   return bodies;
 }
 
@@ -179,8 +175,8 @@ ParticleWriter::ParticleWriter(ArchiveWriter& archive, const ParticleCounts& cou
 }
 
 Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
-  const hsize_t first = taken + sum_before(archive_.ranks(), count);
-  taken += reduce_over(archive_.ranks(), MPI_SUM, count);
+  const hsize_t first = taken + archive_.ranks().sum_before(count);
+  taken += archive_.ranks().sum(count);
   return hdf5::rows(first, count);
 }
 
@@ -217,8 +213,8 @@ void ParticleWriter::finish() {
 
 LocalSnapshot read_particles(const ArchiveReader& archive) {
   const hsize_t total = hdf5::volume(archive.shape("particles/id"));
-  const int rank = rank_in(archive.ranks());
-  const auto first_of = [&](int r) { return total * r / size_of(archive.ranks()); };
+  const int rank = archive.ranks().rank();
+  const auto first_of = [&](int r) { return total * r / archive.ranks().size(); };
   const std::size_t count = first_of(rank + 1) - first_of(rank);
 
   LocalSnapshot share;

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "seston/error.hpp"
 
 namespace seston::hdf5 {
@@ -24,7 +24,7 @@ void select(hid_t space, const Shape& shape, const Slab& slab) {
 
 }  // namespace
 
-Dataset::Dataset(Handle handle, MPI_Comm ranks, std::string label)
+Dataset::Dataset(Handle handle, const Communicator& ranks, std::string label)
     : handle_(std::move(handle)),
       type_(H5Dget_type(handle_)),
       ranks_(ranks),
@@ -40,7 +40,7 @@ std::size_t Dataset::item_bytes(std::size_t axes) const {
 
 void Dataset::transfer(const Slab& slab, const Transfer& call) const {
   const Handle mode(H5Pcreate(H5P_DATASET_XFER));
-  if (size_of(ranks_) > 1) check(H5Pset_dxpl_mpio(mode, H5FD_MPIO_COLLECTIVE));
+  if (ranks_.size() > 1) check(H5Pset_dxpl_mpio(mode, H5FD_MPIO_COLLECTIVE));
   const std::size_t axes = slab.size.size();
   std::size_t offset = 0;
   const auto transfer_piece = [&](const Slab& piece) {
@@ -59,9 +59,8 @@ void Dataset::transfer(const Slab& slab, const Transfer& call) const {
     offset += volume(piece.size) * item_bytes(axes);
   };
   try {
-    for_each_piece(
-        ranks_, slab, call_bytes / std::max<std::size_t>(item_bytes(axes), 1),
-        [&](const Slab& piece) { collectively(ranks_, [&] { transfer_piece(piece); }); });
+    for_each_piece(ranks_, slab, call_bytes / std::max<std::size_t>(item_bytes(axes), 1),
+                   [&](const Slab& piece) { ranks_.collectively([&] { transfer_piece(piece); }); });
   } catch (const RunError& error) {
     throw RunError(fmt::format("{}: {}", label_, error.what()));
   }
@@ -83,7 +82,7 @@ void Dataset::read(const Slab& slab, void* data) const {
 }
 
 void Dataset::write_whole(const void* data) {
-  on_first_rank(ranks_, [&] {
+  ranks_.on_first_rank([&] {
     if (volume(shape_) > 0) check(H5Dwrite(handle_, type_, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
   });
 }

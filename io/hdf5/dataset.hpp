@@ -1,12 +1,11 @@
 // An array in an HDF5 file, which all ranks read and write together.
 #pragma once
 
-#include <mpi.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
+#include "decomposition/communicator.hpp"
 #include "io/hdf5/handle.hpp"
 #include "io/hdf5/slab.hpp"
 
@@ -16,7 +15,7 @@ namespace seston::hdf5 {
 class Dataset {
  public:
   /// Messages call the dataset `label`.
-  Dataset(Handle handle, MPI_Comm ranks, std::string label);
+  Dataset(Handle handle, const Communicator& ranks, std::string label);
 
   hid_t id() const { return handle_; }
   hid_t type() const { return type_; }
@@ -48,7 +47,7 @@ class Dataset {
   Handle handle_;
   Handle type_;
   Shape shape_;
-  MPI_Comm ranks_;
+  Communicator ranks_;
   std::string label_;
 };
 

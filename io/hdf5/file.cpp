@@ -7,7 +7,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/shared_files.hpp"
 #include "seston/error.hpp"
 #include "seston/version.hpp"
@@ -48,17 +48,18 @@ void create_through_mpi(const FilePath& path) {
 }
 
 /// The system names the cause of a failure, where MPI would not.
-std::unique_ptr<PlainFile> open_plain(const FilePath& path, File::Mode mode, MPI_Comm ranks) {
+std::unique_ptr<PlainFile> open_plain(const FilePath& path, File::Mode mode,
+                                      const Communicator& ranks) {
   forgo_shared_file_pointers();
   if (mode == File::Mode::create) {
-    on_first_rank(ranks, [&] {
+    ranks.on_first_rank([&] {
       create_through_mpi(path);
       PlainFile(path, PlainFile::Mode::update).reserve(0, metadata_allowance);
     });
   }
   require_shared(path, ranks);
   std::unique_ptr<PlainFile> plain;
-  collectively(ranks, [&] {
+  ranks.collectively([&] {
     plain = std::make_unique<PlainFile>(
         path, mode == File::Mode::read ? PlainFile::Mode::read : PlainFile::Mode::update);
   });
@@ -86,7 +87,7 @@ Shape chunk_for(const Shape& frame, hsize_t element_bytes, hsize_t planned_frame
 
 }  // namespace
 
-File::File(const FilePath& path, Mode mode, MPI_Comm ranks)
+File::File(const FilePath& path, Mode mode, const Communicator& ranks)
     : path_(path),
       ranks_(ranks),
       plain_(open_plain(path, mode, ranks)),
@@ -103,13 +104,13 @@ std::filesystem::path File::mpi_path() const {
 Handle File::open_with_hdf5(Mode mode) const {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  if (size_of(ranks_) == 1 && needs_single_writer(path_.folder())) {
+  if (ranks_.size() == 1 && needs_single_writer(path_.folder())) {
     // On NFS, MPI locks the file for each write, and so waits for every reader that has it open.
     check(H5Pset_fapl_sec2(access));
     check(H5Pset_file_locking(access, false, true));
     check(H5Pset_cache(access, 0, 0, 0, 0));  // or each flush would rewrite whole chunks
   } else {
-    check(H5Pset_fapl_mpio(access, ranks_, MPI_INFO_NULL));
+    check(H5Pset_fapl_mpio(access, ranks_.handle(), MPI_INFO_NULL));
     check(H5Pset_all_coll_metadata_ops(access, mode == Mode::read));
     check(H5Pset_coll_metadata_write(access, true));
   }
@@ -176,7 +177,7 @@ Dataset File::enlarge_chunks(const std::string& name, hsize_t planned_frames) {
   const Shape chunk = chunk_for(frame, H5Tget_size(old.type()), planned_frames);
   if (old.chunk_shape()[0] >= chunk[0]) return old;
 
-  const Slab on_one_rank = rows(0, rank_in(ranks_) == 0 ? frames : 0);
+  const Slab on_one_rank = rows(0, ranks_.rank() == 0 ? frames : 0);
   std::vector<std::byte> values(on_one_rank.size[0] * old.item_bytes(1));
   old.read(on_one_rank, values.data());
   unlink(name);
@@ -247,13 +248,13 @@ void File::read_scalar(const std::string& name, hid_t type, void* value) const {
 
 void File::reserve(std::uint64_t bytes) {
   // HDF5 allocates at the end, and gives back what it has not used when it flushes.
-  on_first_rank(ranks_, [&] { plain_->reserve(plain_->size(), bytes + metadata_allowance); });
+  ranks_.on_first_rank([&] { plain_->reserve(plain_->size(), bytes + metadata_allowance); });
 }
 
 void File::start_sync() { plain_->start_sync(); }
 
 void File::sync_after(herr_t flushed) {
-  collectively(ranks_, [&] {
+  ranks_.collectively([&] {
     plain_->sync();
     if (flushed < 0) fail("cannot write " + path_.string());
   });

@@ -1,13 +1,12 @@
 // An HDF5 file that all ranks open together.
 #pragma once
 
-#include <mpi.h>
-
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "io/hdf5/dataset.hpp"
 #include "io/plain_file.hpp"
 
@@ -22,9 +21,9 @@ class File {
  public:
   enum class Mode { read, update, create };
 
-  File(const FilePath& path, Mode mode, MPI_Comm ranks);
+  File(const FilePath& path, Mode mode, const Communicator& ranks);
 
-  MPI_Comm ranks() const { return ranks_; }
+  const Communicator& ranks() const { return ranks_; }
   hid_t id() const { return handle_; }
   const PlainFile& plain() const { return *plain_; }
 
@@ -96,7 +95,7 @@ class File {
   Dataset create(const std::string& name, hid_t type, hid_t space, hid_t creation);
 
   FilePath path_;
-  MPI_Comm ranks_;
+  Communicator ranks_;
   std::unique_ptr<PlainFile> plain_;  ///< The same file.
   Handle handle_;
   Handle make_groups_;

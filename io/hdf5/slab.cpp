@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 
 namespace seston::hdf5 {
 namespace {
@@ -49,35 +49,34 @@ std::vector<Slab> split(const Slab& whole, hsize_t limit) {
   return pieces;
 }
 
-void for_each_piece(MPI_Comm ranks, const Slab& whole, hsize_t limit,
+void for_each_piece(const Communicator& ranks, const Slab& whole, hsize_t limit,
                     const std::function<void(const Slab&)>& use) {
   std::vector<Slab> pieces = split(whole, limit);
   const Slab empty{whole.first, Shape(whole.size.size(), 0)};
-  pieces.resize(reduce_over(ranks, MPI_MAX, pieces.size()), empty);
+  pieces.resize(ranks.max(pieces.size()), empty);
   for (const Slab& piece : pieces) use(piece);
 }
 
-void gather_pieces(MPI_Comm ranks, const Slab& slab, std::size_t item_bytes, const void* data,
-                   const std::function<void(const Slab&, const void*)>& use) {
+void gather_pieces(const Communicator& ranks, const Slab& slab, std::size_t item_bytes,
+                   const void* data, const std::function<void(const Slab&, const void*)>& use) {
   constexpr hsize_t piece_bytes = 1 << 24;
-  const int own = rank_in(ranks);
+  const int own = ranks.rank();
   const auto* next = static_cast<const std::byte*>(data);
   std::vector<std::byte> received;
   for_each_piece(ranks, slab, piece_bytes / item_bytes, [&](const Slab& own_piece) {
-    for (int sender = 0; sender < size_of(ranks); ++sender) {
+    for (int sender = 0; sender < ranks.size(); ++sender) {
       Slab piece = own_piece;
       for (Shape* shape : {&piece.first, &piece.size}) {
-        MPI_Bcast(shape->data(), static_cast<int>(shape->size() * sizeof(hsize_t)), MPI_BYTE,
-                  sender, ranks);
+        ranks.broadcast(std::span(*shape), sender);
       }
       const auto bytes = static_cast<int>(volume(piece.size) * item_bytes);
       if (bytes == 0) continue;
-      if (sender != 0 && own == sender) MPI_Send(next, bytes, MPI_BYTE, 0, 0, ranks);
+      if (sender != 0 && own == sender) MPI_Send(next, bytes, MPI_BYTE, 0, 0, ranks.handle());
       if (sender != 0 && own == 0) {
         received.resize(bytes);
-        MPI_Recv(received.data(), bytes, MPI_BYTE, sender, 0, ranks, MPI_STATUS_IGNORE);
+        MPI_Recv(received.data(), bytes, MPI_BYTE, sender, 0, ranks.handle(), MPI_STATUS_IGNORE);
       }
-      on_first_rank(ranks, [&] { use(piece, sender == 0 ? next : received.data()); });
+      ranks.on_first_rank([&] { use(piece, sender == 0 ? next : received.data()); });
       if (own == sender) next += bytes;
     }
   });

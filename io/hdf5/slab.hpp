@@ -2,11 +2,11 @@
 #pragma once
 
 #include <hdf5.h>
-#include <mpi.h>
 
 #include <functional>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "seston/vec3.hpp"
 
 namespace seston::hdf5 {
@@ -38,12 +38,12 @@ std::vector<Slab> split(const Slab& whole, hsize_t limit);
 
 /// Calls `use` on each piece of this rank's `whole`, then on empty slabs until every rank has made
 /// the same number of calls. Collective.
-void for_each_piece(MPI_Comm ranks, const Slab& whole, hsize_t limit,
+void for_each_piece(const Communicator& ranks, const Slab& whole, hsize_t limit,
                     const std::function<void(const Slab&)>& use);
 
 /// Sends every rank's slab of `data` to rank 0, which calls `use` on one piece of bounded size
 /// after the other. Collective; `use` may throw RunError.
-void gather_pieces(MPI_Comm ranks, const Slab& slab, std::size_t item_bytes, const void* data,
-                   const std::function<void(const Slab&, const void*)>& use);
+void gather_pieces(const Communicator& ranks, const Slab& slab, std::size_t item_bytes,
+                   const void* data, const std::function<void(const Slab&, const void*)>& use);
 
 }  // namespace seston::hdf5

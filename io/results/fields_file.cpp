@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/shared_files.hpp"
 
 namespace seston {
@@ -170,7 +170,7 @@ const SeriesLayout& FieldsFile::layout() {
 }
 
 FieldsFile::FieldsFile(const FilePath& path, const FieldGrid& grid, std::string_view case_text,
-                       hsize_t planned_frames, MPI_Comm ranks)
+                       hsize_t planned_frames, const Communicator& ranks)
     : SeriesFile(
           path, layout(),
           {case_text, planned_frames, [&](File& file) { build(file, grid, planned_frames); }},
@@ -179,8 +179,8 @@ FieldsFile::FieldsFile(const FilePath& path, const FieldGrid& grid, std::string_
       copies_(frame_bytes(density) > product(grid.count) * sizeof(double) ? copies_for(grid.count)
                                                                           : Int3{1, 1, 1}) {}
 
-bool FieldsFile::holds(const FilePath& path, const FieldGrid& grid, MPI_Comm ranks) {
-  return on_first_rank(ranks, [&] {
+bool FieldsFile::holds(const FilePath& path, const FieldGrid& grid, const Communicator& ranks) {
+  return ranks.on_first_rank([&] {
     return File(path, File::Mode::read, MPI_COMM_SELF).read_text("grid") == describe(grid);
   });
 }
@@ -209,7 +209,7 @@ void FieldsFile::append(std::int64_t step, double time, const Region& block,
 void write_solid_image(const FilePath& path, const ImagePoints& points, std::string_view case_text,
                        const Region& block,
                        const std::function<std::vector<std::int32_t>(const Region&)>& fetch,
-                       MPI_Comm ranks) {
+                       const Communicator& ranks) {
   const Int3 copies = copies_for(points.count);
   replace_together(path, ranks, [&](const FilePath& draft) {
     File file(draft, File::Mode::create, ranks);

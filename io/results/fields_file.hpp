@@ -23,10 +23,10 @@ class FieldsFile : public SeriesFile {
   static const SeriesLayout& layout();
 
   FieldsFile(const FilePath& path, const FieldGrid& grid, std::string_view case_text,
-             hsize_t planned_frames, MPI_Comm ranks);
+             hsize_t planned_frames, const Communicator& ranks);
 
   /// Whether a file that exists holds this same grid. Collective.
-  static bool holds(const FilePath& path, const FieldGrid& grid, MPI_Comm ranks);
+  static bool holds(const FilePath& path, const FieldGrid& grid, const Communicator& ranks);
 
   /// Writes the nodes in this rank's `block`, asking `fetch` for parts of bounded size.
   void append(std::int64_t step, double time, const Region& block,
@@ -49,6 +49,6 @@ struct ImagePoints {
 void write_solid_image(const FilePath& path, const ImagePoints& points, std::string_view case_text,
                        const Region& block,
                        const std::function<std::vector<std::int32_t>(const Region&)>& fetch,
-                       MPI_Comm ranks);
+                       const Communicator& ranks);
 
 }  // namespace seston

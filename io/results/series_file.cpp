@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/shared_files.hpp"
 #include "seston/error.hpp"
 
@@ -54,10 +54,10 @@ std::vector<Extent> fixed_data(const File& file) {
 }
 
 FilePath create_if_missing(const FilePath& path, const SeriesLayout& layout,
-                           std::string_view case_text, MPI_Comm ranks,
+                           std::string_view case_text, const Communicator& ranks,
                            const std::function<void(File&)>& build) {
-  if (on_first_rank(ranks, [&] { return is_present(path); })) return path;
-  on_first_rank(ranks, [&] { remove_file(journal_of(path)); });
+  if (ranks.on_first_rank([&] { return is_present(path); })) return path;
+  ranks.on_first_rank([&] { remove_file(journal_of(path)); });
   replace_together(path, ranks, [&](const FilePath& draft) {
     File file(draft, File::Mode::create, ranks);
     hdf5::record_origin(file, case_text);
@@ -85,7 +85,7 @@ auto read_repaired(const FilePath& path, const Read& read) {
 void fill_with_nan(hdf5::Dataset& series, File& file, hsize_t frames) {
   file.reserve((frames + series.chunk_shape()[0]) * series.item_bytes(1));
   series.resize(frames);
-  const hsize_t own_frames = rank_in(file.ranks()) == 0 ? frames : 0;
+  const hsize_t own_frames = file.ranks().rank() == 0 ? frames : 0;
   constexpr hsize_t piece_values = 1 << 20;
   const hsize_t values = hdf5::volume(series.shape(), 1);
   hdf5::for_each_piece(
@@ -128,15 +128,14 @@ std::vector<Shape> SeriesFile::Series::corners(hsize_t frames) const {
   return found;
 }
 
-std::string SeriesFile::case_of(const FilePath& path, MPI_Comm ranks) {
-  return on_first_rank(ranks, [&] {
-    return read_repaired(path, [](const File& file) { return file.read_text("case"); });
-  });
+std::string SeriesFile::case_of(const FilePath& path, const Communicator& ranks) {
+  return ranks.on_first_rank(
+      [&] { return read_repaired(path, [](const File& file) { return file.read_text("case"); }); });
 }
 
 std::int64_t SeriesFile::truncate(const FilePath& path, const SeriesLayout& layout,
-                                  std::int64_t step, MPI_Comm ranks) {
-  return on_first_rank(ranks, [&]() -> std::int64_t {
+                                  std::int64_t step, const Communicator& ranks) {
+  return ranks.on_first_rank([&]() -> std::int64_t {
     const std::vector<std::int64_t> steps =
         read_repaired(path, [&](const File& file) { return read_steps(file, layout); });
     const std::size_t kept = frames_until(steps, step);
@@ -155,29 +154,29 @@ std::int64_t SeriesFile::truncate(const FilePath& path, const SeriesLayout& layo
 }
 
 SeriesFile::SeriesFile(const FilePath& path, const SeriesLayout& layout, const Contents& contents,
-                       MPI_Comm ranks)
+                       const Communicator& ranks)
     : SeriesFile(create_if_missing(path, layout, contents.case_text, ranks, contents.build), layout,
                  ranks, false) {
   if (last_step_ >= 0) on_writers([&] { upgrade(contents); });
 }
 
-SeriesFile::SeriesFile(FilePath path, SeriesLayout layout, MPI_Comm ranks, bool shrinking)
+SeriesFile::SeriesFile(FilePath path, SeriesLayout layout, const Communicator& ranks,
+                       bool shrinking)
     : path_(std::move(path)),
       layout_(std::move(layout)),
       ranks_(ranks),
-      has_single_writer_(
-          on_first_rank(ranks, [&] { return needs_single_writer(path_.folder()); })) {
+      has_single_writer_(ranks.on_first_rank([&] { return needs_single_writer(path_.folder()); })) {
   on_writers([&] { open(shrinking); });
-  last_step_ = on_first_rank(ranks, [&] { return last_step_; });
+  last_step_ = ranks.on_first_rank([&] { return last_step_; });
 }
 
 void SeriesFile::on_writers(const std::function<void()>& work) const {
-  if (has_single_writer_) return on_first_rank(ranks_, work);
+  if (has_single_writer_) return ranks_.on_first_rank(work);
   work();
 }
 
 std::size_t SeriesFile::item_bytes(const std::string& name, std::size_t axes) const {
-  return on_first_rank(ranks_, [&] { return series_.at(name).dataset.item_bytes(axes); });
+  return ranks_.on_first_rank([&] { return series_.at(name).dataset.item_bytes(axes); });
 }
 
 void SeriesFile::open(bool shrinking) {
@@ -230,7 +229,7 @@ void SeriesFile::keep_journal(bool shrinking) {
       data.push_back({series.address(corner), series.chunk_bytes()});
     }
   }
-  on_first_rank(file_->ranks(), [&] { write_journal(path_, std::move(data), shrinking); });
+  file_->ranks().on_first_rank([&] { write_journal(path_, std::move(data), shrinking); });
 }
 
 void SeriesFile::resize(hsize_t frames) {
@@ -254,7 +253,7 @@ void SeriesFile::add_frame(std::int64_t step, double time) {
     resize(frames_ + 1);
   });
   last_step_ = step;
-  const hdf5::Slab on_one_rank = hdf5::rows(0, rank_in(ranks_) == 0 ? 1 : 0);
+  const hdf5::Slab on_one_rank = hdf5::rows(0, ranks_.rank() == 0 ? 1 : 0);
   write(layout_.steps, on_one_rank, &step);
   write(layout_.times, on_one_rank, &time);
 }
@@ -281,11 +280,11 @@ void SeriesFile::start_rows(const std::string& name, hsize_t first, hsize_t coun
   const std::uint64_t row_bytes = series.dataset.item_bytes(2);
   const hsize_t frame_in_chunk = (frames_ - 1) % series.chunk[0];
   const bool failed_before = std::exchange(failed_, true);
-  collectively(ranks_, [&] {
+  ranks_.collectively([&] {
     if (rows_file_ != MPI_FILE_NULL) return;
-    require_mpi(
-        MPI_File_open(ranks_, file_->mpi_path().c_str(), MPI_MODE_RDWR, MPI_INFO_NULL, &rows_file_),
-        path_);
+    require_mpi(MPI_File_open(ranks_.handle(), file_->mpi_path().c_str(), MPI_MODE_RDWR,
+                              MPI_INFO_NULL, &rows_file_),
+                path_);
   });
   for (Shape corner : series.corners(1)) {
     corner[0] = frames_ - 1 - frame_in_chunk;
@@ -295,7 +294,7 @@ void SeriesFile::start_rows(const std::string& name, hsize_t first, hsize_t coun
     const auto offset = static_cast<MPI_Offset>(series.address(corner) + row * row_bytes);
     const auto* rows = static_cast<const std::byte*>(data) + (begin - first) * row_bytes;
     const int bytes = request_bytes_.emplace_back(static_cast<int>((end - begin) * row_bytes));
-    collectively(ranks_, [&] {
+    ranks_.collectively([&] {
       MPI_Request& request = requests_.emplace_back(MPI_REQUEST_NULL);
       if (bytes == 0) return;
       // The ROMIO of Open MPI 4, its choice on Lustre, lacks the collective form of this call.
@@ -309,7 +308,7 @@ void SeriesFile::finish_rows() {
   if (failed_) throw RunError(fmt::format("the last frame of {} is incomplete", path_.string()));
   if (requests_.empty()) return;
   failed_ = true;
-  collectively(ranks_, [&] {
+  ranks_.collectively([&] {
     std::vector<MPI_Status> statuses(requests_.size());
     require_mpi(MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), statuses.data()),
                 path_);
@@ -345,14 +344,14 @@ void SeriesFile::release() {
 }
 
 void SeriesFile::restore_if_replaced() {
-  MPI_Comm writers = file_->ranks();
-  const bool is_in_place = on_first_rank(writers, [&] {
+  Communicator writers = file_->ranks();
+  const bool is_in_place = writers.on_first_rank([&] {
     refresh_names(path_.folder().actual());
     return file_->plain().is_at(path_);
   });
   if (is_in_place) return;
   release();
-  on_first_rank(writers, [&] { warn(restore_file(path_, file_->plain())); });
+  writers.on_first_rank([&] { warn(restore_file(path_, file_->plain())); });
   open(false);
 }
 
@@ -374,7 +373,7 @@ void SeriesFile::commit() {
 void SeriesFile::close() {
   publish();
   on_writers([&] { release(); });
-  on_first_rank(ranks_, [&] { remove_file(journal_of(path_)); });
+  ranks_.on_first_rank([&] { remove_file(journal_of(path_)); });
 }
 
 }  // namespace seston

@@ -1,8 +1,6 @@
 // An HDF5 file that grows by frames, and can be taken up again after its writer was killed.
 #pragma once
 
-#include <mpi.h>
-
 #include <cstdint>
 #include <functional>
 #include <future>
@@ -11,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "io/hdf5/file.hpp"
 #include "io/results/journal.hpp"
 #include "io/results/result_file.hpp"
@@ -31,12 +30,12 @@ struct SeriesLayout {
 class SeriesFile : public ResultFile {
  public:
   /// Repairs a file, and returns the text of the case that began it.
-  static std::string case_of(const FilePath& path, MPI_Comm ranks);
+  static std::string case_of(const FilePath& path, const Communicator& ranks);
 
   /// Repairs a file, and drops its frames after `step`. If none is left, it is
   /// removed. Returns the last step that is left, or -1. This can be interrupted and repeated.
   static std::int64_t truncate(const FilePath& path, const SeriesLayout& layout, std::int64_t step,
-                               MPI_Comm ranks);
+                               const Communicator& ranks);
 
   SeriesFile(const SeriesFile&) = delete;
   SeriesFile& operator=(const SeriesFile&) = delete;
@@ -61,7 +60,7 @@ class SeriesFile : public ResultFile {
 
   /// Opens the file to append to it. If it is missing it is made, atomically.
   SeriesFile(const FilePath& path, const SeriesLayout& layout, const Contents& contents,
-             MPI_Comm ranks);
+             const Communicator& ranks);
 
   /// Adds a frame, whose values the caller then writes.
   void add_frame(std::int64_t step, double time);
@@ -80,7 +79,7 @@ class SeriesFile : public ResultFile {
   void wait_for_rows();
 
   std::size_t frame_bytes(const std::string& name) const { return item_bytes(name, 1); }
-  MPI_Comm ranks() const { return ranks_; }
+  const Communicator& ranks() const { return ranks_; }
 
  private:
   struct Series {
@@ -93,7 +92,7 @@ class SeriesFile : public ResultFile {
     std::vector<hdf5::Shape> corners(hsize_t frames) const;
   };
 
-  SeriesFile(FilePath path, SeriesLayout layout, MPI_Comm ranks, bool shrinking);
+  SeriesFile(FilePath path, SeriesLayout layout, const Communicator& ranks, bool shrinking);
 
   std::size_t item_bytes(const std::string& name, std::size_t axes) const;
 
@@ -113,7 +112,7 @@ class SeriesFile : public ResultFile {
 
   FilePath path_;
   SeriesLayout layout_;
-  MPI_Comm ranks_;
+  Communicator ranks_;
   bool has_single_writer_;
   std::optional<hdf5::File> file_;
   std::map<std::string, Series> series_;

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/results/table_reader.hpp"
 
 namespace seston {
@@ -98,8 +98,9 @@ std::span<const std::byte> bytes_of(const std::string& text) {
 
 }  // namespace
 
-void TableFile::check(const FilePath& path, const TableExpectation& expected, MPI_Comm ranks) {
-  on_first_rank(ranks, [&] {
+void TableFile::check(const FilePath& path, const TableExpectation& expected,
+                      const Communicator& ranks) {
+  ranks.on_first_rank([&] {
     StoredTable stored(path);
     TableReader& table = stored.reader;
     if (!expected.columns.empty()) match_columns(table, with_step(expected.columns));
@@ -118,8 +119,8 @@ void TableFile::check(const FilePath& path, const TableExpectation& expected, MP
 }
 
 std::int64_t TableFile::truncate(const FilePath& path, std::int64_t step,
-                                 const std::string& known_row, MPI_Comm ranks) {
-  return on_first_rank(ranks, [&] {
+                                 const std::string& known_row, const Communicator& ranks) {
+  return ranks.on_first_rank([&] {
     StoredTable stored(path);
     const KnownRow known(known_row);
     TableRow last{{.end = stored.reader.header().end}, -1};
@@ -131,10 +132,11 @@ std::int64_t TableFile::truncate(const FilePath& path, std::int64_t step,
   });
 }
 
-TableFile::TableFile(FilePath path, const std::vector<std::string>& columns, MPI_Comm ranks)
+TableFile::TableFile(FilePath path, const std::vector<std::string>& columns,
+                     const Communicator& ranks)
     : path_(std::move(path)), ranks_(ranks), header_(csv_header(with_step(columns)) + '\n') {
-  on_first_rank(ranks, [&] { open(with_step(columns)); });
-  last_step_ = on_first_rank(ranks, [&] { return last_step_; });
+  ranks.on_first_rank([&] { open(with_step(columns)); });
+  last_step_ = ranks.on_first_rank([&] { return last_step_; });
 }
 
 void TableFile::open(const std::vector<std::string>& columns) {
@@ -171,7 +173,7 @@ void TableFile::restore_if_changed() {
 }
 
 void TableFile::append(std::int64_t step, const std::vector<double>& values) {
-  on_first_rank(ranks_, [&] {
+  ranks_.on_first_rank([&] {
     restore_if_changed();
     const std::string line = fmt::format("{},{}\n", step, fmt::join(values, ","));
     try {
@@ -188,11 +190,11 @@ void TableFile::append(std::int64_t step, const std::vector<double>& values) {
 }
 
 std::string TableFile::last_row() const {
-  return on_first_rank(ranks_, [&] { return last_line_.empty() ? "" : header_ + last_line_; });
+  return ranks_.on_first_rank([&] { return last_line_.empty() ? "" : header_ + last_line_; });
 }
 
 void TableFile::publish() {
-  on_first_rank(ranks_, [&] {
+  ranks_.on_first_rank([&] {
     refresh_names(path_.folder().actual());
     restore_if_changed();
   });
@@ -200,7 +202,7 @@ void TableFile::publish() {
 
 void TableFile::commit() {
   publish();
-  on_first_rank(ranks_, [&] { file_->sync(); });
+  ranks_.on_first_rank([&] { file_->sync(); });
 }
 
 }  // namespace seston

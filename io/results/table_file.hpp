@@ -1,12 +1,11 @@
 // A CSV file with a row for each logged step.
 #pragma once
 
-#include <mpi.h>
-
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "io/plain_file.hpp"
 #include "io/results/result_file.hpp"
 
@@ -25,17 +24,18 @@ struct TableExpectation {
 class TableFile : public ResultFile {
  public:
   /// Throws InputError unless an existing file is a table that the run can continue.
-  static void check(const FilePath& path, const TableExpectation& expected, MPI_Comm ranks);
+  static void check(const FilePath& path, const TableExpectation& expected,
+                    const Communicator& ranks);
 
   /// Drops the rows after `step`, and one that is incomplete, from an existing file. Returns the
   /// last step that is left, or -1.
   static std::int64_t truncate(const FilePath& path, std::int64_t step,
-                               const std::string& known_row, MPI_Comm ranks);
+                               const std::string& known_row, const Communicator& ranks);
 
   /// Opens the file to append to it, or makes it. `columns` are those after `step`. A file that
   /// lacks some of them, or is formatted otherwise, is rewritten atomically with all its rows.
   /// Their new cells are nan.
-  TableFile(FilePath path, const std::vector<std::string>& columns, MPI_Comm ranks);
+  TableFile(FilePath path, const std::vector<std::string>& columns, const Communicator& ranks);
 
   /// Writes each value with the fewest digits that give it back exactly.
   void append(std::int64_t step, const std::vector<double>& values);
@@ -54,7 +54,7 @@ class TableFile : public ResultFile {
   void restore_if_changed();
 
   FilePath path_;
-  MPI_Comm ranks_;
+  Communicator ranks_;
   std::string header_;
   std::string last_line_;
   std::optional<PlainFile> file_;

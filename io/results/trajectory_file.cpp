@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "seston/version.hpp"
 
 namespace seston {
@@ -27,9 +27,9 @@ template <class T>
 void write_rows(File& file, const std::string& name, const std::vector<T>& values,
                 const hdf5::Shape& row = {}) {
   const hsize_t count = values.size() / hdf5::volume(row);
-  const hdf5::Shape shape = hdf5::stacked(reduce_over(file.ranks(), MPI_SUM, count), row);
+  const hdf5::Shape shape = hdf5::stacked(file.ranks().sum(count), row);
   file.create_array(name, type_of<T>(), shape)
-      .write(hdf5::rows(sum_before(file.ranks(), count), count), values.data());
+      .write(hdf5::rows(file.ranks().sum_before(count), count), values.data());
 }
 
 void write_metadata(File& file, const TrajectoryHeader& header) {
@@ -73,7 +73,7 @@ void write_bonds(File& file, const TrajectoryHeader& header, const LocalSnapshot
     pairs.insert(pairs.end(), {end.particle, end.partner});
     types.push_back(static_cast<std::int32_t>(end.type));
   }
-  if (reduce_over(file.ranks(), MPI_SUM, types.size()) == 0) return;
+  if (file.ranks().sum(types.size()) == 0) return;
   write_rows(file, "/connectivity/bonds", pairs, {2});
   write_rows(file, "/parameters/bond_types", types);
   file.write_texts("/parameters/bond_names", header.bond_names);
@@ -107,7 +107,7 @@ void add_series(File& file, const TrajectoryHeader& header, hsize_t count) {
 }
 
 void build(File& file, const TrajectoryHeader& header, const LocalSnapshot& share) {
-  add_series(file, header, reduce_over(file.ranks(), MPI_SUM, share.particles.size()));
+  add_series(file, header, file.ranks().sum(share.particles.size()));
   write_metadata(file, header);
   write_identities(file, header, share);
   write_bonds(file, header, share);
@@ -148,7 +148,8 @@ SeriesLayout TrajectoryFile::layout(Rows rows, bool is_sheared) {
 }
 
 TrajectoryFile::TrajectoryFile(const FilePath& path, const TrajectoryHeader& header,
-                               const std::function<LocalSnapshot()>& particles, MPI_Comm ranks)
+                               const std::function<LocalSnapshot()>& particles,
+                               const Communicator& ranks)
     : SeriesFile(path, layout_of(header),
                  {header.case_text, header.planned_frames,
                   [&](File& file) { build(file, header, particles()); },
@@ -162,7 +163,7 @@ TrajectoryFile::~TrajectoryFile() { wait_for_rows(); }
 
 ParticleFrame TrajectoryFile::append(std::int64_t step, double time, ParticleFrame frame) {
   add_frame(step, time);
-  const hdf5::Slab on_one_rank = hdf5::rows(0, rank_in(ranks()) == 0 ? 1 : 0);
+  const hdf5::Slab on_one_rank = hdf5::rows(0, ranks().rank() == 0 ? 1 : 0);
   write(edges, on_one_rank, &box_size_);
   if (shear_offset_) {
     const double offset = shear_offset_(step);

@@ -34,7 +34,7 @@ class TrajectoryFile : public SeriesFile {
 
   /// For a new file, `particles` is asked for this rank's share, in id order across the ranks.
   TrajectoryFile(const FilePath& path, const TrajectoryHeader& header,
-                 const std::function<LocalSnapshot()>& particles, MPI_Comm ranks);
+                 const std::function<LocalSnapshot()>& particles, const Communicator& ranks);
   ~TrajectoryFile() override;
 
   /// Returns while the frame is still on its way to the file, with the frame before, whose

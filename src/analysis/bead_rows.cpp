@@ -10,7 +10,7 @@ BeadRows::BeadRows(Engine& engine)
 void BeadRows::update() {
   if (std::exchange(step_, parts_.clock.step) == parts_.clock.step) return;
   parts_.prepare_export();
-  if (parts_.ranks.count() > 1) {
+  if (parts_.ranks.size() > 1) {
     host_states_ = parts_.states_in_rows(true);
     return states_.upload(host_states_);
   }

@@ -113,7 +113,7 @@ Chains::Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share)
                 [&](const HalfBond& end) { return holder(end) == ChainDistribution::no_chain; });
   ends = parts_.ranks.deliver(std::move(ends), holder);
   const std::vector<ParticleState> beads =
-      parts_.ranks.count() == 1 ? share.particles : to_holders(share.particles);
+      parts_.ranks.size() == 1 ? share.particles : to_holders(share.particles);
 
   const ChainWalk walk(parts_.model, parts_.lees_edwards.at(parts_.clock.step), beads, ends);
   chains_.upload(walk.chains);
@@ -133,7 +133,7 @@ std::vector<ParticleState> Chains::to_holders(const std::vector<ParticleState>& 
 
 ChainView Chains::unwrap() {
   rows_.update();
-  const bool is_alone = parts_.ranks.count() == 1;
+  const bool is_alone = parts_.ranks.size() == 1;
   if (!is_alone) states_.upload(to_holders(rows_.on_host()));
   const ChainView view{chains_.data(),
                        members_.data(),

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 
 namespace seston {
 namespace {
@@ -128,8 +128,8 @@ ChainDistribution distribute_chains(const Communicator& ranks, const IdRows& row
     largest = std::max(largest, size);
   }
 
-  const std::int64_t beads_per_rank = ranks.sum(beads) / ranks.count() + 1;
-  auto before = static_cast<std::int64_t>(sum_before(ranks.communicator(), beads));
+  const std::int64_t beads_per_rank = ranks.sum(beads) / ranks.size() + 1;
+  auto before = static_cast<std::int64_t>(ranks.sum_before(beads));
   Numbers holders(sizes.size(), ChainDistribution::no_chain);
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     if (!is_chain(sizes[i])) continue;

@@ -16,7 +16,7 @@ namespace {
 /// The slowest rank's time for some work.
 template <class Work>
 double timed(const Communicator& ranks, const Work& work) {
-  MPI_Barrier(ranks.communicator());
+  MPI_Barrier(ranks.handle());
   const double start = MPI_Wtime();
   work();
   return ranks.max(MPI_Wtime() - start);
@@ -85,9 +85,9 @@ void profile(Engine& engine, std::int64_t steps, Result& result) {
 }  // namespace
 
 Result measure(const std::string& name, const Case& given, const Settings& settings,
-               MPI_Comm communicator) {
+               const Communicator& communicator) {
   const Communicator ranks(communicator);
-  Result result{.name = name, .ranks = ranks.count()};
+  Result result{.name = name, .ranks = ranks.size()};
   std::optional<Engine> built;
   result.set_up_seconds = timed(ranks, [&] {
     const ResolvedCase resolved = resolve(given, communicator);
@@ -119,7 +119,7 @@ Result measure(const std::string& name, const Case& given, const Settings& setti
   const double node_bytes = model.fluid ? double(model.fluid->layout().bytes()) : 0;
   result.min_bytes =
       2 * (double(engine.fluid_region().volume()) * node_bytes +
-           double(result.particles) / ranks.count() * (sizeof(FixedPosition) + sizeof(Double3)));
+           double(result.particles) / ranks.size() * (sizeof(FixedPosition) + sizeof(Double3)));
   result.copy_bytes_per_second = copy_rate(engine.device(), ranks);
   return result;
 }

@@ -1,11 +1,10 @@
 // Times the steps of a case, through the same engine calls that a run makes.
 #pragma once
 
-#include <mpi.h>
-
 #include <string>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "src/engine.hpp"
 
 namespace seston::bench {
@@ -47,6 +46,6 @@ struct Result {
 
 /// Collective. Throws InputError and RunError.
 Result measure(const std::string& name, const Case& given, const Settings& settings,
-               MPI_Comm communicator);
+               const Communicator& communicator);
 
 }  // namespace seston::bench

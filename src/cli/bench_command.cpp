@@ -3,8 +3,8 @@
 
 #include <fstream>
 
+#include "decomposition/communicator.hpp"
 #include "io/case/suggest.hpp"
-#include "io/ranks.hpp"
 #include "src/bench/cases.hpp"
 #include "src/bench/report.hpp"
 #include "src/cli/command.hpp"
@@ -60,7 +60,7 @@ Case case_named(const std::string& name, const po::variables_map& values) {
 
 void write_json(const po::variables_map& values, const std::vector<bench::Result>& results) {
   if (!values.contains("json")) return;
-  on_first_rank(world(), [&] {
+  world().on_first_rank([&] {
     const auto& path = values["json"].as<std::string>();
     if (!(std::ofstream(path) << bench::as_json(results) << std::flush))
       throw InputError(fmt::format("--json: cannot write {}", path));
@@ -77,7 +77,7 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   if (values.contains("list")) return success;
 
   const bench::Settings settings = settings_from(values);
-  MPI_Comm comm = world(settings.placement.device);
+  Communicator comm = world(settings.placement.device);
   std::vector<Case> cases;
   cases.reserve(names.size());
   for (const std::string& name : names) cases.push_back(case_named(name, values));

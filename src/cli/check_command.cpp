@@ -1,8 +1,8 @@
 // seston check
 #include <fmt/format.h>
 
+#include "decomposition/communicator.hpp"
 #include "io/lammps/data_file.hpp"
-#include "io/ranks.hpp"
 #include "src/analysis/correlator.hpp"
 #include "src/cli/command.hpp"
 #include "src/config/model.hpp"
@@ -28,8 +28,8 @@ void check_data_files(const Case& settings) {
   for (const ParticleSource& source : settings.particles) {
     const auto* data = std::get_if<LammpsSource>(&source.kind);
     if (data == nullptr) continue;
-    collectively(world(), [&] {
-      lammps::check_ids(*data, lammps::summarize(*data), rank_in(world()), size_of(world()));
+    world().collectively([&] {
+      lammps::check_ids(*data, lammps::summarize(*data), world().rank(), world().size());
     });
   }
 }
@@ -72,7 +72,7 @@ std::string check_positions(const ResolvedCase& resolved, const Model& model) {
         "walls; run.steps = 0 is enough\n",
         max_particles);
   }
-  on_first_rank(world(), [&] { check_given_positions(resolved, model); });
+  world().on_first_rank([&] { check_given_positions(resolved, model); });
   return "";
 }
 
@@ -81,7 +81,7 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   const Placement placement = placement_from(values);
   const std::int64_t ranks = values.contains("ranks") ? values["ranks"].as<int>()
                              : placement.grid         ? product(*placement.grid)
-                                                      : size_of(world());
+                                                      : world().size();
   if (ranks < 1 || ranks > max_ranks) {
     throw InputError(fmt::format("--ranks: {} is not from 1 to {}", ranks, max_ranks));
   }
@@ -91,7 +91,7 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
   const std::string summary = summarize(resolved, static_cast<int>(ranks), placement);
   Model model = make_model(resolved);
   std::shared_ptr<const Solids> solids;
-  collectively(world(), [&] { solids = std::make_shared<Solids>(resolved.settings, model.units); });
+  world().collectively([&] { solids = std::make_shared<Solids>(resolved.settings, model.units); });
   const std::string geometry = inspect_geometry(resolved, *solids, values);
   if (has_walls(resolved.settings)) model.solids = solids;
   const std::string unchecked = check_positions(resolved, model);

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include "decomposition/communicator.hpp"
 #include "io/case/suggest.hpp"
-#include "io/ranks.hpp"
 
 namespace seston::cli {
 namespace {
@@ -62,14 +62,15 @@ std::vector<std::string> overrides_from(const po::variables_map& options) {
   return options["set"].as<std::vector<std::string>>();
 }
 
-Case case_from(const std::string& file, const po::variables_map& options, MPI_Comm ranks) {
+Case case_from(const std::string& file, const po::variables_map& options,
+               const Communicator& ranks) {
   Case settings;
-  collectively(ranks, [&] { settings = read_case(file, overrides_from(options)); });
+  ranks.collectively([&] { settings = read_case(file, overrides_from(options)); });
   return settings;
 }
 
-void print(MPI_Comm ranks, std::string_view text) {
-  if (rank_in(ranks) == 0) std::cout << text << (text.ends_with('\n') ? "" : "\n") << std::flush;
+void print(const Communicator& ranks, std::string_view text) {
+  if (ranks.rank() == 0) std::cout << text << (text.ends_with('\n') ? "" : "\n") << std::flush;
 }
 
 }  // namespace seston::cli

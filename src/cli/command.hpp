@@ -1,14 +1,13 @@
 // What a command of the program is, and what the commands share.
 #pragma once
 
-#include <mpi.h>
-
 #include <boost/program_options.hpp>
 #include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "seston/case.hpp"
 #include "seston/placement.hpp"
 
@@ -35,7 +34,8 @@ Placement placement_from(const po::variables_map& options);
 std::vector<std::string> overrides_from(const po::variables_map& options);
 
 /// Reads a case with the --set options on every rank.
-Case case_from(const std::string& file, const po::variables_map& options, MPI_Comm ranks);
+Case case_from(const std::string& file, const po::variables_map& options,
+               const Communicator& ranks);
 
 /// Whether all of `text` fits `format`, which ends in %n.
 template <class... Numbers>
@@ -46,6 +46,6 @@ bool scan(const std::string& text, const char* format, Numbers&... numbers) {
 }
 
 /// Prints on rank 0.
-void print(MPI_Comm ranks, std::string_view text);
+void print(const Communicator& ranks, std::string_view text);
 
 }  // namespace seston::cli

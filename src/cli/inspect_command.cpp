@@ -1,9 +1,9 @@
 // seston inspect
 #include <fmt/format.h>
 
+#include "decomposition/communicator.hpp"
 #include "io/case/case_file.hpp"
 #include "io/case/schema.hpp"
-#include "io/ranks.hpp"
 #include "io/results/fingerprint.hpp"
 #include "src/cli/command.hpp"
 #include "src/run/checkpoint.hpp"
@@ -46,7 +46,7 @@ std::string describe(const Checkpoint& checkpoint) {
 
 std::string describe_frames(const std::filesystem::path& path) {
   try {
-    const std::uint64_t sum = on_first_rank(world(), [&] { return fingerprint_of_arrays(path); });
+    const std::uint64_t sum = world().on_first_rank([&] { return fingerprint_of_arrays(path); });
     return fmt::format("{} is readable.\n  {:<16}{:016x}\n", path.string(), "fingerprint", sum);
   } catch (const RunError& error) {
     throw InputError(fmt::format("{} is not readable: {}", path.string(), error.what()));

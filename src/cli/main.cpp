@@ -4,8 +4,8 @@
 #include <exception>
 #include <iostream>
 
+#include "decomposition/communicator.hpp"
 #include "io/case/suggest.hpp"
-#include "io/ranks.hpp"
 #include "seston/version.hpp"
 #include "src/cli/command.hpp"
 #include "src/run/world.hpp"
@@ -94,7 +94,7 @@ ExitStatus dispatch(const std::vector<std::string>& arguments) {
 /// Of several ranks, only the first one speaks. A command that `is_alone` does not start MPI for
 /// that.
 ExitStatus report(const std::exception& error, ExitStatus status, bool is_alone) {
-  if (is_alone || rank_in(world()) == 0)
+  if (is_alone || world().rank() == 0)
     std::cerr << fmt::format("seston: error: {}\n", error.what());
   return status;
 }
@@ -112,8 +112,8 @@ ExitStatus report(const std::exception& error, ExitStatus status, bool is_alone)
   } catch (...) {
     cause = "an unknown exception";
   }
-  std::cerr << fmt::format("seston: error on rank {}: {}\n", rank_in(world()), cause);
-  MPI_Abort(world(), failure);
+  std::cerr << fmt::format("seston: error on rank {}: {}\n", world().rank(), cause);
+  MPI_Abort(world().handle(), failure);
   std::_Exit(failure);
 }
 

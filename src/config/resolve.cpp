@@ -5,11 +5,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "decomposition/communicator.hpp"
 #include "io/case/case_file.hpp"
-#include "io/collective.hpp"
 #include "io/geometry/voxel_file.hpp"
 #include "io/lammps/data_file.hpp"
-#include "io/ranks.hpp"
 #include "kernels/coupling/stencil.hpp"
 #include "src/config/bonded_pairs.hpp"
 #include "src/config/collision_choice.hpp"
@@ -222,14 +221,14 @@ void fill_defaults(ResolvedCase& resolved, const Case* earlier) {
   check_particle_stability(resolved);
 }
 
-ResolvedCase resolve(const Case& given, MPI_Comm ranks) {
+ResolvedCase resolve(const Case& given, const Communicator& ranks) {
   ResolvedCase resolved{given};
-  collectively(ranks, [&] {
+  ranks.collectively([&] {
     validate(given);
     count_particles(resolved);
     fill_defaults(resolved);
     check_room(resolved.settings, make_model(resolved));
-    if (rank_in(ranks) == 0) check_voxel_values(given, resolved.notes);
+    if (ranks.rank() == 0) check_voxel_values(given, resolved.notes);
   });
   return resolved;
 }

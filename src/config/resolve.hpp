@@ -1,13 +1,12 @@
 // Settles everything that a case leaves open.
 #pragma once
 
-#include <mpi.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "seston/case.hpp"
 #include "src/config/usage.hpp"
 
@@ -36,7 +35,7 @@ struct ResolvedCase {
 
 /// Reads the data files' headers, calibrates bead radii and checks that the parameters are stable.
 /// Collective; throws InputError.
-ResolvedCase resolve(const Case& given, MPI_Comm ranks);
+ResolvedCase resolve(const Case& given, const Communicator& ranks);
 
 /// The part of that which needs no file, once the box and the counts are known. `earlier` is the
 /// resolved case of the stage before. Local.

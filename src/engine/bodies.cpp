@@ -66,9 +66,10 @@ void Bodies::sum_bead_impulses(const Step& step) {
   using Sum = SumBeadImpulses<TermCount>;
   for_each(domain_.device, (particle_count() + Sum::run - 1) / Sum::run,
            Sum{arrays(step), beads_.view(), particle_count()});
-  if (domain_.ranks.count() == 1) return;
+  if (domain_.ranks.size() == 1) return;
   std::vector<BodySums> sums = sums_.download();
-  domain_.ranks.sum_in_place(std::span(sums.front().terms.data(), sums.size() * BodySums::count));
+  domain_.ranks.reduce_in_place(std::span(sums.front().terms.data(), sums.size() * BodySums::count),
+                                MPI_SUM);
   sums_.upload(sums);
 }
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "io/collective.hpp"
+#include "decomposition/communicator.hpp"
 #include "kernels/fluid/moments.hpp"
 #include "src/geometry/solids.hpp"
 
@@ -87,7 +87,7 @@ void ErrorMonitor::check() const {
   const std::int64_t step = fault.kind == FaultKind::none ? never : fault.step;
   const std::int64_t earliest = domain_.ranks.min(step);
   if (earliest == never) return;
-  collectively(domain_.ranks.communicator(), [&] {
+  domain_.ranks.collectively([&] {
     if (step == earliest) throw RunError(fmt::format("step {}: {}", step, describe(fault)));
   });
 }

@@ -94,7 +94,7 @@ ParticleFrame Engine::particle_frame(ParticleFrame frame) {
   parts.prepare_export();
   std::vector<ParticleState> delivered;
   std::span<ParticleState> states;
-  if (parts.ranks.count() > 1) {
+  if (parts.ranks.size() > 1) {
     states = delivered = parts.states_in_rows(true);
     frame.first_row = parts.rows->first_row();
   } else {  // pinned memory that is kept saves most of the time

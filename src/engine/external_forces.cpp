@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/collective.hpp"
+#include "decomposition/communicator.hpp"
 
 namespace seston {
 namespace {
@@ -26,8 +26,7 @@ std::optional<WallIndex> make_index(const Model& model, const Plan& plan, const 
     high[a] = model.box[a] * block.end()[a] / plan.grid.cells()[a] + margin;
   }
   std::optional<WallIndex> index;
-  collectively(domain.ranks.communicator(),
-               [&] { index.emplace(domain.device, *model.solids, low, high, reach); });
+  domain.ranks.collectively([&] { index.emplace(domain.device, *model.solids, low, high, reach); });
   return index;
 }
 

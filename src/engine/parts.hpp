@@ -25,7 +25,7 @@ struct ThermalMotion {
 };
 
 struct Engine::Parts {
-  Parts(Model given, const Placement& placement, MPI_Comm communicator);
+  Parts(Model given, const Placement& placement, const Communicator& communicator);
 
   /// With `sums_forces`, it also sums the loads on walls and rigid bodies.
   void take_step(bool sums_forces);

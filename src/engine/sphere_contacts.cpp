@@ -14,7 +14,7 @@ SphereContacts::SphereContacts(const Model& model, const Domain& domain,
       cells_(domain.device) {
   if (model.contacts.empty()) return;
   const auto first_of = [&](std::int64_t rank) {
-    return static_cast<Index>(body_count_ * rank / domain.ranks.count());
+    return static_cast<Index>(body_count_ * rank / domain.ranks.size());
   };
   const Index first = first_of(domain.ranks.rank());
   view_ = {.rules = rules.data(),

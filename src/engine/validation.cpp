@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/collective.hpp"
+#include "decomposition/communicator.hpp"
 #include "kernels/core/threads.hpp"
 #include "seston/error.hpp"
 #include "src/geometry/solids.hpp"
@@ -80,7 +80,7 @@ double anchor_tolerance(const Model& model, std::size_t type) {
 
 void validate_particles(std::vector<ParticleState>& particles, const Model& model,
                         const Communicator& ranks) {
-  collectively(ranks.communicator(), [&] {
+  ranks.collectively([&] {
     if (model.solids) require_outside_walls(particles, model);
     for (ParticleState& particle : particles) fit_to_type(particle, model);
   });

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <numeric>
 
+#include "decomposition/communicator.hpp"
 #include "io/case/case_file.hpp"
 #include "io/case/validate_walls.hpp"
-#include "io/ranks.hpp"
 #include "io/results/fields_file.hpp"
 #include "kernels/core/threads.hpp"
 #include "src/geometry/lost_bodies.hpp"
@@ -16,9 +16,9 @@ namespace seston {
 namespace {
 
 /// This rank's planes of a grid.
-Region share_of(const Int3& grid, MPI_Comm ranks) {
-  const auto start = [&](int rank) { return int(std::int64_t{grid.z} * rank / size_of(ranks)); };
-  const int rank = rank_in(ranks);
+Region share_of(const Int3& grid, const Communicator& ranks) {
+  const auto start = [&](int rank) { return int(std::int64_t{grid.z} * rank / ranks.size()); };
+  const int rank = ranks.rank();
   return {{0, 0, start(rank)}, {grid.x, grid.y, start(rank + 1) - start(rank)}};
 }
 
@@ -62,7 +62,8 @@ struct Sampling {
   }
 };
 
-std::vector<WallTally> tally_lattice(const Solids& solids, const Int3& cells, MPI_Comm ranks) {
+std::vector<WallTally> tally_lattice(const Solids& solids, const Int3& cells,
+                                     const Communicator& ranks) {
   std::vector<WallTally> tallies(solids.walls().size());
   for (const Region& slab : slabs_of(share_of(cells, ranks))) {
     const WallMap map = build_wall_map(solids, slab);
@@ -117,9 +118,9 @@ void check_openings(const Case& resolved, const Solids& solids,
 
 }  // namespace
 
-std::vector<WallTally> sum_tallies(std::vector<WallTally> tallies, MPI_Comm ranks) {
+std::vector<WallTally> sum_tallies(std::vector<WallTally> tallies, const Communicator& ranks) {
   const int numbers = int(tallies.size() * (sizeof(WallTally) / sizeof(std::int64_t)));
-  MPI_Allreduce(MPI_IN_PLACE, tallies.data(), numbers, MPI_INT64_T, MPI_SUM, ranks);
+  MPI_Allreduce(MPI_IN_PLACE, tallies.data(), numbers, MPI_INT64_T, MPI_SUM, ranks.handle());
   return tallies;
 }
 
@@ -145,7 +146,7 @@ void check_tallies(const Case& resolved, const Solids& solids,
 }
 
 std::vector<double> volume_fractions(const Case& resolved, const Solids& solids, double points,
-                                     MPI_Comm ranks) {
+                                     const Communicator& ranks) {
   Sampling sampling(resolved, solids.domain(), points);
   sampling.is_scattered = true;
   std::vector<WallTally> tallies(solids.walls().size());
@@ -164,7 +165,7 @@ std::vector<double> volume_fractions(const Case& resolved, const Solids& solids,
   return fractions;
 }
 
-std::string survey_geometry(const Case& resolved, const Solids& solids, MPI_Comm ranks) {
+std::string survey_geometry(const Case& resolved, const Solids& solids, const Communicator& ranks) {
   if (resolved.solids.empty()) return "";
   std::vector<WallTally> tallies;
   if (resolved.fluid) {
@@ -195,7 +196,7 @@ std::string survey_geometry(const Case& resolved, const Solids& solids, MPI_Comm
 }
 
 void write_geometry(const std::filesystem::path& path, const Case& resolved, const Solids& solids,
-                    MPI_Comm ranks) {
+                    const Communicator& ranks) {
   const Sampling sampling(resolved, solids.domain(), resolved.fluid ? 1 : 1 << 21);
   const Double3 spacing = sampling.spacing * solids.domain().unit_length;
   const auto numbers_in = [&](const Region& points) {

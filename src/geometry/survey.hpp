@@ -1,18 +1,17 @@
 // Measures the whole geometry, to refuse what cannot be meant and to report the rest.
 #pragma once
 
-#include <mpi.h>
-
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "src/geometry/wall_map.hpp"
 
 namespace seston {
 
 /// The sums of all ranks' tallies. Collective.
-std::vector<WallTally> sum_tallies(std::vector<WallTally> tallies, MPI_Comm ranks);
+std::vector<WallTally> sum_tallies(std::vector<WallTally> tallies, const Communicator& ranks);
 
 /// Given the tallies of a fluid's whole box, throws InputError for a solid that the fluid would not
 /// notice, a box without fluid, and inlets or outlets that cannot work.
@@ -22,13 +21,13 @@ void check_tallies(const Case& resolved, const Solids& solids,
 /// The share of the box that each wall holds, measured at about so many `points`, and at least one
 /// in each cell of a fluid. Collective.
 std::vector<double> volume_fractions(const Case& resolved, const Solids& solids, double points,
-                                     MPI_Comm ranks);
+                                     const Communicator& ranks);
 
 /// Checks the geometry, and gives lines on the porosity and each solid. Collective.
-std::string survey_geometry(const Case& resolved, const Solids& solids, MPI_Comm ranks);
+std::string survey_geometry(const Case& resolved, const Solids& solids, const Communicator& ranks);
 
 /// Writes a VTKHDF image in which each point holds 0, or its solid's number from 1. Collective.
 void write_geometry(const std::filesystem::path& path, const Case& resolved, const Solids& solids,
-                    MPI_Comm ranks);
+                    const Communicator& ranks);
 
 }  // namespace seston

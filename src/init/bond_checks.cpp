@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "decomposition/communicator.hpp"
 #include "decomposition/id_rows.hpp"
-#include "io/collective.hpp"
 #include "io/lammps/whole_molecule.hpp"
 #include "src/config/potentials.hpp"
 #include "src/engine/validation.hpp"
@@ -88,7 +88,7 @@ void check_bonds(LocalSnapshot& share, const Double3& period, const Case& settin
   const std::vector<ParticleState> partners =
       rows.look_up(share.half_bonds, &HalfBond::partner,
                    [&](ParticleId id) { return beads[index_of_id(beads, id)]; });
-  collectively(ranks.communicator(), [&] {
+  ranks.collectively([&] {
     const BondChecker checker{period, settings, model};
     for (std::size_t k = 0; k < partners.size(); ++k) {
       const HalfBond& end = share.half_bonds[k];

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "decomposition/communicator.hpp"
 #include "decomposition/id_rows.hpp"
-#include "io/collective.hpp"
 #include "io/lammps/whole_molecule.hpp"
 #include "src/analysis/molecules.hpp"
 #include "src/init/bond_checks.hpp"
@@ -51,10 +51,9 @@ class Joiner {
 
   void join_rigid_molecules() {
     atoms_ = ranks_.deliver(std::move(atoms_), [&](const Atom& atom) {
-      return atom.molecule == 0 ? ranks_.rank()
-                                : int(std::uint64_t(atom.molecule) % ranks_.count());
+      return atom.molecule == 0 ? ranks_.rank() : int(std::uint64_t(atom.molecule) % ranks_.size());
     });
-    collectively(ranks_.communicator(), [&] {
+    ranks_.collectively([&] {
       for (const std::span<Atom> molecule : lammps::group_by_molecule(atoms_)) {
         make_whole(molecule, {summary_.size, faces_.periodic, summary_.has_image_flags});
         for (int a = 0; a < 3; ++a)
@@ -147,10 +146,10 @@ FileMolecules read_molecules(const ParticleSource& source, const Case& settings,
                              const Communicator& ranks) {
   FileMolecules file;
   auto& [summary, share] = file;
-  collectively(ranks.communicator(), [&] {
+  ranks.collectively([&] {
     const auto& data = std::get<LammpsSource>(source.kind);
     file.summary = lammps::summarize(data);
-    file.share = read_share(data, file.summary, ranks.rank(), ranks.count(), model.periodic);
+    file.share = read_share(data, file.summary, ranks.rank(), ranks.size(), model.periodic);
   });
   const auto bond_types = tables_by_number(summary.bond_types, settings.bonds);
   const auto angle_types = tables_by_number(summary.angle_types, settings.angles);

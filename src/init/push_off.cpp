@@ -137,7 +137,7 @@ void push_apart(SourcedParticles& particles, const Case& settings, const Model& 
   distribute_by_id(particles.share, ranks);  // as the engine hands particles back
   const SoftModel soft = soften(settings, model);
   if (soft.model.pair_range == 0) return;
-  Engine engine(soft.model, placement, ranks.communicator());
+  Engine engine(soft.model, placement, ranks);
   engine.start(soften(particles, model.types.size(), !model.contacts.empty()), {});
   std::string problem;
   try {

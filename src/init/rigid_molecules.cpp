@@ -109,7 +109,7 @@ void add_rigid_molecules(LocalSnapshot& share, const std::vector<std::int64_t>& 
   for (std::size_t i = 0; i < molecules.size(); ++i)
     if (molecules[i] != 0) members.push_back({molecules[i], share.particles[i], ranks.rank(), i});
   members = ranks.deliver(std::move(members), [&](const Member& member) {
-    return int(std::uint64_t(member.molecule) % ranks.count());
+    return int(std::uint64_t(member.molecule) % ranks.size());
   });
   std::ranges::sort(members, {}, [](const Member& member) {
     return std::pair(member.molecule, member.state.id);

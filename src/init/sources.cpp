@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "io/collective.hpp"
+#include "decomposition/communicator.hpp"
 #include "src/config/spheres.hpp"
 #include "src/engine/validation.hpp"
 #include "src/init/file_molecules.hpp"
@@ -43,7 +43,7 @@ class Builder {
   /// This rank's run of `count` things.
   std::pair<std::int64_t, std::int64_t> part_of(std::int64_t count) const {
     const auto first = [&](std::int64_t rank) {
-      return count / ranks_.count() * rank + std::min(rank, count % ranks_.count());
+      return count / ranks_.size() * rank + std::min(rank, count % ranks_.size());
     };
     return {first(ranks_.rank()), first(ranks_.rank() + 1)};
   }
@@ -264,8 +264,7 @@ SourcedParticles gather_sources(const Case& settings, const Model& model,
   for (const ParticleSource& source : settings.particles)
     if (std::holds_alternative<LammpsSource>(source.kind))
       file = read_molecules(source, settings, model, ranks);
-  collectively(ranks.communicator(),
-               [&] { builder.emplace(settings, model, ranks, std::move(file)); });
+  ranks.collectively([&] { builder.emplace(settings, model, ranks, std::move(file)); });
   LocalSnapshot& share = builder->result.share;
   draw_velocities(share.particles, std::move(builder->is_drawn), model, ranks);
   draw_motion(share.bodies, model);

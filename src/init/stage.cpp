@@ -178,7 +178,7 @@ void carry_over(LocalSnapshot& share, const Case& before, const Units& stored, c
 }
 
 void check_bonds_at_new_walls(LocalSnapshot& share, const Case& before, const Case& now,
-                              const Model& model, MPI_Comm ranks) {
+                              const Model& model, const Communicator& ranks) {
   const auto walls_of = [](const Case& settings) {
     return Case{.box = settings.box, .solids = settings.solids};
   };

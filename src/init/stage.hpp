@@ -15,7 +15,7 @@ void carry_over(LocalSnapshot& share, const Case& before, const Units& stored, c
 
 /// Throws RunError if the walls have changed, and a bond passes through one. Collective.
 void check_bonds_at_new_walls(LocalSnapshot& share, const Case& before, const Case& now,
-                              const Model& model, MPI_Comm ranks);
+                              const Model& model, const Communicator& ranks);
 
 /// Throws RunError if shells that a new stage has made larger now overlap. Collective.
 void require_room_for_shells(Engine& engine, const Case& before, const Case& now);

@@ -1,6 +1,6 @@
 #include "src/init/start.hpp"
 
-#include "io/collective.hpp"
+#include "decomposition/communicator.hpp"
 #include "src/init/bond_checks.hpp"
 #include "src/init/push_off.hpp"
 #include "src/init/room.hpp"
@@ -13,7 +13,7 @@ template <class Start>
 void with_particles(const ResolvedCase& resolved, const Model& model, const Communicator& ranks,
                     const Start& start) {
   const Case settings = without_unused(resolved).settings;
-  collectively(ranks.communicator(), [&] { check_room(settings, model); });
+  ranks.collectively([&] { check_room(settings, model); });
   SourcedParticles particles = gather_sources(settings, model, ranks);
   try {
     if (const auto& box = particles.bonded_file_box)
@@ -27,7 +27,7 @@ void with_particles(const ResolvedCase& resolved, const Model& model, const Comm
 }  // namespace
 
 void start_fresh(Engine& engine, const ResolvedCase& resolved, const Placement& placement,
-                 MPI_Comm communicator) {
+                 const Communicator& communicator) {
   const Communicator ranks(communicator);
   with_particles(resolved, engine.model(), ranks,
                  [&](SourcedParticles& particles, const Case& settings) {

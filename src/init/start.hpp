@@ -7,7 +7,7 @@ namespace seston {
 
 /// Reads or generates the particles, draws the fluid and starts the engine. Throws InputError.
 void start_fresh(Engine& engine, const ResolvedCase& resolved, const Placement& placement,
-                 MPI_Comm communicator);
+                 const Communicator& communicator);
 
 /// Throws the InputError with which a run would refuse the positions that the case lists or reads.
 /// It needs no fluid, and pushes nothing apart. The model must have its solids. Local.

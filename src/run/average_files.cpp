@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/results/csv.hpp"
 #include "src/run/columns.hpp"
 #include "src/run/file_names.hpp"
@@ -23,7 +23,7 @@ void write_table(const FilePath& path, const std::vector<Entry>& entries, const 
 }  // namespace
 
 void write_averages(System& system, const RunFolder& folder) {
-  on_first_rank(system.ranks(), [&] {
+  system.ranks().on_first_rank([&] {
     const Measurements& measured = system.measurements();
     write_table(folder.path() / file_names::correlations, measured.correlations(),
                 system.settings());

@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
+#include "decomposition/communicator.hpp"
 #include "io/case/case_file.hpp"
 #include "io/checksum.hpp"
-#include "io/ranks.hpp"
 #include "src/analysis/stored_sums.hpp"
 #include "src/config/spheres.hpp"
 #include "src/run/changed_physics.hpp"
@@ -49,8 +49,8 @@ std::vector<double> sums_if_any(const ArchiveReader& archive, const std::string&
 
 }  // namespace
 
-FilePath checkpoint_at(const FilePath& path, MPI_Comm ranks) {
-  const bool is_folder = on_first_rank(ranks, [&] {
+FilePath checkpoint_at(const FilePath& path, const Communicator& ranks) {
+  const bool is_folder = ranks.on_first_rank([&] {
     refresh_names(path.actual());
     return is_present(path / ".");
   });
@@ -94,7 +94,7 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   archive.add_text("resolved_case", to_toml(record.resolved.settings));
 }
 
-Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
+Checkpoint::Checkpoint(const FilePath& path, const Communicator& ranks)
     : archive(checkpoint_at(path, ranks), ranks) {
   clock.step = archive.integer("step");
   clock.noise_offset = archive.integer("noise_offset");
@@ -124,11 +124,12 @@ Checkpoint::Checkpoint(const FilePath& path, MPI_Comm ranks)
   clock.first_offset = read_offset(archive, "first_slide");
 }
 
-std::map<std::string, std::uint64_t> file_checksums(const Case& settings, MPI_Comm ranks) {
+std::map<std::string, std::uint64_t> file_checksums(const Case& settings,
+                                                    const Communicator& ranks) {
   std::map<std::string, std::uint64_t> checksums;
   for (const InputFile& file : input_files(settings)) {
-    if (!on_first_rank(ranks, [&] { return is_present(file.path); })) continue;
-    checksums[file.key] = on_first_rank(ranks, [&] { return checksum_of_file(file.path); });
+    if (!ranks.on_first_rank([&] { return is_present(file.path); })) continue;
+    checksums[file.key] = ranks.on_first_rank([&] { return checksum_of_file(file.path); });
   }
   return checksums;
 }

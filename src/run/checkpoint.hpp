@@ -25,12 +25,12 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
                   const LeesEdwardsOffset& slide, const Units& units);
 
 /// `path` itself or, if that is a run's folder, the checkpoint in it. Collective.
-FilePath checkpoint_at(const FilePath& path, MPI_Comm ranks);
+FilePath checkpoint_at(const FilePath& path, const Communicator& ranks);
 
 /// A checkpoint that is open, and whose header is verified.
 struct Checkpoint {
   /// `path` may also be a run's folder. Collective; throws InputError, such as DamagedCheckpoint.
-  Checkpoint(const FilePath& path, MPI_Comm ranks);
+  Checkpoint(const FilePath& path, const Communicator& ranks);
 
   ArchiveReader archive;
   RunRecord record;
@@ -41,7 +41,8 @@ struct Checkpoint {
 };
 
 /// The checksums of those of a case's data and geometry files that exist. Collective.
-std::map<std::string, std::uint64_t> file_checksums(const Case& settings, MPI_Comm ranks);
+std::map<std::string, std::uint64_t> file_checksums(const Case& settings,
+                                                    const Communicator& ranks);
 
 /// Throws InputError if a file that `given` names exists, and is not the one that the checkpoint's
 /// run began with. The message ends with `remedy`. Collective.

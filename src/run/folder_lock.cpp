@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <thread>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/shared_files.hpp"
 #include "seston/error.hpp"
 #include "src/run/file_names.hpp"
@@ -33,22 +33,22 @@ Locking wait_for_sole_lock(const PlainFile& file) {
 }
 
 /// A file with a new name shows whether all ranks are in one folder.
-void require_shared_folder(const FilePath& folder, MPI_Comm ranks) {
-  if (size_of(ranks) == 1) return;
+void require_shared_folder(const FilePath& folder, const Communicator& ranks) {
+  if (ranks.size() == 1) return;
   with_draft(folder / file_names::lock, ranks, [&](const FilePath& draft) {
-    on_first_rank(ranks, [&] { PlainFile(draft, PlainFile::Mode::update).sync(); });
+    ranks.on_first_rank([&] { PlainFile(draft, PlainFile::Mode::update).sync(); });
     require_shared(draft, ranks);
   });
 }
 
 }  // namespace
 
-FolderLock::FolderLock(const FilePath& folder, MPI_Comm ranks) : folder_(folder) {
+FolderLock::FolderLock(const FilePath& folder, const Communicator& ranks) : folder_(folder) {
   const auto open_file = [&]() -> PlainFile& {
     folder_ = FilePath::open_folder(folder);
     return file_.emplace(folder_ / file_names::lock, PlainFile::Mode::update);
   };
-  const Locking locking = on_first_rank(ranks, [&] {
+  const Locking locking = ranks.on_first_rank([&] {
     const Locking sole = wait_for_sole_lock(open_file());
     if (sole == Locking::refused) return sole;
     remove_file(folder_ / file_names::stop);  // It was meant for an earlier run.
@@ -61,7 +61,7 @@ FolderLock::FolderLock(const FilePath& folder, MPI_Comm ranks) : folder_(folder)
   }
   is_effective_ = locking == Locking::done;
   require_shared_folder(folder_, ranks);
-  collectively(ranks, [&] {
+  ranks.collectively([&] {
     if (!file_) set_lock(open_file(), F_RDLCK);
   });
 }

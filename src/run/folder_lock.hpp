@@ -1,10 +1,9 @@
 // The lock that keeps a second run out of a folder, and the request to stop the run that holds it.
 #pragma once
 
-#include <mpi.h>
-
 #include <optional>
 
+#include "decomposition/communicator.hpp"
 #include "io/plain_file.hpp"
 
 namespace seston {
@@ -15,7 +14,7 @@ class FolderLock {
  public:
   /// Collective. Throws RunError if another run has the lock, or if the ranks do not share
   /// `folder`.
-  FolderLock(const FilePath& folder, MPI_Comm ranks);
+  FolderLock(const FilePath& folder, const Communicator& ranks);
 
   /// The folder, open on every rank.
   const FilePath& folder() const { return folder_; }

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/results/fields_file.hpp"
 #include "io/results/trajectory_file.hpp"
 #include "src/engine/lees_edwards.hpp"
@@ -58,7 +58,7 @@ Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) 
   for (const Output& output : outputs_) {
     output.file->warn = [&log](const std::string& text) { log.say(text); };
   }
-  on_first_rank(system.ranks(), [&] { write_case_copy(folder.path(), system.record()); });
+  system.ranks().on_first_rank([&] { write_case_copy(folder.path(), system.record()); });
 }
 
 std::string Outputs::last_row() const { return table_ != nullptr ? table_->last_row() : ""; }
@@ -118,7 +118,7 @@ void Outputs::open_bodies(const RunFolder& folder, const std::string& case_text)
   for (const ParticleSource& source : settings.particles) header.type_names.push_back(source.name);
   LocalSnapshot rows;
   for (const BodyState& body :
-       rank_in(system_.ranks()) == 0 ? engine.bodies() : std::vector<BodyState>{}) {
+       system_.ranks().rank() == 0 ? engine.bodies() : std::vector<BodyState>{}) {
     rows.particles.push_back({.id = std::ssize(rows.particles) + 1, .type = body.source});
     header.masses.push_back(body.mass * engine.units().mass);
   }

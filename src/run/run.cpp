@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/shared_files.hpp"
 #include "seston/version.hpp"
 #include "src/config/model.hpp"
@@ -63,7 +63,7 @@ class Loop {
         log_(log),
         outputs_(system_, folder, log),
         saved_step_(beginning.is_saved ? engine_.step() : -1),
-        pacer_(synchronize(), on_first_rank(system_.ranks(), [&] { return deadline_of(options); }),
+        pacer_(synchronize(), system_.ranks().on_first_rank([&] { return deadline_of(options); }),
                60 * system_.settings().output.checkpoint_minutes) {}
 
   RunResult run() {
@@ -112,7 +112,7 @@ class Loop {
   /// The ranks agree on the time and on any signal, and so on all that follows from them.
   double synchronize() {
     std::array<double, 2> news{seconds_since(options_.started), 1.0 * signals_.received()};
-    MPI_Allreduce(MPI_IN_PLACE, news.data(), 2, MPI_DOUBLE, MPI_MAX, system_.ranks());
+    system_.ranks().reduce_in_place(std::span<double>(news), MPI_MAX);
     signal_ = static_cast<int>(news[1]);
     return now_ = news[0];
   }
@@ -202,15 +202,15 @@ class Loop {
 }  // namespace
 
 RunResult run(const Case& settings, const RunOptions& options) {
-  MPI_Comm ranks = world(options.placement.device);
+  Communicator ranks = world(options.placement.device);
   const StopSignals signals;
-  Log log(rank_in(ranks) == 0 ? options.log : nullptr, options.progress_bar);
+  Log log(ranks.rank() == 0 ? options.log : nullptr, options.progress_bar);
   log.say(fmt::format("Seston {}", version()));
   RunFolder folder(options.output, ranks, log);
   const StartedRun beginning = start_or_resume(settings, options, folder, signals, ranks, log);
 
   System& system = *beginning.system;
-  log.say(summarize(system.record().resolved, size_of(ranks), options.placement,
+  log.say(summarize(system.record().resolved, ranks.size(), options.placement,
                     system.engine().clock().coupling_iterations));
   log.say(system.engine().placement_report());
   if (const auto& solids = system.engine().model().solids)

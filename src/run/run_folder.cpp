@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/results/journal.hpp"
 #include "seston/error.hpp"
 #include "src/run/file_names.hpp"
@@ -41,9 +41,9 @@ void remove_drafts(const FilePath& folder) {
 
 }  // namespace
 
-RunFolder::RunFolder(const std::filesystem::path& path, MPI_Comm ranks, Log& log)
+RunFolder::RunFolder(const std::filesystem::path& path, const Communicator& ranks, Log& log)
     : path_(path), ranks_(ranks), log_(log) {
-  on_first_rank(ranks, [&] {
+  ranks.on_first_rank([&] {
     refresh_names(path);
     std::error_code error;
     if (path.empty() || (is_present(path) && !is_directory(path, error))) {
@@ -54,7 +54,7 @@ RunFolder::RunFolder(const std::filesystem::path& path, MPI_Comm ranks, Log& log
 }
 
 bool RunFolder::has(std::string_view name) const {
-  return on_first_rank(ranks_, [&] { return is_present(path_ / name); });
+  return ranks_.on_first_rank([&] { return is_present(path_ / name); });
 }
 
 std::vector<FilePath> RunFolder::checkpoints() const {
@@ -75,7 +75,7 @@ std::vector<FilePath> RunFolder::results() const {
 }
 
 bool RunFolder::is_result(const FilePath& file) const {
-  return on_first_rank(ranks_, [&] {
+  return ranks_.on_first_rank([&] {
     return std::ranges::any_of(results(), [&](const FilePath& result) {
       std::error_code absent;
       return equivalent(result.actual(), file.actual(), absent);
@@ -85,7 +85,7 @@ bool RunFolder::is_result(const FilePath& file) const {
 
 bool RunFolder::holds_results() const {
   return !checkpoints().empty() ||
-         (!has(names::starting) && on_first_rank(ranks_, [&] { return !results().empty(); }));
+         (!has(names::starting) && ranks_.on_first_rank([&] { return !results().empty(); }));
 }
 
 void RunFolder::lock() {
@@ -99,7 +99,7 @@ void RunFolder::lock() {
 
 void RunFolder::claim() {
   if (lock_) return;
-  on_first_rank(ranks_, [&] {
+  ranks_.on_first_rank([&] {
     std::error_code error;
     create_directories(path_.actual(), error);
     if (error) throw RunError(fmt::format("cannot make {}: {}", path_.string(), error.message()));
@@ -112,7 +112,7 @@ void RunFolder::claim() {
 }
 
 void RunFolder::start_over() {
-  on_first_rank(ranks_, [&] {
+  ranks_.on_first_rank([&] {
     PlainFile(path_ / names::starting, PlainFile::Mode::update).sync();
     for (const auto& file : results()) {
       remove_file(file);
@@ -123,14 +123,14 @@ void RunFolder::start_over() {
 }
 
 void RunFolder::tidy() {
-  on_first_rank(ranks_, [&] {
+  ranks_.on_first_rank([&] {
     remove_file(path_ / names::starting);
     remove_drafts(path_);
   });
 }
 
 void RunFolder::adopt_checkpoint(const FilePath& draft) {
-  on_first_rank(ranks_, [&] {
+  ranks_.on_first_rank([&] {
     const auto current = path_ / names::checkpoint;
     const auto previous = path_ / names::previous_checkpoint;
     if (is_present(current)) {
@@ -148,13 +148,13 @@ void RunFolder::adopt_checkpoint(const FilePath& draft) {
 bool RunFolder::stop_is_requested() {
   if (!lock_) return false;
   // The request stays until the next run, and tells a job script why this one has stopped.
-  if (on_first_rank(ranks_, [&] { return lock_->stop_is_requested(); })) return true;
-  if (!on_first_rank(ranks_, [&] { return lock_->is_in_place(); })) lock();
+  if (ranks_.on_first_rank([&] { return lock_->stop_is_requested(); })) return true;
+  if (!ranks_.on_first_rank([&] { return lock_->is_in_place(); })) lock();
   return false;
 }
 
 void RunFolder::require_present() const {
-  on_first_rank(ranks_, [&] {
+  ranks_.on_first_rank([&] {
     std::error_code error;
     if (hard_link_count(path_.actual(), error) > 0 && !error) return;
     throw RunError(fmt::format("{} was removed while the run was writing to it.", path_.string()));
@@ -162,7 +162,7 @@ void RunFolder::require_present() const {
 }
 
 std::string RunFolder::describe() const {
-  const bool has_moved = on_first_rank(ranks_, [&] { return path_.has_moved(); });
+  const bool has_moved = ranks_.on_first_rank([&] { return path_.has_moved(); });
   return (has_moved ? "the folder that was moved from " : "") + path_.string();
 }
 

@@ -1,13 +1,12 @@
 // A run's folder: who may use it, and the checkpoints in it.
 #pragma once
 
-#include <mpi.h>
-
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "src/run/folder_lock.hpp"
 #include "src/run/log.hpp"
 
@@ -17,7 +16,7 @@ namespace seston {
 class RunFolder {
  public:
   /// Takes the lock of a folder that a run has used before. Throws RunError if another run has it.
-  RunFolder(const std::filesystem::path& path, MPI_Comm ranks, Log& log);
+  RunFolder(const std::filesystem::path& path, const Communicator& ranks, Log& log);
 
   /// Once it is locked, this leads to the same folder even if that is renamed.
   const FilePath& path() const { return path_; }
@@ -60,7 +59,7 @@ class RunFolder {
   std::vector<FilePath> results() const;  ///< Not collective.
 
   FilePath path_;
-  MPI_Comm ranks_;
+  Communicator ranks_;
   Log& log_;
   std::unique_ptr<FolderLock> lock_;
 };

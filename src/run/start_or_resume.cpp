@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "decomposition/communicator.hpp"
 #include "io/case/case_file.hpp"
-#include "io/ranks.hpp"
 #include "src/run/average_files.hpp"
 #include "src/run/changed_physics.hpp"
 #include "src/run/file_names.hpp"
@@ -26,10 +26,10 @@ void require_same_physics(const Case& given, const Checkpoint& checkpoint) {
 }
 
 void require_same_parent(const std::filesystem::path& from, const Checkpoint& checkpoint) {
-  MPI_Comm ranks = checkpoint.archive.ranks();
+  Communicator ranks = checkpoint.archive.ranks();
   const std::uint64_t parent = checkpoint.record.parent;
   const FilePath file = checkpoint_at(from, ranks);
-  const bool is_there = on_first_rank(ranks, [&] { return is_present(file); });
+  const bool is_there = ranks.on_first_rank([&] { return is_present(file); });
   try {
     if (is_there ? Checkpoint(file, ranks).archive.fingerprint() == parent : parent != 0) return;
   } catch (const DamagedCheckpoint& damage) {
@@ -56,8 +56,8 @@ std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& gi
   return System::resume(given, checkpoint, options.placement);
 }
 
-StartedRun resume(const Case& given, const RunOptions& options, RunFolder& folder, MPI_Comm ranks,
-                  Log& log) {
+StartedRun resume(const Case& given, const RunOptions& options, RunFolder& folder,
+                  const Communicator& ranks, Log& log) {
   std::string damage;
   std::optional<FilePath> damaged;
   for (const FilePath& path : folder.checkpoints()) {
@@ -68,7 +68,7 @@ StartedRun resume(const Case& given, const RunOptions& options, RunFolder& folde
       require_own_results(folder, checkpoint, *system);
       if (damaged) {
         const std::string name =
-            on_first_rank(ranks, [&] { return set_aside(*damaged, "damaged"); });
+            ranks.on_first_rank([&] { return set_aside(*damaged, "damaged"); });
         log.say(fmt::format("Warning: {}It is set aside as {}.", damage, name));
       }
       folder.tidy();
@@ -89,7 +89,7 @@ StartedRun resume(const Case& given, const RunOptions& options, RunFolder& folde
 }
 
 std::unique_ptr<System> start_stage(const Case& given, const RunOptions& options,
-                                    const RunFolder& folder, MPI_Comm ranks, Log& log) {
+                                    const RunFolder& folder, const Communicator& ranks, Log& log) {
   const Checkpoint checkpoint(*options.from, ranks);
   const FilePath& path = checkpoint.archive.path();
   if (folder.is_result(path)) {
@@ -114,9 +114,9 @@ void require_inputs_kept(const Case& given, const RunFolder& folder) {
 }
 
 /// Whoever stops a run during its set-up may have seen that --overwrite was a mistake.
-void require_no_stop(const StopSignals& signals, RunFolder& folder, MPI_Comm ranks) {
+void require_no_stop(const StopSignals& signals, RunFolder& folder, const Communicator& ranks) {
   const bool is_requested = folder.stop_is_requested();
-  const auto signal = static_cast<int>(reduce_over(ranks, MPI_MAX, signals.received()));
+  const auto signal = static_cast<int>(ranks.max(signals.received()));
   if (signal == 0 && !is_requested) return;
   throw RunError(fmt::format(
       "stopped by {} during the set-up. --overwrite was cancelled, so {} keeps its results.",
@@ -126,7 +126,7 @@ void require_no_stop(const StopSignals& signals, RunFolder& folder, MPI_Comm ran
 }  // namespace
 
 StartedRun start_or_resume(const Case& given, const RunOptions& options, RunFolder& folder,
-                           const StopSignals& signals, MPI_Comm ranks, Log& log) {
+                           const StopSignals& signals, const Communicator& ranks, Log& log) {
   validate(given);
   require_inputs_kept(given, folder);
   const bool has_results = folder.holds_results();

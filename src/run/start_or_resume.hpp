@@ -20,6 +20,6 @@ struct StartedRun {
 /// Collective; throws InputError if it would replace results without --overwrite, and RunError
 /// if it is asked to stop before it replaces them.
 StartedRun start_or_resume(const Case& given, const RunOptions& options, RunFolder& folder,
-                           const StopSignals& signals, MPI_Comm ranks, Log& log);
+                           const StopSignals& signals, const Communicator& ranks, Log& log);
 
 }  // namespace seston

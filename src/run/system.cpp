@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
+#include "decomposition/communicator.hpp"
 #include "io/checkpoint/state_arrays.hpp"
 #include "io/geometry/voxel_file.hpp"
-#include "io/ranks.hpp"
 #include "src/init/stage.hpp"
 #include "src/init/start.hpp"
 #include "src/run/field_grid.hpp"
@@ -36,17 +36,17 @@ void note_earlier_physics(ResolvedCase& resolved, const Checkpoint& checkpoint) 
 
 }  // namespace
 
-System::System(RunRecord record, const Placement& placement, MPI_Comm ranks)
+System::System(RunRecord record, const Placement& placement, const Communicator& ranks)
     : record_(std::move(record)), ranks_(ranks), engine_(record_.resolved, placement, ranks) {}
 
 std::unique_ptr<System> System::create(RunRecord record, const Placement& placement,
-                                       MPI_Comm ranks) {
+                                       const Communicator& ranks) {
   field_grid(record.resolved.settings);  // refuses a slice outside the box before any work
   return std::unique_ptr<System>(new System(std::move(record), placement, ranks));
 }
 
 std::unique_ptr<System> System::fresh(const Case& given, const Placement& placement,
-                                      MPI_Comm ranks) {
+                                      const Communicator& ranks) {
   auto system =
       create({given, resolve(given, ranks), file_checksums(given, ranks)}, placement, ranks);
   start_fresh(system->engine_, system->record_.resolved, placement, ranks);
@@ -75,7 +75,7 @@ std::unique_ptr<System> System::resume(const Case& given, const Checkpoint& chec
 std::unique_ptr<System> System::new_stage(const Case& given, const Checkpoint& checkpoint,
                                           const Placement& placement) {
   ResolvedCase resolved = resolve_stage(given, checkpoint.record.resolved);
-  on_first_rank(checkpoint.archive.ranks(), [&] { check_voxel_values(given, resolved.notes); });
+  checkpoint.archive.ranks().on_first_rank([&] { check_voxel_values(given, resolved.notes); });
   auto system =
       create({given, std::move(resolved), file_checksums(given, checkpoint.archive.ranks()),
               checkpoint.archive.fingerprint()},

@@ -14,7 +14,7 @@ namespace seston {
 class System {
  public:
   static std::unique_ptr<System> fresh(const Case& given, const Placement& placement,
-                                       MPI_Comm ranks);
+                                       const Communicator& ranks);
 
   /// Takes run.steps, [output] and the files' paths from `given`, and all else from the checkpoint.
   static std::unique_ptr<System> resume(const Case& given, const Checkpoint& checkpoint,
@@ -28,7 +28,7 @@ class System {
   /// Step and observe through these, or no averages are taken.
   Measurements& measurements() { return *measurements_; }
 
-  MPI_Comm ranks() const { return ranks_; }
+  const Communicator& ranks() const { return ranks_; }
   const RunRecord& record() const { return record_; }
   const Case& settings() const { return record_.resolved.settings; }
 
@@ -36,13 +36,13 @@ class System {
   void write_checkpoint(const FilePath& path, std::string_view last_row = {});
 
  private:
-  System(RunRecord record, const Placement& placement, MPI_Comm ranks);
+  System(RunRecord record, const Placement& placement, const Communicator& ranks);
   static std::unique_ptr<System> create(RunRecord record, const Placement& placement,
-                                        MPI_Comm ranks);
+                                        const Communicator& ranks);
   void load(const Checkpoint& checkpoint, const Engine::Clock& clock);
 
   RunRecord record_;
-  MPI_Comm ranks_;
+  Communicator ranks_;
   Engine engine_;
   std::optional<Measurements> measurements_;
 };

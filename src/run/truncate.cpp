@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/results/fields_file.hpp"
 #include "io/results/table_file.hpp"
 #include "io/results/trajectory_file.hpp"
@@ -23,7 +23,7 @@ InputError foreign(const FilePath& path, const Checkpoint& checkpoint, const std
 
 /// A table holds no case, so the folder's copy speaks for it.
 void require_own_tables(const RunFolder& folder, const Checkpoint& checkpoint) {
-  on_first_rank(checkpoint.archive.ranks(), [&] {
+  checkpoint.archive.ranks().on_first_rank([&] {
     const auto reason = folder_difference(folder.path(), checkpoint.record);
     for (const auto name :
          {file_names::observables, file_names::correlations, file_names::profile}) {
@@ -76,7 +76,7 @@ void require_own_results(const RunFolder& folder, const Checkpoint& checkpoint, 
 void truncate_results(const RunFolder& folder, const Checkpoint& checkpoint, Log& log) {
   const std::int64_t step = checkpoint.clock.step;
   const Case& settings = checkpoint.record.given;
-  MPI_Comm ranks = checkpoint.archive.ranks();
+  Communicator ranks = checkpoint.archive.ranks();
   const auto cut = [&](std::string_view name, std::int64_t every,
                        const std::optional<SeriesLayout>& series) {
     if (!folder.has(name)) return;

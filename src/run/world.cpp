@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "decomposition/binding.hpp"
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "seston/mpi_session.hpp"
 
 namespace seston {
@@ -31,11 +31,11 @@ MpiSession::~MpiSession() {
   if (owns_mpi_) MPI_Finalize();
 }
 
-int MpiSession::rank() const { return rank_in(MPI_COMM_WORLD); }
+int MpiSession::rank() const { return Communicator::world().rank(); }
 
-int MpiSession::size() const { return size_of(MPI_COMM_WORLD); }
+int MpiSession::size() const { return Communicator::world().size(); }
 
-MPI_Comm world(DeviceChoice device) {
+Communicator world(DeviceChoice device) {
   if (!implicit_session()) implicit_session().emplace(device);
   return MPI_COMM_WORLD;
 }

@@ -1,15 +1,14 @@
 // The communicator that the public API works on.
 #pragma once
 
-#include <mpi.h>
-
+#include "decomposition/communicator.hpp"
 #include "seston/placement.hpp"
 
 namespace seston {
 
 /// MPI_COMM_WORLD. If MPI is not initialised yet, it is from now until the program exits, and is
 /// prepared for `device`.
-MPI_Comm world(DeviceChoice device = DeviceChoice::cpu);
+Communicator world(DeviceChoice device = DeviceChoice::cpu);
 
 /// Finalises MPI now, if world() initialised it. At exit, CUDA would have shut down before it.
 void end_world();

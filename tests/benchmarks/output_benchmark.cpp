@@ -27,7 +27,7 @@ double seconds_for(const Work& work) {
 
 void report(std::string_view what, std::vector<double> values, std::string_view unit) {
   std::ranges::sort(values);
-  if (rank_in(MPI_COMM_WORLD) != 0) return;
+  if (Communicator::world().rank() != 0) return;
   fmt::print("{}: median {:.4g} {} (from {:.4g} to {:.4g})\n", what, values[values.size() / 2],
              unit, values.front(), values.back());
 }
@@ -35,14 +35,14 @@ void report(std::string_view what, std::vector<double> values, std::string_view 
 double peak_mebibytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(reduce_over(MPI_COMM_WORLD, MPI_MAX, usage.ru_maxrss)) / 1024;
+  return static_cast<double>(Communicator::world().max(usage.ru_maxrss)) / 1024;
 }
 
 void time_checkpoints(const std::filesystem::path& path, int edge, int axis) {
   const Int3 cells{edge, edge, edge};
   const FluidLayout layout{cells, Precision::mixed, block_of(cells, axis, MPI_COMM_WORLD)};
   static const double memory_before = peak_mebibytes();
-  const auto remove = [&] { on_first_rank(MPI_COMM_WORLD, [&] { remove_file(path); }); };
+  const auto remove = [&] { Communicator::world().on_first_rank([&] { remove_file(path); }); };
   std::vector<double> ours;
   std::vector<double> dd;
   for (int repeat = 0; repeat < repeats; ++repeat) {
@@ -61,7 +61,8 @@ void time_checkpoints(const std::filesystem::path& path, int edge, int axis) {
     MPI_Barrier(MPI_COMM_WORLD);
     remove();
     dd.push_back(megabytes / seconds_for([&] {
-                   if (rank_in(MPI_COMM_WORLD) == 0 && std::system(command.c_str()) != 0) abort();
+                   if (Communicator::world().rank() == 0 && std::system(command.c_str()) != 0)
+                     abort();
                  }));
     remove();
   }
@@ -86,7 +87,7 @@ void time_frames(const std::filesystem::path& path, int beads) {
     std::this_thread::sleep_for(std::chrono::milliseconds(800));  // the steps between two frames
   }
   const double closing = 1e3 * seconds_for([&] { file.close(); });
-  on_first_rank(MPI_COMM_WORLD, [&] { remove_file(path); });
+  Communicator::world().on_first_rank([&] { remove_file(path); });
   report(fmt::format("the run waits for a frame of {} beads", beads), times, "ms");
   report("and for all of them to be on the disk", {closing}, "ms");
 }

@@ -68,11 +68,11 @@ TEST(IdRows, SparseIdsAreDealtOutEvenlyAndInOrder) {
     all.push_back(k < 90 ? k : max_particle_id - (99 - k) * 1'000'000'007);
   std::vector<ParticleState> own;
   for (std::size_t k = 0; k < all.size(); ++k)
-    if (int(k * k % ranks.count()) == ranks.rank()) own.push_back({.id = all[k]});
+    if (int(k * k % ranks.size()) == ranks.rank()) own.push_back({.id = all[k]});
 
   const IdRows rows(ranks, own);
   own = rows.deliver(own, &ParticleState::id);
-  EXPECT_NEAR(double(own.size()), 100.0 / ranks.count(), 1);
+  EXPECT_NEAR(double(own.size()), 100.0 / ranks.size(), 1);
   EXPECT_EQ(ranks.sum(std::ssize(own)), 100);
   for (std::size_t k = 0; k < own.size(); ++k) EXPECT_EQ(own[k].id, all[rows.first_row() + k]);
 }

@@ -15,7 +15,7 @@ using testing::ThrowsMessage;
 constexpr Int3 cells{4, 3, 2};
 
 void write_sample(const std::filesystem::path& path, Precision precision, int axis, int count,
-                  MPI_Comm ranks) {
+                  const Communicator& ranks) {
   ArchiveWriter archive(path, ranks);
   archive.add_integer("step", -(std::int64_t{1} << 40));
   archive.add_real("unit", 0.1);
@@ -32,7 +32,7 @@ bool same_bytes(const std::vector<T>& a, const std::vector<T>& b) {
 
 /// Whether all that is read is the sample.
 bool reads_sample(const std::filesystem::path& path, Precision precision, int axis, int count) {
-  MPI_Comm ranks = MPI_COMM_WORLD;
+  Communicator ranks = MPI_COMM_WORLD;
   const ArchiveReader archive(path, ranks);
   const Region block = block_of(cells, axis, ranks);
   const bool right_values = archive.integer("step") == -(std::int64_t{1} << 40) &&
@@ -40,9 +40,8 @@ bool reads_sample(const std::filesystem::path& path, Precision precision, int ax
                             archive.text("notes/first one") == "γ = \"1\"\n";
   const bool right_fluid = count_right_nodes(archive, {cells, precision, block}) == block.volume();
   const LocalSnapshot share = read_particles(archive);
-  const LocalSnapshot expected =
-      sample_particles(count * rank_in(ranks) / size_of(ranks),
-                       count * (rank_in(ranks) + 1) / size_of(ranks), count);
+  const LocalSnapshot expected = sample_particles(count * ranks.rank() / ranks.size(),
+                                                  count * (ranks.rank() + 1) / ranks.size(), count);
   return right_values && right_fluid && same_bytes(share.particles, expected.particles) &&
          same_bytes(share.half_bonds, expected.half_bonds);
 }
@@ -91,7 +90,7 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
     return share;
   };
   const ScratchFolder folder;
-  MPI_Comm ranks = MPI_COMM_WORLD;
+  Communicator ranks = MPI_COMM_WORLD;
   ArchiveWriter writer(folder / "rich.h5", ranks);
   const auto [first, end] = uneven_rows(count, ranks);
   ParticleWriter particles(writer, {count, std::int64_t{2} * (count - 1), 2, true});
@@ -101,8 +100,8 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
   const ArchiveReader rich(folder / "rich.h5", ranks);
   rich.verify();
   const LocalSnapshot share = read_particles(rich);
-  const LocalSnapshot expected = sample(count * rank_in(ranks) / size_of(ranks),
-                                        count * (rank_in(ranks) + 1) / size_of(ranks));
+  const LocalSnapshot expected =
+      sample(count * ranks.rank() / ranks.size(), count * (ranks.rank() + 1) / ranks.size());
   EXPECT_TRUE(same_bytes(share.particles, expected.particles));
   EXPECT_TRUE(same_bytes(share.angle_ends, expected.angle_ends));
   EXPECT_TRUE(same_bytes(share.bodies, expected.bodies));
@@ -133,8 +132,8 @@ TEST(Checkpoint, RegroupsPlanesThatAreLargerThanAPiece) {
 TEST(Checkpoint, IsTheSameFromAnyNumberOfRanks) {
   const ScratchFolder folder;
   write_sample(folder / "all.h5", Precision::mixed, 0, 11, MPI_COMM_WORLD);
-  on_first_rank(MPI_COMM_WORLD,
-                [&] { write_sample(folder / "one.h5", Precision::mixed, 0, 11, MPI_COMM_SELF); });
+  Communicator::world().on_first_rank(
+      [&] { write_sample(folder / "one.h5", Precision::mixed, 0, 11, MPI_COMM_SELF); });
   EXPECT_EQ(ArchiveReader(folder / "all.h5", MPI_COMM_WORLD).fingerprint(),
             ArchiveReader(folder / "one.h5", MPI_COMM_WORLD).fingerprint());
 }
@@ -143,7 +142,7 @@ TEST(Checkpoint, FlippedBytesAndTruncationNeverGiveAWrongState) {
   const ScratchFolder folder;
   write_sample(folder / "good.h5", Precision::mixed, 0, 5, MPI_COMM_WORLD);
   const std::string good = contents_of(folder / "good.h5");
-  const std::size_t stride = size_of(MPI_COMM_WORLD) == 1 ? 1 : 11;
+  const std::size_t stride = Communicator::world().size() == 1 ? 1 : 11;
   std::mt19937 random(2);
   std::size_t refused = 0;
   for (std::size_t at = 0; at < good.size(); at += stride) {

@@ -108,7 +108,7 @@ TEST_F(Trajectory, SurvivesAnyPartOfAMetadataUpdate) {
   append(*file, 62, 67);
   file->close();
 
-  on_first_rank(MPI_COMM_WORLD, [&] {
+  Communicator::world().on_first_rank([&] {
     PlainFile torn(path, PlainFile::Mode::update);
     std::mt19937 random(3);
     for (std::size_t at = 0; at + 512 <= before.size(); at += 512) {

@@ -3,16 +3,16 @@
 
 #include <cstring>
 
+#include "decomposition/communicator.hpp"
 #include "io/checkpoint/state_arrays.hpp"
-#include "io/ranks.hpp"
 
 namespace seston {
 
 /// This rank's block when `cells` is cut along `axis`. It may be empty.
-inline Region block_of(const Int3& cells, int axis, MPI_Comm ranks) {
+inline Region block_of(const Int3& cells, int axis, const Communicator& ranks) {
   Region block{{}, cells};
-  block.first[axis] = cells[axis] * rank_in(ranks) / size_of(ranks);
-  block.size[axis] = cells[axis] * (rank_in(ranks) + 1) / size_of(ranks) - block.first[axis];
+  block.first[axis] = cells[axis] * ranks.rank() / ranks.size();
+  block.size[axis] = cells[axis] * (ranks.rank() + 1) / ranks.size() - block.first[axis];
   return block;
 }
 
@@ -68,11 +68,11 @@ inline LocalSnapshot sample_particles(int first, int end, int count) {
 }
 
 /// An uneven share, in which the first of several ranks has nothing.
-inline std::array<int, 2> uneven_rows(int count, MPI_Comm ranks) {
+inline std::array<int, 2> uneven_rows(int count, const Communicator& ranks) {
   const auto start = [&](int rank) {
-    return rank == size_of(ranks) ? count : rank < 2 ? 0 : count * rank / (size_of(ranks) + 2);
+    return rank == ranks.size() ? count : rank < 2 ? 0 : count * rank / (ranks.size() + 2);
   };
-  return {start(rank_in(ranks)), start(rank_in(ranks) + 1)};
+  return {start(ranks.rank()), start(ranks.rank() + 1)};
 }
 
 /// Writes the chain in two runs of ids, each shared unevenly.

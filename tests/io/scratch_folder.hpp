@@ -1,8 +1,6 @@
 // A temporary folder that all ranks of a test share.
 #pragma once
 
-#include <mpi.h>
-
 #include <array>
 #include <cstdlib>
 #include <filesystem>
@@ -10,14 +8,14 @@
 #include <iterator>
 #include <string>
 
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 
 namespace seston {
 
 class ScratchFolder {
  public:
   ScratchFolder() {
-    const auto name = on_first_rank(MPI_COMM_WORLD, [] {
+    const auto name = Communicator::world().on_first_rank([] {
       std::array<char, 1024> pattern{};
       (std::filesystem::temp_directory_path() / "seston-XXXXXX")
           .string()
@@ -31,7 +29,7 @@ class ScratchFolder {
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder() {
     MPI_Barrier(MPI_COMM_WORLD);
-    if (rank_in(MPI_COMM_WORLD) == 0) std::filesystem::remove_all(path_);
+    if (Communicator::world().rank() == 0) std::filesystem::remove_all(path_);
   }
 
   std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
@@ -51,7 +49,7 @@ inline std::string contents_of(const std::filesystem::path& path) {
 /// Collective.
 inline void put_contents(const std::filesystem::path& path, const std::string& bytes) {
   MPI_Barrier(MPI_COMM_WORLD);
-  on_first_rank(MPI_COMM_WORLD, [&] {
+  Communicator::world().on_first_rank([&] {
     std::filesystem::remove(path);
     std::ofstream(path, std::ios::binary) << bytes;
   });

@@ -24,7 +24,7 @@ using std::numbers::pi;
 void measure(const std::string& text, const Overrides& overrides,
              const std::function<void(const Rig&, Measurements&)>& work,
              const std::function<Double3(const Double3&)>& flow = {}) {
-  on_ranks(1, [&](MPI_Comm alone) {
+  on_ranks(1, [&](const Communicator& alone) {
     const Rig rig(text, overrides, test_placement(), alone);
     if (flow) rig.set_flow(flow);
     Measurements measured(*rig, rig.settings(), std::nullopt);
@@ -250,7 +250,7 @@ averages_from = 4
     const Case settings =
         parse_case(medium + chains_text + output, "case.toml", {box_of({24, 14, 12})});
     const auto run = [&](int count, std::int64_t from, std::int64_t to, const Placement& where) {
-      return on_ranks(count, [&](MPI_Comm ranks) {
+      return on_ranks(count, [&](const Communicator& ranks) {
         const auto path = folder / "checkpoint.h5";
         const auto system = from == 0 ? System::fresh(settings, where, ranks)
                                       : System::resume(settings, Checkpoint(path, ranks), where);

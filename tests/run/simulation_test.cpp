@@ -33,8 +33,8 @@ TEST(Simulation, ResumesFromWhatItSaved) {
   const ScratchFolder folder;
   Simulation whole(beads());
   EXPECT_EQ(whole.settings().fluid->cells, (Int3{16, 7, 6}));
-  EXPECT_EQ(reduce_over(MPI_COMM_WORLD, MPI_SUM, whole.particles().id.size()), 40U);
-  EXPECT_EQ(reduce_over(MPI_COMM_WORLD, MPI_SUM, whole.fluid().density.size()), 16U * 7 * 6);
+  EXPECT_EQ(Communicator::world().sum(whole.particles().id.size()), 40U);
+  EXPECT_EQ(Communicator::world().sum(whole.fluid().density.size()), 16U * 7 * 6);
   whole.advance(7);
   whole.save(folder / "state.h5");
   whole.advance(30);

@@ -121,7 +121,7 @@ Molecules dimer(const Double3& one, const Double3& other) {
 class DataFile : public testing::Test {
  protected:
   Rig start(const Molecules& system, const Spelling& spelling, const Overrides& overrides,
-            MPI_Comm ranks = MPI_COMM_WORLD) const {
+            const Communicator& ranks = MPI_COMM_WORLD) const {
     put_contents(folder_ / "m.data", data_text(system, spelling));
     return Rig(fmt::format(R"(
 run = {{dt = 0.004, steps = 0}}

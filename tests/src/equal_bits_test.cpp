@@ -5,8 +5,7 @@
 #include <fstream>
 #include <random>
 
-#include "io/collective.hpp"
-#include "io/ranks.hpp"
+#include "decomposition/communicator.hpp"
 #include "io/scratch_folder.hpp"
 #include "src/config/model.hpp"
 #include "support/cases.hpp"
@@ -38,9 +37,9 @@ TEST(EqualBits, ParticlesSavedInRunsComeOnceAndInOrder) {
     std::uint64_t digest = 0;
     std::uint64_t rows = 0;
     const auto add = [&](const auto& items, std::uint64_t& taken, const auto& key) {
-      std::uint64_t row = taken + sum_before(MPI_COMM_WORLD, items.size());
+      std::uint64_t row = taken + Communicator::world().sum_before(items.size());
       for (const auto& item : items) digest += ++row * key(item);
-      taken += reduce_over(MPI_COMM_WORLD, MPI_SUM, items.size());
+      taken += Communicator::world().sum(items.size());
     };
     std::uint64_t ends = 0;
     rig->save_particles(most, [&](const LocalSnapshot& share) {
@@ -51,7 +50,7 @@ TEST(EqualBits, ParticlesSavedInRunsComeOnceAndInOrder) {
     });
     EXPECT_EQ(rows, rig->model().particle_count);
     EXPECT_EQ(ends, rig->count_particles().half_bonds);
-    return reduce_over(MPI_COMM_WORLD, MPI_SUM, digest);
+    return Communicator::world().sum(digest);
   };
   const std::uint64_t at_once = rows_of(1 << 20);
   EXPECT_EQ(rows_of(7), at_once);
@@ -150,7 +149,7 @@ TEST(EqualBits, LangevinBetweenWalls) {
 }
 
 TEST(EqualBits, LookingAtTheStateChangesNothing) {
-  const std::uint64_t watched = on_ranks(3, [](MPI_Comm some) {
+  const std::uint64_t watched = on_ranks(3, [](const Communicator& some) {
     const Rig rig(solution.text, solution.overrides, test_placement(), some);
     for (const int steps : {1, 7, 13, 40}) {
       rig->particle_frame();
@@ -195,8 +194,8 @@ TEST(EqualBits, StretchedBondsAndAStar) {
     bonds += fmt::format("{} 1 1 {}\n", arm, 7 * arm);
   }
   const auto file = folder / "star.data";
-  collectively(MPI_COMM_WORLD, [&] {
-    if (rank_in(MPI_COMM_WORLD) != 0) return;
+  Communicator::world().collectively([&] {
+    if (Communicator::world().rank() != 0) return;
     std::ofstream(file) << "star\n\n41 atoms\n40 bonds\n1 atom types\n1 bond types\n"
                         << "0 20 xlo xhi\n0 20 ylo yhi\n0 20 zlo zhi\n\nAtoms # bond\n\n"
                         << atoms << "\nBonds\n\n"

@@ -42,7 +42,7 @@ Overrides operator+(Overrides first, const Overrides& second) {
 }
 
 Rig::Rig(const std::string& text, const Overrides& overrides, const Placement& placement,
-         MPI_Comm ranks)
+         const Communicator& ranks)
     : ranks_(ranks),
       resolved_(resolve(parse_case(text, "case.toml", overrides), ranks)),
       engine_(std::make_unique<Engine>(resolved_, placement, ranks)) {
@@ -65,7 +65,7 @@ std::uint64_t Rig::digest() const {
         sum += hash(bytes->data() + n * each, each, box.index(slab.region.node(n)));
     }
   }
-  MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, ranks_);
+  MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, ranks_.handle());
   // The energies are left out: they take a logarithm, which a CPU and a GPU round differently.
   const Observables seen = engine_->observe();
   for (const BodyState& body : share.bodies) sum += hash(&body, sizeof(body), 3);
@@ -98,13 +98,11 @@ void Rig::set_flow(const std::function<Double3(const Double3&)>& velocity) const
   engine_->load_fluid(slab, units);
 }
 
-std::uint64_t on_ranks(int count, const std::function<std::uint64_t(MPI_Comm)>& work) {
+std::uint64_t on_ranks(int count, const std::function<std::uint64_t(const Communicator&)>& work) {
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm some = MPI_COMM_NULL;
-  MPI_Comm_split(MPI_COMM_WORLD, rank < count ? 0 : 1, rank, &some);
+  const Communicator some = Communicator::world().split(rank < count ? 0 : 1);
   std::uint64_t result = rank < count ? work(some) : 0;
-  MPI_Comm_free(&some);
 
   // The idle ranks sleep, as there may be far fewer cores than ranks.
   MPI_Request request = MPI_REQUEST_NULL;

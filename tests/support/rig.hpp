@@ -2,14 +2,13 @@
 // where; the default is the CPU.
 #pragma once
 
-#include <mpi.h>
-
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "decomposition/communicator.hpp"
 #include "kernels/core/portable.hpp"
 #include "src/engine.hpp"
 
@@ -23,7 +22,8 @@ Overrides operator+(Overrides first, const Overrides& second);
 class Rig {
  public:
   explicit Rig(const std::string& text, const Overrides& overrides = {},
-               const Placement& placement = test_placement(), MPI_Comm ranks = MPI_COMM_WORLD);
+               const Placement& placement = test_placement(),
+               const Communicator& ranks = MPI_COMM_WORLD);
 
   Engine* operator->() const { return engine_.get(); }
   Engine& operator*() const { return *engine_; }
@@ -40,13 +40,13 @@ class Rig {
   void set_flow(const std::function<Double3(const Double3& position)>& velocity) const;
 
  private:
-  MPI_Comm ranks_;
+  Communicator ranks_;
   ResolvedCase resolved_;
   std::unique_ptr<Engine> engine_;
 };
 
 /// Runs `work` on the first `count` ranks of the world, and gives its result to all.
-std::uint64_t on_ranks(int count, const std::function<std::uint64_t(MPI_Comm)>& work);
+std::uint64_t on_ranks(int count, const std::function<std::uint64_t(const Communicator&)>& work);
 
 /// The message of the error of this kind that `work` throws, or "no error".
 template <class Error, class Work>

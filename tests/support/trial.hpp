@@ -13,7 +13,7 @@ struct Trial {
   int steps = 61;
 
   std::uint64_t digest(int ranks, const Placement& placement = test_placement()) const {
-    return on_ranks(ranks, [&](MPI_Comm some) {
+    return on_ranks(ranks, [&](const Communicator& some) {
       const Rig rig(text, overrides, placement, some);
       rig->advance(steps);
       return rig.digest();
