@@ -45,10 +45,10 @@ def diffusion(runs, name):
 def bead_mobility(runner):
     """Bead mobility and diffusion
 
-    A bead of radius R = 0.4 cells has the mobility (1/R − 2.837/L)/(6πη) in a periodic box, here
-    as the mean of three places in a cell. 128 beads in 16³ thermal nodes diffuse at kT times that.
-    D is the slope of the mean-square displacement between 256 and 512 steps, when the flow has
-    built up.
+    In a periodic box, a bead of radius R = 0.4 cells has the mobility (1/R − 2.837/L)/(6πη). The
+    measured value is the mean over three positions within a cell. The diffusion constant D of 128
+    beads in 16³ thermal nodes must be kT times that mobility. D comes from the slope of the
+    mean-square displacement between 256 and 512 steps, when the flow has built up.
     """
     viscosity, radius, kT, force, sizes = 0.1, 0.4, 1e-4, 1e-6, np.array([12, 16, 24])
     bead = {"types.bead.mass": MASS, "types.bead.radius": radius * LENGTH}
@@ -81,15 +81,17 @@ def bead_mobility(runner):
 def long_time_tail(runner):
     """Long-time tail
 
-    A bead ends up moving with the fluid. Two thirds of its momentum go into shear waves, which
-    decay as exp(−νk²t). Their integral over k gives, for one component,
-    ⟨v(0)v(t)⟩ → (2kT/3ρ)(4πνt)^(−3/2). Here ρ includes the beads, which add 3%, and ν = η/ρ.
+    At long times, a bead moves with the fluid around it. Two thirds of its momentum go into shear
+    waves, which decay as exp(−νk²t). Integrating over k gives the velocity autocorrelation (VACF)
+    of one component, ⟨v(0)v(t)⟩ → (2kT/3ρ)(4πνt)^(−3/2). Here ρ includes the beads, which add 3%,
+    and ν = η/ρ.
 
-    The correlator follows 16,000 free beads in 128³ thermal nodes at ν = 1/6, and sound needs 220
-    steps to cross that box. The stencil's width advances the tail and a bead's inertia delays it.
-    At 4 node masses and a friction of 4, these corrections of order 1/t nearly cancel. The stencil
-    has 4 points. That of 3 also drives the lattice's checkerboard of momentum, whose own tail
-    changes sign at every step, and is 4 to 15% of this one for a light bead with much friction.
+    The run has 16,000 free beads in 128³ thermal nodes at ν = 1/6. Sound needs 220 steps to cross
+    that box. The stencil's width shifts the tail to earlier times, and a bead's inertia to later
+    ones. At a mass of 4 node masses and a friction of 4, these corrections of order 1/t nearly
+    cancel. The run uses the 4-point stencil. The 3-point stencil also excites the lattice's
+    staggered momentum, whose own tail changes sign at every step. For a light bead with a high
+    friction, that tail is 4 to 15% of the physical one.
     """
     cells, viscosity, kT, count, mass = 128, 1 / 6, 1e-4, 16_000, 4
     case = fluid(cells, viscosity, runner.steps(40_000, 8, least=8), kT)
@@ -115,7 +117,8 @@ def long_time_tail(runner):
 def lammps_chain(runner):
     """LAMMPS's chain benchmark
 
-    The 32,000 beads of its file `data.chain` at step 0, against LAMMPS's log, in its units.
+    The 32,000 beads of LAMMPS's file `data.chain` are evaluated at step 0 and compared with
+    LAMMPS's log, in its units.
     """
     if not CHAIN_FILE.exists():
         raise MissingInputError("needs ../shared/inputs/data.chain")
@@ -132,8 +135,8 @@ def lammps_chain(runner):
     log, count = runner.start(case).table()[0], 32_000
     found = Finding()
     for name, measured, reference in [
-        ("pair energy a bead", log["pair_energy"] / count, 0.44484087),
-        ("bond energy a bead", log["bond_energy"] / count, 20.494523),
+        ("pair energy per bead", log["pair_energy"] / count, 0.44484087),
+        ("bond energy per bead", log["bond_energy"] / count, 20.494523),
         ("kT, 3N − 3 degrees of freedom", log["particle_kT"] * count / (count - 1), 0.97029772),
         ("pressure", log["pressure"], 4.6721833),
     ]:
@@ -144,9 +147,9 @@ def lammps_chain(runner):
 def melt(runner):
     """Kremer-Grest melt
 
-    Langevin dynamics at a density of 0.85/σ³ and dt = 0.01 τ, against the values in ESPResSo 3.3's
-    sample, in units of σ and kT. The first two fifths of each run are left out. The error bars of
-    the sizes are from the scatter between chains.
+    Langevin dynamics at a density of 0.85/σ³ and dt = 0.01 τ is compared with the values in
+    ESPResSo 3.3's sample script, in units of σ and kT. The first two fifths of each run are
+    discarded. The error bars of the chain sizes come from the scatter between chains.
     """
     sigma, kT, mass = 1.1, 0.9, 1.3
     tau = sigma * np.sqrt(mass / kT)
@@ -194,11 +197,12 @@ def melt(runner):
 def kirkwood(runner):
     """Chain diffusion
 
-    Dilute Kremer-Grest chains of N = 8 beads, with σ = 2.5 and R = 0.5 cells, at ν = 0.25. Kirkwood
-    gives D = D₀/N + kT ⟨Σ 1/rᵢⱼ⟩/(6πηN²) − 2.837 kT/(6πηL), with the sum from the same run. Without
-    the fluid, D = D₀/N. D is the slope of the centres' mean-square displacement between t and 2t,
-    where t is 2.7 times the slowest shear wave's lifetime. The next order in 1/L would add about
-    1% to the reference of the small box.
+    Dilute Kremer-Grest chains have N = 8 beads, with σ = 2.5 and R = 0.5 cells, at ν = 0.25.
+    Kirkwood's formula is D = D₀/N + kT ⟨Σ 1/rᵢⱼ⟩/(6πηN²) − 2.837 kT/(6πηL), where D₀ is the
+    diffusion constant of one bead and the sum comes from the same run. Without the fluid, D = D₀/N.
+    D is measured from the slope of the centre-of-mass mean-square displacement between t and 2t,
+    where t is 2.7 times the lifetime of the slowest shear wave. The next order in 1/L would add
+    about 1% to the reference of the small box.
     """
     length, viscosity, radius, kT = 8, 0.25, 0.5, 1e-4
     stokes = stokes_mobility(viscosity, radius)

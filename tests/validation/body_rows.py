@@ -27,10 +27,10 @@ def sphere_motion(run):
 def rigid_sphere(runner):
     """Rigid sphere of 4 cells
 
-    In a periodic box of 40³ nodes at ν = 1/6, the mobilities are (1 − 2.837 R/L + φ)/(6πηR) and
-    (1 − φ)/(8πηR³), where φ is the sphere's share of the volume. Their error bars are from three
-    places in a cell. In shear the sphere spins at half the rate. In a thermal fluid, each of its
-    six degrees of freedom holds kT/2.
+    In a periodic box of 40³ nodes at ν = 1/6, the translational and rotational mobilities are
+    (1 − 2.837 R/L + φ)/(6πηR) and (1 − φ)/(8πηR³), where φ is the sphere's volume fraction. Their
+    error bars come from three positions within a cell. In shear, the sphere must spin at half the
+    shear rate. In a thermal fluid, each of its six degrees of freedom must have the energy kT/2.
     """
     cells, radius, viscosity, kT = 40, 4, 1 / 6, 1e-4
     force, torque, rate = 1e-4, 1e-3, 1e-4
@@ -93,9 +93,10 @@ def rigid_sphere(runner):
 def settling_sphere(runner):
     """Settling sphere
 
-    Ten Cate's experiment, in SI units: a sphere of 15 mm and 1120 kg/m³ falls from 120 mm above
-    the floor of a tank of 100 × 100 × 160 mm. Its mass and weight are those beyond the fluid's.
-    The spacing is 1 mm, and the error bar is the change from a spacing of 1.25 mm.
+    This is ten Cate's experiment, in SI units. A sphere of 15 mm diameter and 1120 kg/m³ falls from
+    120 mm above the floor of a tank of 100 × 100 × 160 mm. The case gives its excess mass and its
+    weight minus buoyancy. The spacing is 1 mm, and the error bar is the difference from a run with
+    1.25 mm.
     """
     radius, dt, every = 0.0075, 2.5e-4, 100
     oils = [(970, 0.373, 2.4, 0.0360), (960, 0.058, 1.05, 0.1222)]  # ρ, η, seconds, peak speed
@@ -129,10 +130,10 @@ def settling_sphere(runner):
 def swimmer(runner):
     """A swimmer's far field
 
-    A thrust F and its opposite ℓ = ±2 cells behind make a force dipole. Its radial flow is
-    Fℓ (3 cos²θ − 1)/(8πηr²): outwards along a pusher's axis, and inwards along a puller's. It is
-    taken 10 to 20 cells from the dipole's middle, in 128³ nodes, and the error bars are the
-    scatter over r. The total momentum must stay zero.
+    A thrust F and its counterforce ℓ = ±2 cells behind form a force dipole. The dipole's radial
+    flow is Fℓ (3 cos²θ − 1)/(8πηr²): outwards along a pusher's axis, and inwards along a puller's.
+    The flow is measured 10 to 20 cells from the dipole's centre, in 128³ nodes. The error bars are
+    the scatter over r. The total momentum must stay zero.
     """
     cells, viscosity, thrust, middle = 128, 1 / 6, 1e-5, 64
     steps, runs = runner.steps(12_000, 20, least=1), {}

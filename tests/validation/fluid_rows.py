@@ -24,9 +24,9 @@ BEADS = {"types.bead.mass": 8 * MASS, "types.bead.friction": 0.4 * FRICTION}
 def shear_wave(runner):
     """Shear wave
 
-    A bead of 0.01 node masses gives its momentum to 64³ nodes at ν = 0.1, which starts every wave
-    at once. The transverse part of each must decay as exp(−νk²t). The error bar is the scatter
-    between frames.
+    A bead of 0.01 node masses transfers its momentum to 64³ nodes at ν = 0.1, which excites all
+    wave vectors at once. The transverse part of each wave must decay as exp(−νk²t). The error bar
+    is the scatter between frames.
     """
     cells, viscosity, every = 64, 0.1, 150
     kick = particles("list", positions=[[3.1, 4.2, 5.3]], velocities=[[2.0, -5.0, 9.0]])
@@ -49,8 +49,9 @@ def shear_wave(runner):
 def equipartition(runner):
     """Equipartition
 
-    24³ nodes with 400 beads at kT = 10⁻⁴. The variance of a velocity component is kT/(ρΔx³) and
-    that of the density ρkT/(c²Δx³), in all and in each of four shells of wave number.
+    The box has 24³ nodes and 400 beads at kT = 10⁻⁴. The variance of a velocity component must be
+    kT/(ρΔx³), and that of the density ρkT/(c²Δx³), both overall and in each of four shells of wave
+    number.
     """
     cells, kT, every = 24, 1e-4, 50
     case = fluid(cells, 0.1, runner.steps(25_000, every), kT) | BEADS
@@ -80,8 +81,8 @@ def equipartition(runner):
 def conservation(runner):
     """Conservation
 
-    20³ thermal nodes with 20 chains. Drifts are for one node and step. The driven case has a body
-    force and a force on the beads, whose known impulse is subtracted.
+    The box has 20³ thermal nodes and 20 chains. Drifts are per node and step. The driven case has a
+    body force and a force on the beads, whose known impulse is subtracted.
     """
     cells, kT, every = 20, 1e-4, 500
     case = fluid(cells, 0.1, runner.steps(20_000, every), kT) | BEADS
@@ -132,9 +133,10 @@ def start_up_shear(runner):
 def sheared_chains(runner):
     """Sheared thermal fluid with chains
 
-    80 chains of 8 beads in 32 × 32 × 16 nodes at kT = 3 × 10⁻⁴ and U = 0.02, in four runs. The
-    profile must be linear and the temperatures flat, up to the Lees-Edwards plane. The runs are on
-    one rank; the tests show that splits along each axis give the same bits.
+    Each of four runs has 80 chains of 8 beads in 32 × 32 × 16 nodes, at kT = 3 × 10⁻⁴ and U = 0.02.
+    The velocity profile must be linear and the temperatures uniform, right up to the Lees-Edwards
+    boundary. The runs use one rank. The tests show that splitting the box along any axis gives
+    bitwise identical results.
     """
     height, kT, speed, start = 32, 3e-4, 0.02, runner.steps(3000, 10)
     case = fluid([32, height, 16], 0.1, start + runner.steps(60_000, 10), kT) | BEADS

@@ -9,19 +9,20 @@ from matplotlib.figure import Figure
 INTRODUCTION = """\
 # Validation
 
-Each row runs cases through `seston run`, and holds the results against theory, an experiment or
-another code. `scripts/validate` writes this page, and so does
+Each section runs cases with `seston run`, and compares the results with theory, an experiment or
+another code. `scripts/validate` generates this page. So does this command:
 
     python tests/validation/page.py --seston build/seston --device gpu
 
 {summary}
 
-Numbers are in lattice units unless a row says otherwise; the cases themselves use units in which
-no parameter is 1. An error is relative where a reference is given. A check passes if the error is
-within the tolerance. Error bars are one standard error, from independent runs or blocks of time,
-unless a row says otherwise. In the figure, points are measured and lines are the reference.
+Numbers are in lattice units unless a section says otherwise. The cases themselves use units in
+which no parameter is 1, so that a unit error would show. Where a reference is given, the error is
+relative to it. A check passes if its error is within the tolerance. Unless a section says
+otherwise, an error bar is one standard error, from independent runs or from block averages. In the
+figure, points are measurements and lines are the references.
 
-![A panel for each row](validation.png)
+![One panel per section](validation.png)
 """
 
 
@@ -60,7 +61,7 @@ def table(header, rows):
 def write_page(path, outcomes, summary):
     parts = [INTRODUCTION.format(summary=summary)]
     overview = [[outcome.title, f"`{outcome.name}`", outcome.verdict] for outcome in outcomes]
-    parts.append(table(["row", "name for `--only`", "result"], overview))
+    parts.append(table(["section", "name for `--only`", "result"], overview))
     for outcome in outcomes:
         parts.append(f"## {inspect.cleandoc(outcome.docstring)}\n")
         if outcome.remark:

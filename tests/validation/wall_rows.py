@@ -8,8 +8,8 @@ from findings import Finding
 def slit(runner):
     """Slit flow
 
-    A body force f between walls H = 16 cells apart gives u = f (H²/4 − z²)/(2η), and the walls
-    carry f × volume.
+    A body force f between walls H = 16 cells apart drives the flow u = f (H²/4 − z²)/(2η). The
+    total force on the walls must be f × volume.
     """
     height, runs = 16, {}
     for viscosity in [0.005, 0.1, 2]:
@@ -39,9 +39,9 @@ def slit(runner):
 def sphere_arrays(runner):
     """Simple cubic arrays of spheres
 
-    K = fL³/(6πηRU) against Zick and Homsy's values, with U the mean over the whole cell, R near
-    12 cells and ν = 0.5. The surfaces are staircases. The error bar is the change in the last
-    tenth of the run.
+    The drag coefficient K = fL³/(6πηRU) is compared with Zick and Homsy's values. U is the mean
+    velocity over the whole unit cell, R is near 12 cells, and ν = 0.5. The surfaces are staircases.
+    The error bar is the change in the last tenth of the run.
     """
     drags = {0.027: 2.008, 0.064: 2.810, 0.125: 4.292, 0.216: 7.442, 0.343: 15.4, 0.45: 28.1}
     viscosity, force, runs = 0.5, 5e-7, []
@@ -67,8 +67,8 @@ def sphere_arrays(runner):
 def voxel_duct(runner):
     """Voxel duct
 
-    The mean speed in a duct of 20 × 10 voxels, read from a raw image, against the series for a
-    rectangle.
+    The mean speed in a duct of 20 × 10 voxels, read from a raw image, is compared with the series
+    solution for a rectangular duct.
     """
     image = np.ones((4, 14, 24), np.uint8)
     image[:, 2:-2, 2:-2] = 0
