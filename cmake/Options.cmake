@@ -1,5 +1,6 @@
 # Build options, and the compiler flags that every target shares.
 option(SESTON_TESTS "Build the tests (needs GoogleTest)" OFF)
+option(SESTON_ASSERTIONS "Check indices, sizes and preconditions at run time (slower)" OFF)
 option(SESTON_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -19,6 +20,10 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-Wall,-Wextra>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-missing-field-initializers>")
+if(SESTON_ASSERTIONS)
+  add_compile_definitions(SESTON_ASSERTIONS $<$<COMPILE_LANGUAGE:CXX>:_GLIBCXX_ASSERTIONS>)
+  add_compile_options(-UNDEBUG)
+endif()
 if(SESTON_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
                       "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
