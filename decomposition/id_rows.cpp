@@ -28,12 +28,10 @@ IdRows distribute_by_id(LocalSnapshot& share, const Communicator& ranks) {
     if (!std::ranges::is_sorted(items, {}, id)) std::ranges::stable_sort(items, {}, id);
   };
   sort_by(share.particles, &ParticleState::id);
-  sort_by(share.half_bonds, &HalfBond::particle);
-  sort_by(share.angle_ends, &AngleEnd::particle);
+  for (auto& members : share.groups) sort_by(members, &GroupMember::particle);
   IdRows rows(ranks, share.particles);
   share.particles = rows.deliver(std::move(share.particles), &ParticleState::id);
-  share.half_bonds = rows.deliver(std::move(share.half_bonds), &HalfBond::particle);
-  share.angle_ends = rows.deliver(std::move(share.angle_ends), &AngleEnd::particle);
+  share.groups = rows.deliver(std::move(share.groups));
   return rows;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <type_traits>
 #include <vector>
@@ -41,10 +42,14 @@ class IdRows {
     return items;
   }
 
+  BondedGroups deliver(BondedGroups groups) const {
+    for (auto& members : groups) members = deliver(std::move(members), &GroupMember::particle);
+    return groups;
+  }
+
   /// For each item, `value_of(its id)` as the rank that has the id's row computes it. Collective.
-  template <class T, class Value, class Result = std::invoke_result_t<Value, ParticleId>>
-  std::vector<Result> look_up(const std::vector<T>& items, ParticleId T::*id,
-                              const Value& value_of) const {
+  template <class T, class Id, class Value, class Result = std::invoke_result_t<Value, ParticleId>>
+  std::vector<Result> look_up(const std::vector<T>& items, Id id, const Value& value_of) const {
     struct Query {
       ParticleId id;
       int rank;
@@ -52,7 +57,7 @@ class IdRows {
     };
     std::vector<Query> queries;
     queries.reserve(items.size());
-    for (const T& item : items) queries.push_back({item.*id, ranks_.rank()});
+    for (const T& item : items) queries.push_back({std::invoke(id, item), ranks_.rank()});
     queries =
         ranks_.deliver(std::move(queries), [&](const Query& query) { return rank_of(query.id); });
     for (Query& query : queries) query.result = value_of(query.id);
@@ -60,11 +65,12 @@ class IdRows {
 
     // The answers come back grouped by the rank that gave them, and otherwise in order.
     std::vector<std::size_t> next(ranks_.size() + 1);
-    for (const T& item : items) ++next[rank_of(item.*id) + 1];
+    for (const T& item : items) ++next[rank_of(std::invoke(id, item)) + 1];
     std::partial_sum(next.begin(), next.end(), next.begin());
     std::vector<Result> results;
     results.reserve(items.size());
-    for (const T& item : items) results.push_back(queries[next[rank_of(item.*id)]++].result);
+    for (const T& item : items)
+      results.push_back(queries[next[rank_of(std::invoke(id, item))]++].result);
     return results;
   }
 
@@ -74,7 +80,7 @@ class IdRows {
   std::vector<ParticleId> last_ids_;  ///< Of each rank but the last.
 };
 
-/// Sends each particle, with its bond and angle ends, to the rank that has its row. Collective.
+/// Sends each particle, with its bonded groups, to the rank that has its row. Collective.
 IdRows distribute_by_id(LocalSnapshot& share, const Communicator& ranks);
 
 /// The place of an id that is among `beads`, which are in id order.

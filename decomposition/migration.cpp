@@ -38,11 +38,11 @@ LocalSnapshot send_to_owners(LocalSnapshot share, const Communicator& ranks, con
   if (ranks.size() == 1) return share;
   std::ranges::sort(share.particles, {}, &ParticleState::id);
   const auto owner = [&](const ParticleState& particle) { return grid.owner(particle.position); };
-  const auto owner_of_end = [&](const auto& end) {
-    return owner(*std::ranges::lower_bound(share.particles, end.particle, {}, &ParticleState::id));
+  const auto owner_of_member = [&](const GroupMember& member) {
+    return owner(
+        *std::ranges::lower_bound(share.particles, member.particle, {}, &ParticleState::id));
   };
-  share.half_bonds = ranks.deliver(std::move(share.half_bonds), owner_of_end);
-  share.angle_ends = ranks.deliver(std::move(share.angle_ends), owner_of_end);
+  for (auto& members : share.groups) members = ranks.deliver(std::move(members), owner_of_member);
   share.particles = ranks.deliver(std::move(share.particles), owner);
   return share;
 }

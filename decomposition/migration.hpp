@@ -1,4 +1,4 @@
-// Hands particles that have left a block, with their bonds, to the rank that now holds them.
+// Hands particles that have left a block, with their groups, to the rank that now holds them.
 #pragma once
 
 #include "decomposition/exchange.hpp"
@@ -21,7 +21,7 @@ class Migration {
   Buckets leaving_;
 };
 
-/// Sends particles from anywhere to their ranks, through the host. Ends follow their particle.
+/// Sends particles from anywhere to their ranks, through the host. Their groups follow them.
 LocalSnapshot send_to_owners(LocalSnapshot share, const Communicator& ranks, const RankGrid& grid);
 
 }  // namespace seston

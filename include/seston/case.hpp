@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "seston/error.hpp"
+#include "seston/state.hpp"
 #include "seston/vec3.hpp"
 
 namespace seston {
@@ -31,8 +32,6 @@ struct BoxSettings {
 };
 
 enum class CollisionKind { regularized, trt };
-
-enum class Precision { mixed, single, full };  // `full` is "double" in a case file
 
 struct FluidSettings {
   std::optional<double> spacing;  ///< A case gives this or `cells`.
@@ -118,11 +117,6 @@ struct KremerGrestSettings {
   bool keep_pair = false;  ///< The pair acts as well. A core that both have counts once.
 };
 
-struct BondSettings {
-  std::string name;
-  std::variant<HarmonicSettings, FeneSettings, KremerGrestSettings> potential;
-};
-
 /// k (theta - angle)^2 / 2, where a straight chain has 180 degrees.
 struct HarmonicAngleSettings {
   double k = 0;
@@ -134,10 +128,17 @@ struct CosineAngleSettings {
   double k = 0;
 };
 
-struct AngleSettings {
+/// One type of bonded group, such as [bonds.NAME].
+template <const BondedKind& Kind, class Potential>
+struct BondedSettings {
+  static constexpr BondedKind kind = Kind;
   std::string name;
-  std::variant<HarmonicAngleSettings, CosineAngleSettings> potential;
+  Potential potential;
 };
+using BondSettings =
+    BondedSettings<bond_kind, std::variant<HarmonicSettings, FeneSettings, KremerGrestSettings>>;
+using AngleSettings =
+    BondedSettings<angle_kind, std::variant<HarmonicAngleSettings, CosineAngleSettings>>;
 
 struct ListSource {
   std::string type;
@@ -159,6 +160,14 @@ struct ChainSource {
   std::int64_t length = 0;
   std::optional<std::array<Double3, 2>> region;  ///< Low and high corner. Default: the box.
   std::optional<std::string> angle;
+
+  /// The name of the table that the chains' groups of a kind use, if they have that kind.
+  std::optional<std::string> type_of(const BondedKind& kind) const {
+    return PerKind<std::optional<std::string>>{bond, angle}[kind];
+  }
+  std::int64_t group_count(const BondedKind& kind) const {
+    return type_of(kind) && length >= kind.size ? count * (length - kind.size + 1) : 0;
+  }
 };
 
 struct LammpsSource {
@@ -301,6 +310,12 @@ struct Case {
   /// the place of its table.
   InputError error(std::string_view key, std::string_view problem) const;
 };
+
+/// Calls visit(kind, pointer to the member of Case that lists its types) for each bonded kind.
+void for_each_bonded_kind(const auto& visit) {
+  visit(bond_kind, &Case::bonds);
+  visit(angle_kind, &Case::angles);
+}
 
 /// Reads a case file and applies `overrides`, each a dotted KEY=VALUE. Throws InputError.
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
+#include <variant>
 #include <vector>
 
-#include "seston/case.hpp"
+#include "seston/bonded_groups.hpp"
 #include "seston/vec3.hpp"
 
 namespace seston {
@@ -24,9 +27,6 @@ struct Units {
   constexpr double energy() const { return force() * length; }
 };
 
-using ParticleId = std::int64_t;
-inline constexpr ParticleId max_particle_id = (ParticleId{1} << 48) - 1;
-
 /// A position as a fixed-point fraction of the box, from its origin: `box_ticks` make one edge.
 using FixedPosition = Vec3<std::int64_t>;
 inline constexpr int box_bits = 60;
@@ -39,35 +39,62 @@ struct LeesEdwardsOffset {
 };
 
 struct ParticleState {
-  ParticleId id;
-  FixedPosition position;  ///< Inside the box.
-  Double3 velocity;  ///< In the engine's units. Once a step is made, it lacks the last half kick.
-  Int3 image;
-  std::int32_t type;  ///< Index into Case::types.
+  ParticleId id = 0;
+  FixedPosition position{};  ///< Inside the box.
+  Double3 velocity{};        ///< In the engine's units. After a step, it lacks the last half kick.
+  Int3 image{};
+  std::int32_t type = 0;  ///< Index into Case::types.
 
-  /// A swimmer's heading, or a rigid bead's place in its body's own frame, in the engine's units.
-  Float3 director;
-  std::int32_t body;  ///< Counts from 1, or is 0 for a free particle.
+  // Each of the remaining fields has a column below. It is zero in a case that has no use for it.
 
-  /// With substeps, between two of the fluid's steps: the velocity at the end of the first.
-  Double3 held_velocity;
+  /// A swimmer's heading, or a rigid bead's body-frame position, in the engine's units.
+  Float3 director{};
+  std::int32_t body = 0;  ///< Counts from 1, or is 0 for a free particle.
+  /// With substeps, between two fluid steps: the velocity at the end of the earlier one.
+  Double3 held_velocity{};
 };
 
-/// One end of a bond. Every bond has two, one with each of its particles.
-struct HalfBond {
-  ParticleId particle;
-  ParticleId partner;
-  std::int64_t type;  ///< Index into Case::bonds.
+/// An optional per-particle array. Storage, sorting, migration, ghosts and checkpoints follow from
+/// this declaration, and kernels reach the array through ParticleArrays::column.
+template <auto Member>
+struct ParticleColumn {
+  static constexpr auto member = Member;
+  using Value = std::remove_reference_t<decltype(std::declval<ParticleState&>().*Member)>;
+
+  static constexpr bool migrates = true;     ///< If not, a rebuild of the lists sets it to zero.
+  static constexpr bool is_ghosted = false;  ///< If so, ghosts have the value of the last rebuild.
+  static constexpr bool is_saved = true;     ///< In checkpoints, as particles/`name`.
 };
 
-/// One of the three corners of an angle.
-struct AngleEnd {
-  ParticleId particle;
-  ParticleId first;  ///< The vertex, or at the vertex the end with the lower id.
-  ParticleId second;
-  std::int64_t type;  ///< Index into Case::angles.
-  std::int64_t is_vertex;
+struct HeldVelocityColumn : ParticleColumn<&ParticleState::held_velocity> {
+  static constexpr const char* name = "held_velocity";
 };
+struct DirectorColumn : ParticleColumn<&ParticleState::director> {
+  static constexpr const char* name = "attitude";
+};
+struct BodyColumn : ParticleColumn<&ParticleState::body> {
+  static constexpr const char* name = "body";
+  static constexpr bool is_ghosted = true;
+};
+
+template <class... Columns>
+struct ColumnList {
+  static constexpr std::size_t count = sizeof...(Columns);
+  static constexpr std::array<std::size_t, count> value_bytes{sizeof(typename Columns::Value)...};
+  static constexpr std::size_t ghosted_bytes =
+      ((Columns::is_ghosted ? sizeof(typename Columns::Value) : 0) + ...);
+
+  template <class Column>
+  static constexpr std::size_t index = std::variant<Columns...>(Column{}).index();
+
+  /// Calls visit(column, index) for each column.
+  template <class Visit>
+  static constexpr void for_each(const Visit& visit) {
+    (visit(Columns{}, index<Columns>), ...);
+  }
+};
+using ParticleColumns = ColumnList<HeldVelocityColumn, DirectorColumn, BodyColumn>;
+using ColumnSet = std::bitset<ParticleColumns::count>;
 
 /// A rotation as a unit quaternion, the real part first.
 using Quaternion = std::array<double, 4>;
@@ -86,24 +113,23 @@ struct BodyState {
   std::int32_t freedoms;  ///< 6, or 5 if its beads lie on a line, or 3 on a point.
 };
 
-/// Some of the particles, with all their bond and angle ends.
+/// Some of the particles, with the bonded groups that they are members of.
 struct LocalSnapshot {
-  std::vector<ParticleState> particles;
-  std::vector<HalfBond> half_bonds;
-  std::vector<AngleEnd> angle_ends;
-  std::vector<BodyState> bodies;
+  std::vector<ParticleState> particles{};
+  BondedGroups groups{};
+  std::vector<BodyState> bodies{};
 };
 
-/// How much the shares of all ranks hold together.
+/// What the snapshots of all ranks hold together.
 struct ParticleCounts {
   std::int64_t particles = 0;
-  std::int64_t half_bonds = 0;
-  std::int64_t angle_ends = 0;
-  bool has_directors = false;  ///< Whether there are swimmers or bodies.
-  bool has_held_velocities = false;
+  PerKind<std::int64_t> group_members{};
+  ColumnSet columns{};  ///< The optional columns that are in use.
 
   bool operator==(const ParticleCounts&) const = default;
 };
+
+enum class Precision { mixed, single, full };  // `full` is "double" in a case file
 
 /// Bytes in one of a node's four conserved moments: density - 1, then momentum x, y and z.
 constexpr std::size_t conserved_bytes(Precision precision) {

@@ -47,8 +47,8 @@ Values physics_of(const Case& settings) {
     values.emplace_back(std::move(key), std::move(order));
   };
   add_order("types", settings.types);
-  add_order("bonds", settings.bonds);
-  add_order("angles", settings.angles);
+  for_each_bonded_kind(
+      [&](const BondedKind& kind, auto tables) { add_order(kind.plural, settings.*tables); });
   add_order("particles", settings.particles);
   add_order("solids", settings.solids);
   return values;

@@ -324,8 +324,8 @@ void describe(auto& keys, Case& settings) {
   keys.table("fluid", settings.fluid);
   keys.tables("types", settings.types);
   keys.tables("pairs", settings.pairs);
-  keys.tables("bonds", settings.bonds);
-  keys.tables("angles", settings.angles);
+  for_each_bonded_kind(
+      [&](const BondedKind& kind, auto tables) { keys.tables(kind.plural, settings.*tables); });
   keys.tables("particles", settings.particles);
   keys.tables("solids", settings.solids);
   keys.tables("faces", settings.faces);

@@ -199,10 +199,10 @@ class SourceChecker {
 
   void check(const ChainSource& chains) {
     add(chains.type, chains.count, chains.length);
-    check_defined(settings_, dotted(path_, "bond"), chains.bond, "bonds", settings_.bonds);
-    if (chains.angle) {
-      check_defined(settings_, dotted(path_, "angle"), *chains.angle, "angles", settings_.angles);
-    }
+    for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+      if (const auto type = chains.type_of(kind))
+        check_defined(settings_, dotted(path_, kind.name), *type, kind.plural, settings_.*tables);
+    });
     check_region(chains.region);
   }
 

@@ -16,6 +16,8 @@ using hdf5::Slab;
 
 constexpr hsize_t batch_rows = 1 << 20;
 
+std::string particle_array(const std::string& name) { return "particles/" + name; }
+
 /// Begins an array for each group of moments, in a writer or a reader.
 template <class Archive>
 std::vector<ArchiveArray> begin_fluid(Archive& archive, const FluidLayout& layout) {
@@ -30,36 +32,41 @@ std::vector<ArchiveArray> begin_fluid(Archive& archive, const FluidLayout& layou
   return arrays;
 }
 
-/// Calls `use` with the name, the HDF5 type, the shape of a row and the member for each column.
-template <class Use>
-void for_each_column(const ParticleCounts& counts, const Use& use) {
-  using hdf5::type_of;
-  use("particles/id", type_of<std::int64_t>(), Shape{}, &ParticleState::id);
-  use("particles/type", type_of<std::int32_t>(), Shape{}, &ParticleState::type);
-  use("particles/position", type_of<std::int64_t>(), Shape{3}, &ParticleState::position);
-  use("particles/image", type_of<std::int32_t>(), Shape{3}, &ParticleState::image);
-  use("particles/velocity", type_of<double>(), Shape{3}, &ParticleState::velocity);
-  if (counts.has_held_velocities)
-    use("particles/held_velocity", hdf5::type_of<double>(), Shape{3},
-        &ParticleState::held_velocity);
-  if (!counts.has_directors) return;
-  use("particles/attitude", hdf5::float_type(sizeof(float)), Shape{3}, &ParticleState::director);
-  use("particles/body", type_of<std::int32_t>(), Shape{}, &ParticleState::body);
+/// Calls use(name, HDF5 type, shape of a row, member) for a member that is a number or a vector.
+template <class Value, class State>
+void describe_column(const auto& use, const std::string& name, Value State::*member) {
+  if constexpr (std::is_arithmetic_v<Value>) {
+    use(name, hdf5::type_of<Value>(), Shape{}, member);
+  } else {
+    using Number = std::remove_cvref_t<decltype(Value{}[0])>;
+    use(name, hdf5::type_of<Number>(), Shape{sizeof(Value) / sizeof(Number)}, member);
+  }
 }
 
-template <class Use>
-void for_each_body_column(const Use& use) {
-  using hdf5::type_of;
-  use("bodies/position", type_of<std::int64_t>(), Shape{3}, &BodyState::position);
-  use("bodies/velocity", type_of<double>(), Shape{3}, &BodyState::velocity);
-  use("bodies/orientation", type_of<double>(), Shape{4}, &BodyState::orientation);
-  use("bodies/angular_momentum", type_of<double>(), Shape{3}, &BodyState::angular_momentum);
-  use("bodies/mass", type_of<double>(), Shape{}, &BodyState::mass);
-  use("bodies/inertia", type_of<double>(), Shape{3}, &BodyState::inertia);
-  use("bodies/image", type_of<std::int32_t>(), Shape{3}, &BodyState::image);
-  use("bodies/source", type_of<std::int32_t>(), Shape{}, &BodyState::source);
-  use("bodies/beads", type_of<std::int32_t>(), Shape{}, &BodyState::beads);
-  use("bodies/freedoms", type_of<std::int32_t>(), Shape{}, &BodyState::freedoms);
+/// Describes the columns that all particles have, and those of `optional` that are saved.
+void for_each_column(const ColumnSet& optional, const auto& use) {
+  describe_column(use, "particles/id", &ParticleState::id);
+  describe_column(use, "particles/type", &ParticleState::type);
+  describe_column(use, "particles/position", &ParticleState::position);
+  describe_column(use, "particles/image", &ParticleState::image);
+  describe_column(use, "particles/velocity", &ParticleState::velocity);
+  ParticleColumns::for_each([&]<class Column>(Column, std::size_t k) {
+    if (Column::is_saved && optional[k])
+      describe_column(use, particle_array(Column::name), Column::member);
+  });
+}
+
+void for_each_body_column(const auto& use) {
+  describe_column(use, "bodies/position", &BodyState::position);
+  describe_column(use, "bodies/velocity", &BodyState::velocity);
+  describe_column(use, "bodies/orientation", &BodyState::orientation);
+  describe_column(use, "bodies/angular_momentum", &BodyState::angular_momentum);
+  describe_column(use, "bodies/mass", &BodyState::mass);
+  describe_column(use, "bodies/inertia", &BodyState::inertia);
+  describe_column(use, "bodies/image", &BodyState::image);
+  describe_column(use, "bodies/source", &BodyState::source);
+  describe_column(use, "bodies/beads", &BodyState::beads);
+  describe_column(use, "bodies/freedoms", &BodyState::freedoms);
 }
 
 /// Takes one column of this rank's rows through `move`, in batches.
@@ -72,56 +79,79 @@ void in_batches(const Communicator& ranks, const Slab& mine, const Move& move) {
   });
 }
 
-/// The ends of bonds and of angles are stored as they are, in rows of 64-bit integers.
-template <class End>
-constexpr hsize_t end_columns = sizeof(End) / sizeof(std::int64_t);
-static_assert(end_columns<HalfBond> == 3 && end_columns<AngleEnd> == 5);
+/// A group member's row is its id, the other ids, the type and, except for a bond, the slot.
+hsize_t row_length(const BondedKind& kind) { return kind.size + (kind == bond_kind ? 1 : 2); }
 
-/// How many of the ends each particle has.
-template <class End>
-std::vector<std::int32_t> count_ends(const std::vector<ParticleState>& particles,
-                                     const std::vector<End>& ends) {
-  std::vector<std::int32_t> counts(particles.size());
-  auto end = ends.begin();
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    for (; end != ends.end() && end->particle == particles[i].id; ++end) ++counts[i];
+/// The arrays of bonds are there even if they are empty.
+bool is_stored(const BondedKind& kind, const ParticleCounts& counts) {
+  return kind == bond_kind || counts.group_members[kind] > 0;
+}
+
+std::vector<std::int64_t> to_rows(const BondedKind& kind, const std::vector<GroupMember>& members) {
+  std::vector<std::int64_t> rows;
+  rows.reserve(members.size() * row_length(kind));
+  for (const GroupMember& member : members) {
+    rows.push_back(member.particle);
+    for (int n = 0; n < kind.size - 1; ++n) rows.push_back(member.others[n]);
+    rows.push_back(member.type);
+    if (kind != bond_kind) rows.push_back(member.slot);
   }
-  if (end != ends.end()) throw std::logic_error("the ends are not in particle order");
+  return rows;
+}
+
+/// How many of the groups each particle is a member of.
+std::vector<std::int32_t> count_memberships(const std::vector<ParticleState>& particles,
+                                            const std::vector<GroupMember>& members) {
+  std::vector<std::int32_t> counts(particles.size());
+  auto member = members.begin();
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    for (; member != members.end() && member->particle == particles[i].id; ++member) ++counts[i];
+  }
+  if (member != members.end()) throw std::logic_error("the groups are not in particle order");
   return counts;
 }
 
-template <class End>
-std::vector<End> read_ends(const ArchiveReader& archive, const std::string& prefix,
-                           std::size_t particles) {
+std::vector<GroupMember> read_groups(const ArchiveReader& archive, const BondedKind& kind,
+                                     std::size_t particles) {
+  const std::string prefix = particle_array(kind.name);
+  if (kind != bond_kind && !archive.has(prefix + "_ends")) return {};
   std::vector<std::int32_t> counts(particles);
   archive.read_rows(prefix + "_count", hdf5::type_of<std::int32_t>(), {}, particles, counts.data());
-  std::vector<End> ends(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
-  archive.read_rows(prefix + "_ends", hdf5::type_of<std::int64_t>(), {end_columns<End>},
-                    ends.size(), ends.data());
-  return ends;
+  std::vector<GroupMember> members(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+  std::vector<std::int64_t> rows(members.size() * row_length(kind));
+  archive.read_rows(prefix + "_ends", hdf5::type_of<std::int64_t>(), {row_length(kind)},
+                    members.size(), rows.data());
+  auto next = rows.begin();
+  for (GroupMember& member : members) {
+    member.particle = *next++;
+    for (int n = 0; n < kind.size - 1; ++n) member.others[n] = *next++;
+    member.type = std::int32_t(*next++);
+    if (kind != bond_kind) member.slot = std::int32_t(*next++);
+  }
+  return members;
 }
 
 /// The first rank writes them all.
 void write_bodies(ArchiveWriter& archive, const std::vector<BodyState>& bodies) {
   const std::size_t count = archive.ranks().rank() == 0 ? bodies.size() : 0;
-  for_each_body_column(
-      [&]<class Value>(const char* name, hid_t type, const Shape& row, Value BodyState::*member) {
-        std::vector<Value> values(count);
-        for (std::size_t i = 0; i < count; ++i) values[i] = bodies[i].*member;
-        archive.add_rows(name, type, row, count, values.data());
-      });
+  for_each_body_column([&]<class Value>(const std::string& name, hid_t type, const Shape& row,
+                                        Value BodyState::*member) {
+    std::vector<Value> values(count);
+    for (std::size_t i = 0; i < count; ++i) values[i] = bodies[i].*member;
+    archive.add_rows(name, type, row, count, values.data());
+  });
 }
 
 /// The first rank reads them all, and tells the others.
 std::vector<BodyState> read_bodies(const ArchiveReader& archive) {
   std::vector<BodyState> bodies(hdf5::volume(archive.shape("bodies/mass")));
   const std::size_t count = archive.ranks().rank() == 0 ? bodies.size() : 0;
-  for_each_body_column(
-      [&]<class Value>(const char* name, hid_t type, const Shape& row, Value BodyState::*member) {
-        std::vector<Value> values(count);
-        archive.read_rows(name, type, row, count, values.data());
-        for (std::size_t i = 0; i < count; ++i) bodies[i].*member = values[i];
-      });
+  for_each_body_column([&]<class Value>(const std::string& name, hid_t type, const Shape& row,
+                                        Value BodyState::*member) {
+    std::vector<Value> values(count);
+    archive.read_rows(name, type, row, count, values.data());
+    for (std::size_t i = 0; i < count; ++i) bodies[i].*member = values[i];
+  });
   archive.ranks().broadcast(std::span(bodies));
   return bodies;
 }
@@ -158,20 +188,21 @@ void read_fluid(const ArchiveReader& archive, const FluidLayout& layout,
 }
 
 ParticleWriter::ParticleWriter(ArchiveWriter& archive, const ParticleCounts& counts)
-    : archive_(archive), counts_(counts) {
+    : archive_(archive), counts_(counts), taken_{.columns = counts.columns} {
   const auto begin = [&](const std::string& name, hid_t type, hsize_t rows, const Shape& row) {
     arrays_.push_back(archive.begin_array(name, type, hdf5::stacked(rows, row)));
   };
-  const auto begin_ends = [&](const std::string& prefix, hsize_t rows, hsize_t columns) {
+  for_each_column(counts.columns,
+                  [&](const std::string& name, hid_t type, const Shape& row, auto /*member*/) {
+                    begin(name, type, counts.particles, row);
+                  });
+  for (const BondedKind& kind : bonded_kinds) {
+    if (!is_stored(kind, counts)) continue;
+    const std::string prefix = particle_array(kind.name);
     begin(prefix + "_count", hdf5::type_of<std::int32_t>(), counts.particles, {});
-    begin(prefix + "_ends", hdf5::type_of<std::int64_t>(), rows, {columns});
-  };
-  for_each_column(counts, [&](const char* name, hid_t type, const Shape& row, auto /*member*/) {
-    begin(name, type, counts.particles, row);
-  });
-  begin_ends("particles/bond", counts.half_bonds, end_columns<HalfBond>);
-  if (counts.angle_ends > 0)
-    begin_ends("particles/angle", counts.angle_ends, end_columns<AngleEnd>);
+    begin(prefix + "_ends", hdf5::type_of<std::int64_t>(), counts.group_members[kind],
+          {row_length(kind)});
+  }
 }
 
 Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
@@ -183,7 +214,7 @@ Slab ParticleWriter::take(std::int64_t& taken, std::size_t count) const {
 void ParticleWriter::append(const LocalSnapshot& share) {
   const Slab mine = take(taken_.particles, share.particles.size());
   auto array = arrays_.begin();
-  const auto write_column = [&]<class Value>(const char* /*name*/, hid_t /*type*/,
+  const auto write_column = [&]<class Value>(const std::string& /*name*/, hid_t /*type*/,
                                              const Shape& /*row*/, Value ParticleState::*member) {
     const auto write = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
       for (std::size_t i = 0; i < values.size(); ++i)
@@ -193,19 +224,18 @@ void ParticleWriter::append(const LocalSnapshot& share) {
     in_batches<Value>(archive_.ranks(), mine, write);
     ++array;
   };
-  for_each_column(counts_, write_column);
-  const auto write_ends = [&](const auto& ends, std::int64_t& taken) {
-    archive_.write(*array++, mine, count_ends(share.particles, ends).data());
-    archive_.write(*array++, take(taken, ends.size()), ends.data());
-  };
-  write_ends(share.half_bonds, taken_.half_bonds);
-  if (counts_.angle_ends > 0) write_ends(share.angle_ends, taken_.angle_ends);
+  for_each_column(counts_.columns, write_column);
+  for (const BondedKind& kind : bonded_kinds) {
+    if (!is_stored(kind, counts_)) continue;
+    const std::vector<GroupMember>& members = share.groups[kind];
+    archive_.write(*array++, mine, count_memberships(share.particles, members).data());
+    archive_.write(*array++, take(taken_.group_members[kind], members.size()),
+                   to_rows(kind, members).data());
+  }
   if (!share.bodies.empty()) write_bodies(archive_, share.bodies);
 }
 
 void ParticleWriter::finish() {
-  taken_.has_directors = counts_.has_directors;
-  taken_.has_held_velocities = counts_.has_held_velocities;
   if (taken_ != counts_) throw std::logic_error("the particles do not fill their arrays");
   for (const ArchiveArray& array : arrays_) archive_.end_array(array);
   arrays_.clear();
@@ -219,7 +249,7 @@ LocalSnapshot read_particles(const ArchiveReader& archive) {
 
   LocalSnapshot share;
   share.particles.resize(count, ParticleState{});
-  const auto read_column = [&]<class Value>(const char* name, hid_t type, const Shape& row,
+  const auto read_column = [&]<class Value>(const std::string& name, hid_t type, const Shape& row,
                                             Value ParticleState::*member) {
     ArchiveArray array = archive.begin_array(name, type, hdf5::stacked(total, row));
     const auto read = [&](const Slab& batch, std::size_t first, std::vector<Value>& values) {
@@ -230,14 +260,12 @@ LocalSnapshot read_particles(const ArchiveReader& archive) {
     in_batches<Value>(archive.ranks(), hdf5::rows(first_of(rank), count), read);
     archive.end_array(array);
   };
-  for_each_column({.has_directors = archive.has("particles/attitude"),
-                   .has_held_velocities = archive.has("particles/held_velocity")},
-                  read_column);
-
-  share.half_bonds = read_ends<HalfBond>(archive, "particles/bond", count);
-  if (archive.has("particles/angle_ends")) {
-    share.angle_ends = read_ends<AngleEnd>(archive, "particles/angle", count);
-  }
+  ColumnSet stored;
+  ParticleColumns::for_each(
+      [&](auto column, std::size_t k) { stored[k] = archive.has(particle_array(column.name)); });
+  for_each_column(stored, read_column);
+  for (const BondedKind& kind : bonded_kinds)
+    share.groups[kind] = read_groups(archive, kind, count);
   if (archive.has("bodies/mass")) share.bodies = read_bodies(archive);
   return share;
 }

@@ -29,8 +29,8 @@ class ParticleWriter {
  public:
   ParticleWriter(ArchiveWriter& archive, const ParticleCounts& counts);
 
-  /// The particles are in id order across the ranks, and the ends of bonds and angles in order of
-  /// their particle. The bodies come in one of the calls, on every rank.
+  /// The particles are in id order across the ranks, and their groups in the same order.
+  /// The bodies come in one of the calls, on every rank.
   void append(const LocalSnapshot& share);
   void finish();
 
@@ -40,7 +40,7 @@ class ParticleWriter {
   ArchiveWriter& archive_;
   ParticleCounts counts_;
   ParticleCounts taken_;
-  /// The particles' columns, and then the counts and the ends of bonds and of angles.
+  /// The particles' columns, and then the counts and the members of each bonded kind.
   std::vector<ArchiveArray> arrays_;
 };
 

@@ -40,6 +40,8 @@ template <class T>
 hid_t type_of() {
   if constexpr (std::is_same_v<T, double>)
     return H5T_IEEE_F64LE;
+  else if constexpr (std::is_same_v<T, float>)
+    return H5T_IEEE_F32LE;
   else if constexpr (std::is_same_v<T, std::uint8_t>)
     return H5T_STD_U8LE;
   else if constexpr (std::is_same_v<T, std::int32_t>)

@@ -95,7 +95,7 @@ bool fits(const Layout& layout, const Lines& row, const Header& header) {
   return (row.size() == layout.count || has_flags) &&
          header.atom_types.find(row.word(layout.type)) &&
          (!layout.molecule || to_integer(row.word(*layout.molecule))) &&
-         !(layout.charge && !layout.molecule && header.bond_count + header.angle_count > 0);
+         !(layout.charge && !layout.molecule && std::ranges::max(header.group_counts) > 0);
 }
 
 std::string list_of(const Candidates& candidates) {
@@ -116,7 +116,7 @@ const Layout& infer(const Lines& heading, const Header& header, Candidates candi
           "\"{}\" fits no atom style that this version reads, given its {} columns, the header's "
           "{} atom types and {} bonds, and the rows above. Convert the file to one of these, whose "
           "columns 3 integer image flags may follow:{}",
-          row.phrase(), row.size(), header.atom_types.count, header.bond_count,
+          row.phrase(), row.size(), header.atom_types.count, header.group_counts[bond_kind],
           list_of(candidates)));
     }
     std::erase_if(candidates, misfits);

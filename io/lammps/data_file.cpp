@@ -63,8 +63,7 @@ void join(const LammpsSource& source, std::vector<Atom>& atoms, const std::vecto
 std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int count) {
   std::vector<Row<Atom>> atoms;
   std::vector<Row<Double3>> velocities;
-  std::vector<Row<HalfBond>> ends;
-  std::vector<Row<AngleEnd>> corners;
+  PerKind<std::vector<Row<GroupMember>>> members;
   const auto keep = [&](auto& rows, ParticleId id, std::int64_t line, const auto& value) {
     if (owner_of(id, count) == index) rows.push_back({id, line, value});
   };
@@ -73,20 +72,12 @@ std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int co
                [&](ParticleId id, const Double3& velocity, std::int64_t line) {
                  keep(velocities, id, line, velocity);
                },
-               [&](const HalfBond& end, std::int64_t line) {
-                 keep(ends, end.particle, line, end);
-                 keep(ends, end.partner, line, HalfBond{end.partner, end.particle, end.type});
-               },
-               [&](const AngleEnd& vertex, std::int64_t line) {
-                 const auto& [middle, low, high, type, is_vertex] = vertex;
-                 keep(corners, middle, line, vertex);
-                 keep(corners, low, line, AngleEnd{low, middle, high, type, 0});
-                 keep(corners, high, line, AngleEnd{high, middle, low, type, 0});
+               [&](const BondedKind& kind, const BondedGroup& group, std::int64_t line) {
+                 for (int k = 0; k < kind.size; ++k)
+                   keep(members[kind], group.particles[k], line, member_of(kind, group, k));
                }});
   sort_and_check_unique(source, atoms, "Atoms");
   sort_and_check_unique(source, velocities, "Velocities");
-  std::sort(ends.begin(), ends.end());
-  std::sort(corners.begin(), corners.end());
 
   Share share;
   share.atoms.reserve(atoms.size());
@@ -94,21 +85,21 @@ std::pair<Share, Header> read_rows(const LammpsSource& source, int index, int co
   atoms = decltype(atoms){};
   join(source, share.atoms, velocities,
        [](Atom& atom, const Double3& velocity) { atom.velocity = velocity; });
-  share.half_bonds.reserve(ends.size());
-  join(source, share.atoms, ends,
-       [&](Atom& /*atom*/, const HalfBond& end) { share.half_bonds.push_back(end); });
-  share.angle_ends.reserve(corners.size());
-  join(source, share.atoms, corners,
-       [&](Atom& /*atom*/, const AngleEnd& end) { share.angle_ends.push_back(end); });
+  for (const BondedKind& kind : bonded_kinds) {
+    std::sort(members[kind].begin(), members[kind].end());
+    share.groups[kind].reserve(members[kind].size());
+    join(source, share.atoms, members[kind],
+         [&](Atom& /*atom*/, const GroupMember& member) { share.groups[kind].push_back(member); });
+  }
   return {std::move(share), contents.header};
 }
 
-/// Throws unless the ids, molecules, bonds and angles of all copies can be counted.
+/// Throws unless the ids, molecules and bonded groups of all copies can be counted.
 void check_copies(const LammpsSource& source, const Summary& file, std::int64_t largest_molecule) {
   const Int3& copies = source.replicate;
-  const std::int64_t most =
-      max_particle_id / std::max({file.largest_id, file.atom_count, file.bond_count,
-                                  file.angle_count, largest_molecule, std::int64_t{1}});
+  const std::int64_t most = max_particle_id / std::max({file.largest_id, file.atom_count,
+                                                        std::ranges::max(file.group_counts),
+                                                        largest_molecule, std::int64_t{1}});
   if (std::min({copies.x, copies.y, copies.z}) >= 1 && copies.x <= most / copies.y / copies.z)
     return;
   throw InputError(
@@ -121,8 +112,7 @@ void check_copies(const LammpsSource& source, const Summary& file, std::int64_t 
 Summary summarize(const LammpsSource& source) {
   Summary summary;
   std::set<int> atom_types;
-  std::set<int> bond_types;
-  std::set<int> angle_types;
+  PerKind<std::set<int>> group_types;
   std::int64_t largest_molecule = 0;
   std::map<std::int64_t, Composition> molecules;
   const Contents contents = read_sections(
@@ -138,26 +128,22 @@ Summary summarize(const LammpsSource& source) {
                  summary.largest_speed =
                      std::max(summary.largest_speed, std::sqrt(dot(velocity, velocity)));
                },
-               [&](const HalfBond& end, std::int64_t /*line*/) {
-                 bond_types.insert(static_cast<int>(end.type));
-               },
-               [&](const AngleEnd& end, std::int64_t /*line*/) {
-                 angle_types.insert(static_cast<int>(end.type));
+               [&](const BondedKind& kind, const BondedGroup& group, std::int64_t /*line*/) {
+                 group_types[kind].insert(group.type);
                }});
   summary.origin = contents.header.origin;
   summary.tile_size = contents.header.size;
   summary.size = contents.header.size * source.replicate.as<double>();
   summary.atom_count = contents.header.atom_count;
-  summary.bond_count = contents.header.bond_count;
-  summary.angle_count = contents.header.angle_count;
+  summary.group_counts = contents.header.group_counts;
   check_copies(source, summary, largest_molecule);
-  for (std::int64_t* number :
-       {&summary.atom_count, &summary.bond_count, &summary.angle_count, &summary.largest_id}) {
-    *number *= product(source.replicate);
-  }
+  summary.atom_count *= product(source.replicate);
+  summary.largest_id *= product(source.replicate);
   summary.atom_types.assign(atom_types.begin(), atom_types.end());
-  summary.bond_types.assign(bond_types.begin(), bond_types.end());
-  summary.angle_types.assign(angle_types.begin(), angle_types.end());
+  for (const BondedKind& kind : bonded_kinds) {
+    summary.group_counts[kind] *= product(source.replicate);
+    summary.group_types[kind].assign(group_types[kind].begin(), group_types[kind].end());
+  }
   for (const int type : atom_types) {
     const auto mass = contents.masses.find(type);
     summary.masses.push_back(mass == contents.masses.end() ? std::nullopt
@@ -174,9 +160,9 @@ Summary summarize(const LammpsSource& source) {
 
 void check_ids(const LammpsSource& source, const Summary& summary, int index, int count,
                std::int64_t rows_at_once) {
-  const std::int64_t rows =
-      (2 * (summary.atom_count + summary.bond_count) + 3 * summary.angle_count) /
-      product(source.replicate);
+  std::int64_t rows = 2 * summary.atom_count;
+  for (const BondedKind& kind : bonded_kinds) rows += kind.size * summary.group_counts[kind];
+  rows /= product(source.replicate);
   const auto passes = static_cast<int>(rows / count / rows_at_once + 1);
   for (int pass = 0; pass < passes; ++pass)
     read_rows(source, index * passes + pass, count * passes);
@@ -186,9 +172,9 @@ Share read_share(const LammpsSource& source, const Summary& summary, int index, 
                  Vec3<bool> periodic) {
   const std::int64_t copies = product(source.replicate);
   auto [share, header] = copies == 1 ? read_rows(source, index, count) : read_rows(source, 0, 1);
+  for (std::int64_t& groups : header.group_counts) groups *= copies;
   if (header.atom_count * copies != summary.atom_count ||
-      header.bond_count * copies != summary.bond_count ||
-      header.angle_count * copies != summary.angle_count) {
+      header.group_counts != summary.group_counts) {
     throw InputError(fmt::format("{}: the file changed while it was read", source.file.string()));
   }
   if (copies == 1) return std::move(share);

@@ -22,15 +22,13 @@ struct Summary {
   Double3 size{};
   Double3 tile_size{};  ///< Before replication.
   std::int64_t atom_count = 0;
-  std::int64_t bond_count = 0;
-  std::int64_t angle_count = 0;
+  PerKind<std::int64_t> group_counts{};
   ParticleId largest_id = 0;
   bool has_velocities = false;
   bool has_image_flags = false;  ///< Whether any is not 0.
   double largest_speed = 0;
-  std::vector<int> atom_types;  ///< Those in use, ascending; they count from 1.
-  std::vector<int> bond_types;  ///< Likewise.
-  std::vector<int> angle_types;
+  std::vector<int> atom_types;                ///< Those in use, ascending; they count from 1.
+  PerKind<std::vector<int>> group_types;      ///< Those in use, ascending.
   std::vector<std::optional<double>> masses;  ///< One for each of `atom_types`.
 
   /// With `rigid`, those that occur among the bodies. A free atom counts as a body of its own.
@@ -51,8 +49,7 @@ struct Atom {
 
 struct Share {
   std::vector<Atom> atoms;
-  std::vector<HalfBond> half_bonds;  ///< All ends at `atoms`, with the file's bond type numbers.
-  std::vector<AngleEnd> angle_ends;  ///< Likewise.
+  BondedGroups groups;  ///< Those of `atoms`, with the file's type numbers.
 };
 
 /// Reads the whole file once, in memory that grows only with its rigid molecules. Throws

@@ -93,18 +93,20 @@ void check_no_tilt(const HeaderLine& line) {
 bool read_line(const HeaderLine& line, Header& header) {
   constexpr std::int64_t max_types = std::numeric_limits<int>::max();
   const std::string& keyword = line.keyword;
+  for (const BondedKind& kind : bonded_kinds) {
+    if (keyword == kind.plural) {
+      header.group_counts[kind] = line.count();
+      return true;
+    }
+    if (keyword == fmt::format("{} types", kind.name)) {
+      header.group_types[kind].count = line.count(max_types);
+      return true;
+    }
+  }
   if (keyword == "atoms") {
     header.atom_count = line.count();
-  } else if (keyword == "bonds") {
-    header.bond_count = line.count();
-  } else if (keyword == "angles") {
-    header.angle_count = line.count();
-  } else if (keyword == "angle types") {
-    header.angle_types.count = line.count(max_types);
   } else if (keyword == "atom types") {
     header.atom_types.count = line.count(max_types);
-  } else if (keyword == "bond types") {
-    header.bond_types.count = line.count(max_types);
   } else if (const auto bound = std::ranges::find(bounds, keyword); bound != bounds.end()) {
     const auto axis = static_cast<int>(bound - bounds.begin());
     read_bounds(line, header.origin[axis], header.size[axis]);
@@ -156,17 +158,19 @@ std::string unsupported_problem(std::string_view things) {
 
 Header read_header(Lines& lines) {
   Header header;
+  std::vector<std::string> usual{"atoms", "atom types", "xlo xhi", "ylo yhi", "zlo zhi"};
+  for (const BondedKind& kind : bonded_kinds) {
+    header.group_types[kind].name = kind.name;
+    usual.insert(usual.end(), {kind.plural, fmt::format("{} types", kind.name)});
+  }
   std::set<std::string> seen;
   for (; !lines.at_end(); lines.advance()) {
     const HeaderLine line(lines);
     if (line.numbers == 0 && seen.empty()) continue;  // More of the title.
     if (line.numbers == 0) break;
     if (!read_line(line, header)) {
-      const auto advice =
-          did_you_mean(line.keyword, {"atoms", "bonds", "angles", "atom types", "bond types",
-                                      "angle types", "xlo xhi", "ylo yhi", "zlo zhi"});
       throw lines.error(fmt::format("\"{}\" is not a header line of a LAMMPS data file{}",
-                                    lines.phrase(), advice));
+                                    lines.phrase(), did_you_mean(line.keyword, usual)));
     }
     if (!seen.insert(line.keyword).second) {
       throw lines.error(fmt::format("the header gives \"{}\" twice", line.keyword));

@@ -8,11 +8,12 @@
 #include <string_view>
 
 #include "io/lammps/lines.hpp"
+#include "seston/bonded_groups.hpp"
 #include "seston/vec3.hpp"
 
 namespace seston::lammps {
 
-/// The types of atoms, of bonds or of angles.
+/// The types of atoms, or of one bonded kind.
 struct Types {
   std::string_view name;
   std::int64_t count = 0;
@@ -27,11 +28,9 @@ struct Types {
 
 struct Header {
   std::int64_t atom_count = 0;
-  std::int64_t bond_count = 0;
-  std::int64_t angle_count = 0;
+  PerKind<std::int64_t> group_counts{};
   Types atom_types{"atom"};
-  Types bond_types{"bond"};
-  Types angle_types{"angle"};
+  PerKind<Types> group_types{};
   Double3 origin{};
   Double3 size{};
 };

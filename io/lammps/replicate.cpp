@@ -22,44 +22,30 @@ class Tile {
  public:
   Tile(Share system, const MoleculeBox& box, bool is_rigid)
       : system_(std::move(system)), box_(box) {
-    partners_.reserve(system_.half_bonds.size());
-    first_ends_.reserve(atoms().size() + 1);
-    for (const Atom& atom : atoms()) {
-      first_ends_.push_back(partners_.size());
-      while (partners_.size() < ends().size() && ends()[partners_.size()].particle == atom.id) {
-        partners_.push_back(index_of(ends()[partners_.size()].partner));
-      }
-    }
-    first_ends_.push_back(partners_.size());
     std::vector<Atom> given = is_rigid ? atoms() : std::vector<Atom>{};
     mend_images();
     gather_molecules(given);
   }
 
   const std::vector<Atom>& atoms() const { return system_.atoms; }
-  const std::vector<HalfBond>& ends() const { return system_.half_bonds; }
 
-  /// Calls `action(end, partner's index, image)` for an atom's bonds, with the image flags that
-  /// would put the partner nearest to it.
-  void for_each_bond(std::size_t atom, auto action) const {
-    for (std::size_t end = first_ends_[atom]; end < first_ends_[atom + 1]; ++end) {
-      action(ends()[end], partners_[end], nearest_image(atom, partners_[end]));
-    }
+  std::span<const GroupMember> groups_of(const BondedKind& kind, std::size_t atom) const {
+    return std::ranges::equal_range(system_.groups[kind], atoms()[atom].id, {},
+                                    &GroupMember::particle);
   }
 
-  std::span<const AngleEnd> angle_ends(ParticleId id) const {
-    const std::vector<AngleEnd>& all = system_.angle_ends;
-    return {std::ranges::lower_bound(all, id, {}, &AngleEnd::particle),
-            std::ranges::upper_bound(all, id, {}, &AngleEnd::particle)};
-  }
-
-  /// The copy whose atom `to` is nearest to the atom `from` of copy zero. Only a link that closes
-  /// a loop through the periodic boundary, or joins two molecules across it, leads to another.
-  Long3 shift(std::size_t from, std::size_t to) const {
-    return nearest_image(from, to).as<std::int64_t>() - atoms()[to].image.as<std::int64_t>();
+  /// The copy whose atom `to_id` is nearest to the atom `from_id` of copy zero. Only a link that
+  /// closes a loop through the periodic boundary, or joins two molecules across it, leads to
+  /// another.
+  Long3 shift(ParticleId from_id, ParticleId to_id) const {
+    const std::size_t to = index_of(to_id);
+    return nearest_image(index_of(from_id), to).as<std::int64_t>() -
+           atoms()[to].image.as<std::int64_t>();
   }
 
   std::size_t index_of(ParticleId id) const {
+    if (atoms().back().id == std::ssize(atoms())) return id - 1;  // no id is missing
+
     return std::ranges::lower_bound(atoms(), id, {}, &Atom::id) - atoms().begin();
   }
 
@@ -88,20 +74,19 @@ class Tile {
       for (pending = {root}; !pending.empty();) {
         const std::size_t atom = pending.back();
         pending.pop_back();
-        for_each_bond(atom, [&](const HalfBond& /*end*/, std::size_t partner, const Int3& image) {
-          if (is_reached[partner]) return;
+        for (const GroupMember& bond : groups_of(bond_kind, atom)) {
+          const std::size_t partner = index_of(bond.partner());
+          if (is_reached[partner]) continue;
           is_reached[partner] = true;
-          system_.atoms[partner].image = image;
+          system_.atoms[partner].image = nearest_image(atom, partner);
           pending.push_back(partner);
-        });
+        }
       }
     }
   }
 
   Share system_;
   MoleculeBox box_;
-  std::vector<std::size_t> first_ends_;  ///< For each atom, and one past the last.
-  std::vector<std::size_t> partners_;    ///< For each bond end, an index of an atom.
 };
 
 }  // namespace
@@ -144,20 +129,18 @@ Share replicate(Share system, const MoleculeBox& box, const LammpsSource& source
     }
     share.atoms.push_back(atom);
 
-    tile.for_each_bond(
-        original, [&](const HalfBond& end, std::size_t partner, const Int3& /*image*/) {
-          share.half_bonds.push_back(
-              {atom.id, id_of(end.partner, copy + tile.shift(original, partner)), end.type});
-        });
-    // Both arms of an angle are measured from its vertex.
-    for (AngleEnd end : tile.angle_ends(tile.atoms()[original].id)) {
-      const std::size_t vertex = end.is_vertex != 0 ? original : tile.index_of(end.first);
-      const Long3 vertex_copy = copy - tile.shift(vertex, original);
-      for (ParticleId* id : {&end.particle, &end.first, &end.second}) {
-        *id = id_of(*id, vertex_copy + tile.shift(vertex, tile.index_of(*id)));
+    for (const BondedKind& kind : bonded_kinds) {
+      for (const GroupMember& member : tile.groups_of(kind, original)) {
+        // Each particle of a group is taken from the copy that is nearest to the particle before.
+        BondedGroup group = member.group();
+        const auto ids = group.particles;
+        Long3 from = member.slot == 0 ? copy : copy + tile.shift(member.particle, ids[0]);
+        for (int k = 0; k < kind.size; ++k) {
+          if (k > 0) from += tile.shift(ids[k - 1], ids[k]);
+          group.particles[k] = id_of(ids[k], from);
+        }
+        share.groups[kind].push_back(member_of(kind, group, member.slot));
       }
-      if (end.is_vertex != 0 && end.first > end.second) std::swap(end.first, end.second);
-      share.angle_ends.push_back(end);
     }
   }
   return share;

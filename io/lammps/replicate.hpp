@@ -1,4 +1,4 @@
-// Tiles a periodic system, and joins its bonds and angles across the seams.
+// Tiles a periodic system, and joins its bonded groups across the seams.
 #pragma once
 
 #include "io/lammps/whole_molecule.hpp"
@@ -6,7 +6,7 @@
 namespace seston::lammps {
 
 /// Share `index` of `count` of the tiling that `source` asks for. `system` is the whole
-/// system in `box`, whose atoms and ends are sorted by id.
+/// system in `box`, whose atoms and groups are sorted by id.
 Share replicate(Share system, const MoleculeBox& box, const LammpsSource& source, int index,
                 int count);
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <set>
 
@@ -16,6 +17,10 @@ namespace {
 /// In box edges. It keeps the sum of a flag, a position's offset and a bond's shift in 32 bits.
 constexpr int farthest_image = 1 << 28;
 
+std::string heading_of(const BondedKind& kind) {
+  return char(std::toupper(kind.plural[0])) + std::string(kind.plural + 1);
+}
+
 class SectionReader {
  public:
   SectionReader(const LammpsSource& source, const RowHandlers& handlers)
@@ -24,8 +29,8 @@ class SectionReader {
   Contents read() {
     while (!lines_.at_end()) read_section();
     require("Atoms", header_.atom_count);
-    require("Bonds", header_.bond_count);
-    require("Angles", header_.angle_count);
+    for (const BondedKind& kind : bonded_kinds)
+      require(heading_of(kind), header_.group_counts[kind]);
     return contents_;
   }
 
@@ -34,6 +39,16 @@ class SectionReader {
     const std::string name = lower_case(lines_.phrase());
     if (!seen_.insert(name).second) {
       throw lines_.error(fmt::format("this is the second {} section", lines_.phrase()));
+    }
+    std::vector<std::string> usual{"Atoms", "Velocities", "Masses"};
+    for (const BondedKind& kind : bonded_kinds) {
+      Types& types = header_.group_types[kind];
+      if (name == kind.plural)
+        return read_rows(header_.group_counts[kind], kind.plural, [&] { read_group(kind); });
+      if (name == fmt::format("{} type labels", kind.name))
+        return read_rows(types.count, fmt::format("{} types", kind.name),
+                         [&] { read_label(types); });
+      usual.push_back(heading_of(kind));
     }
     if (name == "atoms") {
       const Layout layout = choose_layout(lines_, header_, source_.atom_style);
@@ -45,33 +60,24 @@ class SectionReader {
       read_rows(header_.atom_count, "atoms", [&] { read_atom(layout); });
     } else if (name == "velocities") {
       read_rows(header_.atom_count, "atoms", [&] { read_velocity(); });
-    } else if (name == "bonds") {
-      read_rows(header_.bond_count, "bonds", [&] { read_bond(); });
-    } else if (name == "angles") {
-      read_rows(header_.angle_count, "angles", [&] { read_angle(); });
     } else if (name == "masses") {
       read_rows(header_.atom_types.count, "atom types", [&] { read_mass(); });
     } else if (name == "atom type labels") {
       read_rows(header_.atom_types.count, "atom types", [&] { read_label(header_.atom_types); });
-    } else if (name == "bond type labels") {
-      read_rows(header_.bond_types.count, "bond types", [&] { read_label(header_.bond_types); });
-    } else if (name == "angle type labels") {
-      read_rows(header_.angle_types.count, "angle types", [&] { read_label(header_.angle_types); });
     } else if (name.ends_with(" coeffs")) {
       contents_.notes.push_back(fmt::format("{}:{}: {} is not used; potentials come from the case",
                                             source_.file.string(), lines_.number(),
                                             lines_.phrase()));
       for_each_row([] {});
     } else if (name.ends_with(" type labels")) {
-      for_each_row([] {});  // They name dihedrals and the like, of which the file has none.
+      for_each_row([] {});  // They name impropers and the like, of which the file has none.
     } else if (is_unsupported(name)) {
       for_each_row([&] { throw lines_.error(unsupported_problem(name)); });
     } else {
       throw lines_.error(
           fmt::format("\"{}\" is not a section that this version reads{}; "
                       "delete it if the run does not need it",
-                      lines_.phrase(),
-                      did_you_mean(name, {"Atoms", "Velocities", "Bonds", "Angles", "Masses"})));
+                      lines_.phrase(), did_you_mean(name, usual)));
     }
   }
 
@@ -165,24 +171,20 @@ class SectionReader {
     handlers_.velocity(id, lines_.vector(1, "a velocity"), lines_.number());
   }
 
-  void read_bond() const {
-    expect_columns(4, "id type atom atom");
-    const HalfBond end{id_in(2), id_in(3), header_.bond_types.read(lines_, 1)};
-    if (end.particle == end.partner) {
-      throw lines_.error(fmt::format("this bond joins atom {} to itself", end.particle));
+  void read_group(const BondedKind& kind) const {
+    std::string columns = "id type";
+    for (int k = 0; k < kind.size; ++k)
+      columns += kind == angle_kind && k == 1 ? " vertex" : " atom";
+    expect_columns(2 + kind.size, columns);
+    BondedGroup group{.type = header_.group_types[kind].read(lines_, 1)};
+    for (int k = 0; k < kind.size; ++k) {
+      const ParticleId id = group.particles[k] = id_in(2 + k);
+      if (std::count(group.particles.begin(), group.particles.end(), id) == 1) continue;
+      throw lines_.error(kind == bond_kind
+                             ? fmt::format("this bond joins atom {} to itself", id)
+                             : fmt::format("this {} has atom {} twice", kind.name, id));
     }
-    handlers_.bond(end, lines_.number());
-  }
-
-  void read_angle() const {
-    expect_columns(5, "id type atom vertex atom");
-    const auto [low, high] = std::minmax({id_in(2), id_in(4)});
-    const AngleEnd vertex{id_in(3), low, high, header_.angle_types.read(lines_, 1), 1};
-    if (low == high || vertex.particle == low || vertex.particle == high) {
-      throw lines_.error(
-          fmt::format("this angle has atom {} twice", low == high ? low : vertex.particle));
-    }
-    handlers_.angle(vertex, lines_.number());
+    handlers_.group(kind, group, lines_.number());
   }
 
   void read_mass() {

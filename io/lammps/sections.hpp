@@ -16,11 +16,10 @@ namespace seston::lammps {
 struct RowHandlers {
   std::function<void(const Atom&, std::int64_t)> atom;
   std::function<void(ParticleId, const Double3&, std::int64_t)> velocity;
-  std::function<void(const HalfBond&, std::int64_t)> bond;   ///< Called for one of the two ends.
-  std::function<void(const AngleEnd&, std::int64_t)> angle;  ///< Called for the vertex.
+  std::function<void(const BondedKind&, const BondedGroup&, std::int64_t)> group;
 };
 
-/// All but the rows of atoms, velocities, bonds and angles.
+/// All but the rows of atoms, velocities and bonded groups.
 struct Contents {
   Header header;
   std::map<int, double> masses;

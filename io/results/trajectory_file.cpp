@@ -68,9 +68,9 @@ void write_identities(File& file, const TrajectoryHeader& header, const LocalSna
 void write_bonds(File& file, const TrajectoryHeader& header, const LocalSnapshot& share) {
   std::vector<ParticleId> pairs;
   std::vector<std::int32_t> types;
-  for (const HalfBond& end : share.half_bonds) {
-    if (end.particle > end.partner) continue;
-    pairs.insert(pairs.end(), {end.particle, end.partner});
+  for (const GroupMember& end : share.groups[bond_kind]) {
+    if (end.particle > end.partner()) continue;
+    pairs.insert(pairs.end(), {end.particle, end.partner()});
     types.push_back(static_cast<std::int32_t>(end.type));
   }
   if (file.ranks().sum(types.size()) == 0) return;

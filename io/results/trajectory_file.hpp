@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/results/series_file.hpp"
+#include "seston/case.hpp"
 #include "seston/observables.hpp"
 
 namespace seston {

@@ -146,7 +146,7 @@ struct RecordPeculiarMomentum {
 
   SESTON_HD void operator()(Index i) const {
     if (!bodies.particles().is_rigid(i)) return;
-    const Index b = bodies.particles().directors[i].body - 1;
+    const Index b = bodies.particles().body_of(i) - 1;
     const BodyState& body = bodies.states[b];
     const BodyParams& rule = bodies.rules[b];
     const TypeParams& type = bodies.motion.types[bodies.particles().compact_positions[i].type];

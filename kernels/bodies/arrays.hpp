@@ -58,14 +58,12 @@ struct BodyArrays {
   float scale;  ///< Of the sums.
 
   SESTON_HD const ParticleArrays& particles() const { return motion.forces.particles; }
-  SESTON_HD const BodyParams& params_of(Index i) const {
-    return rules[particles().directors[i].body - 1];
-  }
+  SESTON_HD const BodyParams& params_of(Index i) const { return rules[particles().body_of(i) - 1]; }
 
   SESTON_HD Bead bead(Index i) const {
-    const Director director = particles().directors[i];
-    const Pose& pose = poses[director.body - 1];
-    const Double3 arm = rotate(pose.orientation, director.vector.as<double>());
+    const Pose& pose = poses[particles().body_of(i) - 1];
+    const Double3 arm =
+        rotate(pose.orientation, particles().column<DirectorColumn>()[i].as<double>());
     return {pose, arm, pose.position + motion.forces.space.ticks(arm)};
   }
 
@@ -80,11 +78,11 @@ struct BodyArrays {
 /// Free particles come first, in bucket 0.
 struct BodyKeys {
   static constexpr bool are_shared = true;
-  const Director* directors;
+  const std::int32_t* body_of;
 
   template <class Visit>
   SESTON_HD void operator()(Index i, const Visit& visit) const {
-    visit(directors[i].body);
+    visit(body_of[i]);
   }
 };
 
@@ -98,7 +96,7 @@ struct SumBeadImpulses {
   Index particle_count;
 
   SESTON_HD void operator()(Index item) const {
-    const Director* const directors = bodies.particles().directors;
+    const std::int32_t* const body_of = bodies.particles().column<BodyColumn>();
     const Index first = beads.first[1] + item * run;
     const Index end = std::min(first + run, particle_count);
     std::array<std::int64_t, TermCount> sums{};
@@ -106,8 +104,8 @@ struct SumBeadImpulses {
       const Index i = beads.items[k];
       const BeadImpulse share = bodies.shares[i];
       if (share.damping != 0 || share.impulse != Float3{}) add(sums, i, share);
-      const Index body = directors[i].body - 1;
-      if (k + 1 < end && directors[beads.items[k + 1]].body == directors[i].body) continue;
+      const Index body = body_of[i] - 1;
+      if (k + 1 < end && body_of[beads.items[k + 1]] == body_of[i]) continue;
       SESTON_UNROLL
       for (int n = 0; n < TermCount; ++n) {
         if (sums[n] != 0)

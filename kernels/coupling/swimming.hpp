@@ -40,7 +40,8 @@ struct Swim {
       Float3 turn = byte_sum_vector(random(particle.id)) * rule.turning;
       if (fluid.nodes != nullptr) turn += curl(particle.position) * 0.5F;
       if (push.time > 1) turn = {};  // the first push is for earlier kicks too
-      heading = particles.directors[i].vector = turned(particles.directors[i].vector, turn);
+      Float3& director = particles.column<DirectorColumn>()[i];
+      heading = director = turned(director, turn);
     }
     if (fluid.nodes == nullptr) return;
     const Spot tail = spot(particle.position, heading * float(-rule.dipole_length));

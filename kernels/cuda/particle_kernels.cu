@@ -9,8 +9,8 @@ namespace seston::cuda {
 
 SESTON_FOR_EACH(ImportStates);
 SESTON_FOR_EACH(HoldVelocities);
-SESTON_FOR_EACH(CountHalfBonds);
-SESTON_FOR_EACH(ExportHalfBonds);
+SESTON_FOR_EACH(CountBondWords);
+SESTON_FOR_EACH(ExportBondWords);
 SESTON_BUCKET_KEYS(OwnCellKeys);
 SESTON_BUCKET_KEYS(GhostCellKeys);
 SESTON_FOR_EACH(ReorderParticles);

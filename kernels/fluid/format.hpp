@@ -6,7 +6,7 @@
 
 #include "kernels/fluid/half.hpp"
 #include "kernels/fluid/moments.hpp"
-#include "seston/case.hpp"
+#include "seston/state.hpp"
 
 namespace seston {
 

@@ -47,10 +47,11 @@ struct Angles {
     const Span links = particles.bonds[i];
     for (Index k = links.first; k < links.first + links.count; ++k) {
       const BondWord first = particles.partner_indices[k];
-      if (!first.is_angle()) continue;
-      const Index second = particles.partner_indices[++k].other;
+      if (first.is_bond()) continue;
+      const BondWord later = particles.partner_indices[++k];
+      const Index second = later.other;
       if (particles.share_a_body(i, first.other) && particles.share_a_body(i, second)) continue;
-      Corner corner{first.is_vertex()};
+      Corner corner{later.slot() == 1};
       corner.arms = corner.is_vertex ? std::array{arm(first.other, i), arm(second, i)}
                                      : std::array{arm(i, first.other), arm(second, first.other)};
       const double lengths = sqrt(squared(corner.arms[0]) * squared(corner.arms[1]));
@@ -58,7 +59,7 @@ struct Angles {
       const double cosine = dot(corner.arms[0], corner.arms[1]) / lengths;
       const double sine = sqrt(squared(cross(corner.arms[0], corner.arms[1]))) / lengths;
       const Bending bending =
-          dispatch(rules[first.angle_type()], [&](const auto& rule) { return rule(sine, cosine); });
+          dispatch(rules[first.type()], [&](const auto& rule) { return rule(sine, cosine); });
       SESTON_UNROLL
       for (int end = 0; end < 2; ++end) {
         const Double3& own = corner.arms[end];

@@ -74,7 +74,7 @@ struct ExternalForceTerms {
   SESTON_HD Double3 thrust(Index i) const {
     if (swimmers == nullptr) return {};
     const ParticleArrays& particles = motion.forces.particles;
-    return particles.directors[i].vector.as<double>() *
+    return particles.column<DirectorColumn>()[i].as<double>() *
            swimmers[particles.compact_positions[i].type].thrust;
   }
 
@@ -194,7 +194,7 @@ struct ExternalVirial {
     if (spheres.shell_of(particles, i) == nullptr) spheres.touch_particle(motion, i, add_contact);
     if (fields.angles.rules != nullptr) add_each(sums, fields.angles.virial(motion.forces, i));
     if (fields.swimmers == nullptr) return sums;
-    const Double3 heading = particles.directors[i].vector.as<double>();
+    const Double3 heading = particles.column<DirectorColumn>()[i].as<double>();
     add_each(sums,
              outer(heading * fields.swimmers[particles.compact_positions[i].type].dipole_length,
                    fields.thrust(i)));

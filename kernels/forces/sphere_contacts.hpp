@@ -90,7 +90,7 @@ struct Spheres {
   /// The rule of the sphere that a particle is a bead of, or null.
   SESTON_HD const BodyParams* shell_of(const ParticleArrays& particles, Index i) const {
     if (rules == nullptr || !particles.is_rigid(i)) return nullptr;
-    const BodyParams* const rule = rules + (particles.directors[i].body - 1);
+    const BodyParams* const rule = rules + (particles.body_of(i) - 1);
     return rule->is_shell ? rule : nullptr;
   }
 

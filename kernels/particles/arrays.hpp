@@ -45,28 +45,40 @@ struct StencilMask {
   Index wall = 0;
 };
 
-/// The other end of a bond: by id in the state, and by place in the lists made from it. A
-/// particle's bonds are followed by two such words for each angle that it is a corner of.
+/// One other particle of a bonded group: its id in `partner_ids`, and its index in
+/// `partner_indices`. A particle's words are a word for each bond, and then a word for each of
+/// GroupMember::others of each larger group. A group's first word has its type, and the later
+/// ones have its kind and the particle's slot.
 struct BondWord {
-  static constexpr std::uint64_t angle_flag = 1 << 15;
+  static constexpr std::uint64_t first_flag = 0x8000;
+  static constexpr std::uint64_t later_flag = 0xC000;
 
   std::uint64_t other : 48;
-  std::uint64_t type : 16;
+  std::uint64_t code : 16;  ///< For a bond, this is its type.
 
-  static constexpr std::uint64_t angle_code(const AngleEnd& end) {
-    return angle_flag + 2 * end.type + end.is_vertex;
+  /// The word for member.others[n].
+  static BondWord of(const BondedKind& kind, const GroupMember& member, int n) {
+    const std::uint64_t code =
+        n > 0 ? later_flag | kind.index << 2 | member.slot << 1 | (n > member.slot ? 1 : 0)
+        : kind == bond_kind ? member.type
+                            : first_flag | member.type;
+    return {.other = std::uint64_t(member.others[n]), .code = code};
   }
-  SESTON_HD bool is_angle() const { return type >= angle_flag; }
-  SESTON_HD bool is_vertex() const { return type % 2 == 1; }
-  SESTON_HD Index angle_type() const { return (type - angle_flag) / 2; }
-};
-inline constexpr std::size_t max_bond_types = BondWord::angle_flag / 2;  ///< And as many of angles.
 
-/// As in ParticleState.
-struct alignas(16) Director {
-  Float3 vector;
-  std::int32_t body;
+  SESTON_HD bool is_bond() const { return code < first_flag; }
+  SESTON_HD bool is_later() const { return code >= later_flag; }
+  SESTON_HD Index type() const { return code & ~later_flag; }
+  SESTON_HD Index kind() const { return type() >> 2; }
+  SESTON_HD int slot() const { return code >> 1 & 1; }
+  /// Whether, along its group, `other` is next to the previous word's particle. If not, it is next
+  /// to the particle that stores the word.
+  SESTON_HD bool follows_previous() const { return is_later() && (code & 1) != 0; }
 };
+inline constexpr std::size_t max_group_types = 0x4000;  ///< Of each kind.
+static_assert(max_group_size <= 4, "a slot has one bit");
+
+/// For each of ParticleColumns its array, or null if the case has no use for it.
+using ColumnArrays = std::array<void*, ParticleColumns::count>;
 
 /// Stands in the x of a particle that has left for another rank.
 inline constexpr std::int64_t departed = std::numeric_limits<std::int64_t>::min();
@@ -83,40 +95,45 @@ struct ParticleArrays {
   Span* bonds;                              ///< Into the next two.
   BondWord* partner_ids;
   BondWord* partner_indices;
-  Director* directors;       ///< Null without swimmers or rigid bodies.
-  Double3* held_velocities;  ///< Null without substeps.
+  ColumnArrays columns;
 
-  SESTON_HD Director director_of(Index i) const {
-    return directors != nullptr ? directors[i] : Director{};
+  template <class Column>
+  SESTON_HD auto* column(Column /*tag*/ = {}) const {
+    return static_cast<typename Column::Value*>(columns[ParticleColumns::index<Column>]);
   }
-  SESTON_HD bool is_rigid(Index i) const { return director_of(i).body != 0; }
+
+  SESTON_HD std::int32_t body_of(Index i) const {
+    return column<BodyColumn>() != nullptr ? column<BodyColumn>()[i] : 0;
+  }
+  SESTON_HD bool is_rigid(Index i) const { return body_of(i) != 0; }
   SESTON_HD bool share_a_body(Index i, Index j) const {
-    return is_rigid(i) && directors[j].body == directors[i].body;
+    return is_rigid(i) && body_of(j) == body_of(i);
   }
   SESTON_HD bool has_masks() const { return mask.words != nullptr; }
   SESTON_HD StencilMask mask_of(Index i) const { return has_masks() ? mask[i] : StencilMask{}; }
 
-  /// With the position brought inside the box.
+  /// The particle's state, with its position wrapped into the box.
   SESTON_HD ParticleState state(Index i) const {
     const Identity who = identity[i];
     const FixedPosition at = position[i];
-    const Director director = director_of(i);
-    return {who.id,
-            inside_box(at),
-            velocity[i],
-            who.image + crossings(at),
-            static_cast<std::int32_t>(who.type),
-            director.vector,
-            director.body,
-            held_velocities != nullptr ? held_velocities[i] : Double3{}};
+    ParticleState result{.id = who.id,
+                         .position = inside_box(at),
+                         .velocity = velocity[i],
+                         .image = who.image + crossings(at),
+                         .type = static_cast<std::int32_t>(who.type)};
+    ParticleColumns::for_each([&](auto tag, std::size_t) {
+      if (const auto* values = column(tag)) result.*decltype(tag)::member = values[i];
+    });
+    return result;
   }
 
   SESTON_HD void set_state(Index i, const ParticleState& to) const {
     position.set(i, to.position);
     velocity.set(i, to.velocity);
-    identity.set(i, {to.id, to.image, static_cast<Index>(to.type)});
-    if (directors != nullptr) directors[i] = {to.director, to.body};
-    if (held_velocities != nullptr) held_velocities[i] = to.held_velocity;
+    identity.set(i, {.id = to.id, .image = to.image, .type = static_cast<Index>(to.type)});
+    ParticleColumns::for_each([&](auto tag, std::size_t) {
+      if (auto* values = column(tag)) values[i] = to.*decltype(tag)::member;
+    });
   }
 };
 

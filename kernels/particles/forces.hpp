@@ -42,10 +42,10 @@ struct Forces {
 
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_indices[k];
-      if (S == Scope::full && partner.is_angle()) break;
+      if (S == Scope::full && !partner.is_bond()) break;
       if (S == Scope::full && particles.share_a_body(i, partner.other)) continue;
       const Contact contact = touch(own, partner.other, particles.compact_positions[partner.other]);
-      const BondParams& rule = field.bonds[partner.type];
+      const BondParams& rule = field.bonds[partner.code];
       meet(rule, contact, contact.r2 < rule.longest_squared);
     }
     warp.rejoin();

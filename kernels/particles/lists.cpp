@@ -47,7 +47,8 @@ ListCounters ParticleLists::search(ParticleStore& store, const CellGrid& grid,
                    ghost_cells_.view(), store.own_count(), table, groups_.data(),
                    groups_.capacity(), Pool(&counters_.data()->neighbour_groups, groups_a_lease)});
     };
-    store.arrays().directors != nullptr ? find(std::true_type{}) : find(std::false_type{});
+    store.arrays().column<BodyColumn>() != nullptr ? find(std::true_type{})
+                                                   : find(std::false_type{});
     ListCounters counted = counters_.download_one();
     store.set_bond_end_count(counted.half_bonds);
     const std::uint64_t wanted = counted.neighbour_groups;

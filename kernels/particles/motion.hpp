@@ -81,7 +81,8 @@ struct Motion {
     Identity who = forces.particles.identity[i];
     shear.cross_boundary(sides, slide, particle.position, particle.velocity, who.image);
     forces.particles.identity.set(i, who);
-    if (Double3* const held = forces.particles.held_velocities) held[i].x -= sides * shear.velocity;
+    if (Double3* const held = forces.particles.column<HeldVelocityColumn>())
+      held[i].x -= sides * shear.velocity;
   }
 
   SESTON_HD Float3 noise(ParticleId id, float amplitude) const {

@@ -62,7 +62,7 @@ struct NewGhost {
   ParticleId id;
   FixedPosition position;
   Index type;
-  std::int32_t body;
+  std::array<std::byte, ParticleColumns::ghosted_bytes> columns;
 };
 
 struct PackNewGhosts {
@@ -75,8 +75,17 @@ struct PackNewGhosts {
     const Index i = routes.lists.items[k];
     const Identity who = particles.identity[i];
     const FixedPosition shift = routes.box_shift(k).as<std::int64_t>() * box_ticks;
-    buffer[k] = {who.id, ShearStep::slid(particles.position[i] + shift, slide), who.type,
-                 particles.director_of(i).body};
+    buffer[k] = {.id = who.id,
+                 .position = ShearStep::slid(particles.position[i] + shift, slide),
+                 .type = who.type,
+                 .columns = {}};
+    std::byte* next = buffer[k].columns.data();
+    ParticleColumns::for_each([&](auto tag, std::size_t) {
+      const auto* const values = particles.column(tag);
+      if (!decltype(tag)::is_ghosted || values == nullptr) return;
+      memcpy(next, values + i, sizeof(*values));
+      next += sizeof(*values);
+    });
   }
 };
 
@@ -98,8 +107,14 @@ struct UnpackNewGhosts {
   const NewGhost* buffer;
 
   SESTON_HD void operator()(Index k) const {
-    const NewGhost ghost = buffer[k];
-    if (particles.directors != nullptr) particles.directors[first_ghost + k] = {{}, ghost.body};
+    const NewGhost& ghost = buffer[k];
+    const std::byte* next = ghost.columns.data();
+    ParticleColumns::for_each([&](auto tag, std::size_t) {
+      auto* const values = particles.column(tag);
+      if (!decltype(tag)::is_ghosted || values == nullptr) return;
+      memcpy(values + first_ghost + k, next, sizeof(*values));
+      next += sizeof(*values);
+    });
     particles.position.set(first_ghost + k, ghost.position);
     particles.identity.set(first_ghost + k, {ghost.id, {}, ghost.type});
     particles.compact_positions[first_ghost + k] = space.site(ghost.position, ghost.type);

@@ -13,8 +13,7 @@ struct ReorderParticles {
   Space space;
   Striped<FixedPosition> position;
   Striped<Identity> identity;
-  Director* directors;
-  Double3* held_velocities;
+  ColumnArrays columns;
   Span* bonds;  ///< Null without bonds.
   BondWord* partner_ids;
   Pool partners;
@@ -32,8 +31,12 @@ struct ReorderParticles {
     position.set(i, state.position);
     identity.set(i, {state.id, state.image, static_cast<Index>(state.type)});
     from.compact_positions[i] = space.site(state.position, state.type);
-    if (directors != nullptr) directors[i] = {state.director, state.body};
-    if (held_velocities != nullptr) held_velocities[i] = state.held_velocity;
+    ParticleColumns::for_each([&](auto tag, std::size_t k) {
+      using Column = decltype(tag);
+      using Value = typename Column::Value;
+      if (columns[k] != nullptr)
+        static_cast<Value*>(columns[k])[i] = Column::migrates ? state.*Column::member : Value{};
+    });
     if (bonds == nullptr) return;
     const Span old = from.bonds[source];
     const auto first = static_cast<Index>(partners.take(old.count));
@@ -70,28 +73,30 @@ struct HoldVelocities {
   SESTON_HD void operator()(Index i) const { held_velocities[i] = states[i].velocity; }
 };
 
-struct CountHalfBonds {
+struct CountBondWords {
   const Span* bonds;
-  const Index* places;
+  const Index* indices;
   Index* counts;
 
-  SESTON_HD void operator()(Index k) const { counts[k] = bonds[places[k]].count; }
+  SESTON_HD void operator()(Index k) const { counts[k] = bonds[indices[k]].count; }
 };
 
-struct ExportHalfBonds {
+struct OwnedWord {
+  ParticleId particle;
+  BondWord word;
+};
+
+struct ExportBondWords {
   ParticleArrays particles;
-  const Index* places;
+  const Index* indices;
   const Index* running_counts;
-  HalfBond* ends;
+  OwnedWord* words;
 
   SESTON_HD void operator()(Index k) const {
-    const Span bonds = particles.bonds[places[k]];
-    const ParticleId id = particles.identity[places[k]].id;
-    for (Index n = 0; n < bonds.count; ++n) {
-      const BondWord partner = particles.partner_ids[bonds.first + n];
-      ends[running_counts[k] - bonds.count + n] = {id, ParticleId(partner.other),
-                                                   std::int64_t(partner.type)};
-    }
+    const Span bonds = particles.bonds[indices[k]];
+    const ParticleId id = particles.identity[indices[k]].id;
+    for (Index n = 0; n < bonds.count; ++n)
+      words[running_counts[k] - bonds.count + n] = {id, particles.partner_ids[bonds.first + n]};
   }
 };
 

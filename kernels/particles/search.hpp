@@ -33,18 +33,16 @@ struct FindPartners {
 
   SESTON_HD void operator()(Index i) const {
     const Span bonds = particles.bonds[i];
-    Index beside = i;
+    Index place = i;
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_ids[k];
-      Index place = table.find(partner.other, beside);
+      place = table.find(partner.other, partner.follows_previous() ? place : i);
       if (place == IdTable::nowhere) {
         if (compare_and_swap(&counters->partner_missing, 0, 1) == 0)
           counters->missing_id = partner.other;
         place = i;
       }
-      particles.partner_indices[k] = {place, partner.type};
-      // An angle's far end is beside its vertex, which the word before names.
-      beside = partner.is_angle() && !partner.is_vertex() && beside == i ? place : i;
+      particles.partner_indices[k] = {place, partner.code};
     }
   }
 };
@@ -61,13 +59,13 @@ struct CheckBondLengths {
     const Span bonds = particles.bonds[i];
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_indices[k];
-      if (partner.is_angle()) break;
+      if (!partner.is_bond()) break;
       if (particles.share_a_body(i, partner.other)) continue;
       const FixedPosition d =
           nearest_image(particles.position[i] - particles.position[partner.other]);
       const Double3& ticks = space.ticks_per_length;
       const auto r2 = float(squared(Double3{d.x / ticks.x, d.y / ticks.y, d.z / ticks.z}));
-      if (r2 >= rules[partner.type].longest_squared) {
+      if (r2 >= rules[partner.code].longest_squared) {
         flags.raise(FaultKind::broken_bond, r2, particles.identity[i].id,
                     particles.partner_ids[k].other);
       }
@@ -144,9 +142,9 @@ struct FindNeighbours {
   SESTON_HD void search(Index i, const ListEntry& listing, const Visit& visit) const {
     const float reach = sqrt(field.range_squared) + skin;
     // The beads of one body do not interact.
-    const std::int32_t body = HasBodies ? particles.directors[i].body : 0;
+    const std::int32_t body = HasBodies ? particles.column<BodyColumn>()[i] : 0;
     const auto is_near = [&](Index j) {
-      if (body != 0 && particles.directors[j].body == body) return false;
+      if (body != 0 && particles.column<BodyColumn>()[j] == body) return false;
       return squared(space.separation(listing.anchor, particles.compact_positions[j].at)) <
              reach * reach;
     };
@@ -175,8 +173,8 @@ struct FindNeighbours {
     bool replaced = false;
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_indices[k];
-      if (partner.is_angle()) break;
-      replaced |= (partner.other == j) & field.bonds[partner.type].replaces_pair;
+      if (!partner.is_bond()) break;
+      replaced |= (partner.other == j) & field.bonds[partner.code].replaces_pair;
     }
     return replaced;
   }

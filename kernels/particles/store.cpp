@@ -12,7 +12,7 @@ ParticleStore::ParticleStore(Device& device, const Space& space, const LocalSnap
                              const Features& features)
     : space_(space),
       features_(features),
-      half_bond_count_(share.half_bonds.size() + 2 * share.angle_ends.size()),
+
       position_(device),
       velocity_(device),
       identity_(device),
@@ -25,37 +25,17 @@ ParticleStore::ParticleStore(Device& device, const Space& space, const LocalSnap
       spare_bonds_(device),
       partner_ids_(device),
       partner_indices_(device),
-      directors_(device),
-      spare_directors_(device),
-      held_velocities_(device),
-      spare_held_velocities_(device),
+
       cells_(device) {
   const std::vector<ParticleState>& particles = share.particles;
+  for (std::size_t k = 0; k < ParticleColumns::count; ++k) {
+    columns_.emplace_back(device);
+    spare_columns_.emplace_back(device);
+  }
   reserve(particles.size());
   own_count_ = static_cast<Index>(particles.size());
 
-  if (has_bonds()) {
-    std::vector<Span> spans;
-    std::vector<BondWord> partners;
-    spans.reserve(particles.size());
-    partners.reserve(half_bond_count_);
-    const auto add = [&](ParticleId other, std::uint64_t type) {
-      partners.push_back({std::uint64_t(other), type});
-    };
-    auto bond = share.half_bonds.begin();
-    auto angle = share.angle_ends.begin();
-    for (const ParticleState& particle : particles) {
-      const auto first = static_cast<Index>(partners.size());
-      for (; bond != share.half_bonds.end() && bond->particle == particle.id; ++bond)
-        add(bond->partner, bond->type);
-      for (; angle != share.angle_ends.end() && angle->particle == particle.id; ++angle)
-        for (const ParticleId other : {angle->first, angle->second})
-          add(other, BondWord::angle_code(*angle));
-      spans.push_back({first, static_cast<Index>(partners.size()) - first});
-    }
-    bonds_.upload(spans);
-    partner_ids_.upload(partners);
-  }
+  if (has_bonds()) import_groups(share);
 
   Buffer<ParticleState> batch(device);
   for (Index first = 0; first < own_count_; first += particle_batch) {
@@ -65,20 +45,47 @@ ParticleStore::ParticleStore(Device& device, const Space& space, const LocalSnap
   }
 }
 
+void ParticleStore::import_groups(const LocalSnapshot& share) {
+  for (const BondedKind& kind : bonded_kinds)
+    half_bond_count_ += share.groups[kind].size() * (kind.size - 1);
+  std::vector<Span> spans;
+  std::vector<BondWord> words;
+  spans.reserve(share.particles.size());
+  words.reserve(half_bond_count_);
+  PerKind<std::size_t> next{};
+  for (const ParticleState& particle : share.particles) {
+    const auto first = static_cast<Index>(words.size());
+    for (const BondedKind& kind : bonded_kinds) {
+      const std::vector<GroupMember>& members = share.groups[kind];
+      for (std::size_t& k = next[kind]; k < members.size() && members[k].particle == particle.id;
+           ++k)
+        for (int n = 0; n < kind.size - 1; ++n) words.push_back(BondWord::of(kind, members[k], n));
+    }
+    spans.push_back({.first = first, .count = static_cast<Index>(words.size()) - first});
+  }
+  bonds_.upload(spans);
+  partner_ids_.upload(words);
+}
+
+ColumnArrays ParticleStore::view(const Columns& columns) {
+  ColumnArrays arrays;
+  std::ranges::transform(columns, arrays.begin(), &Buffer<std::byte>::data);
+  return arrays;
+}
+
 ParticleArrays ParticleStore::arrays() const {
-  return {view<FixedPosition>(position_),
-          view<Double3>(velocity_),
-          view<Identity>(identity_),
-          view<ListEntry>(listing_),
-          view<Impulse>(impulse_),
-          view<StencilMask>(mask_),
-          compact_positions_.data(),
-          next_compact_positions_.data(),
-          bonds_.data(),
-          partner_ids_.data(),
-          partner_indices_.data(),
-          directors_.data(),
-          held_velocities_.data()};
+  return {.position = view<FixedPosition>(position_),
+          .velocity = view<Double3>(velocity_),
+          .identity = view<Identity>(identity_),
+          .listing = view<ListEntry>(listing_),
+          .impulse = view<Impulse>(impulse_),
+          .mask = view<StencilMask>(mask_),
+          .compact_positions = compact_positions_.data(),
+          .next_compact_positions = next_compact_positions_.data(),
+          .bonds = bonds_.data(),
+          .partner_ids = partner_ids_.data(),
+          .partner_indices = partner_indices_.data(),
+          .columns = view(columns_)};
 }
 
 void ParticleStore::reserve(std::size_t count) {
@@ -97,13 +104,10 @@ void ParticleStore::reserve(std::size_t count) {
   }
   capacity_ = capacity;
   if (features_.has_masks) mask_.reserve(stripes * capacity);
-  if (features_.has_directors) {
-    directors_.reserve(capacity, own_count_);
-    spare_directors_.reserve(capacity);
-  }
-  if (features_.has_held_velocities) {
-    held_velocities_.reserve(capacity, own_count_);
-    spare_held_velocities_.reserve(capacity);
+  for (std::size_t k = 0; k < ParticleColumns::count; ++k) {
+    const std::size_t bytes = features_.columns[k] ? ParticleColumns::value_bytes[k] : 0;
+    columns_[k].reserve(capacity * bytes, own_count_ * bytes);
+    spare_columns_[k].reserve(capacity * bytes);
   }
   compact_positions_.reserve(capacity, own_count_);
   next_compact_positions_.reserve(capacity);
@@ -133,14 +137,18 @@ void ParticleStore::sort(const CellGrid& grid, std::uint64_t* half_bonds_used) {
   // The impulses, listings and partners' places are all out of date, so their memory is free.
   partner_indices_.reserve(half_bond_count_);
   for_each(device(), own_count_,
-           ReorderParticles{arrays(), order, space_, view<FixedPosition>(impulse_),
-                            view<Identity>(listing_), spare_directors_.data(),
-                            spare_held_velocities_.data(), spare_bonds_.data(),
-                            partner_indices_.data(), Pool(half_bonds_used, 0)});
+           ReorderParticles{.from = arrays(),
+                            .order = order,
+                            .space = space_,
+                            .position = view<FixedPosition>(impulse_),
+                            .identity = view<Identity>(listing_),
+                            .columns = view(spare_columns_),
+                            .bonds = spare_bonds_.data(),
+                            .partner_ids = partner_indices_.data(),
+                            .partners = Pool(half_bonds_used, 0)});
   std::swap(position_, impulse_);
   std::swap(identity_, listing_);
-  std::swap(directors_, spare_directors_);
-  std::swap(held_velocities_, spare_held_velocities_);
+  std::swap(columns_, spare_columns_);
   std::swap(bonds_, spare_bonds_);
   std::swap(partner_ids_, partner_indices_);
   partner_indices_.reserve(half_bond_count_);
@@ -162,36 +170,27 @@ Buffer<Index> ParticleStore::id_order() const {
   return order;
 }
 
-LocalSnapshot ParticleStore::ends(const Index* places, Index count) const {
+BondedGroups ParticleStore::groups(const Index* indices, Index count) const {
   if (!has_bonds() || count == 0) return {};
   const Buffer<Index> counts(device(), count);
-  for_each(device(), count, CountHalfBonds{bonds_.data(), places, counts.data()});
+  for_each(device(), count, CountBondWords{bonds_.data(), indices, counts.data()});
   device().inclusive_scan(counts.data(), count);
-  std::vector<HalfBond> ends(counts.download_one(count - 1));
-  const Buffer<HalfBond> exported(device(), ends.size());
-  for_each(device(), count, ExportHalfBonds{arrays(), places, counts.data(), exported.data()});
-  exported.download(ends);
+  std::vector<OwnedWord> words(counts.download_one(count - 1));
+  const Buffer<OwnedWord> exported(device(), words.size());
+  for_each(device(), count, ExportBondWords{arrays(), indices, counts.data(), exported.data()});
+  exported.download(words);
 
-  LocalSnapshot share;
-  std::size_t bonds = 0;
-  for (std::size_t k = 0; k < ends.size(); ++k) {
-    const HalfBond end = ends[k];
-    const BondWord word{0, std::uint64_t(end.type)};
-    if (word.is_angle()) {
-      share.angle_ends.push_back({end.particle, end.partner, ends[++k].partner, word.angle_type(),
-                                  word.is_vertex() ? 1 : 0});
-    } else {
-      ends[bonds++] = end;
-    }
+  BondedGroups groups;
+  for (auto next = words.begin(); next != words.end();) {
+    const bool is_bond = next->word.is_bond();
+    const BondedKind& kind = is_bond ? bond_kind : bonded_kinds[next[1].word.kind()];
+    GroupMember member{.particle = next->particle,
+                       .type = std::int32_t(next->word.type()),
+                       .slot = is_bond ? 0 : next[1].word.slot()};
+    for (int n = 0; n < kind.size - 1; ++n, ++next) member.others[n] = next->word.other;
+    groups[kind].push_back(member);
   }
-  ends.resize(bonds);
-  for (auto first = ends.begin(); first != ends.end();) {
-    const auto is_its = [id = first->particle](const HalfBond& end) { return end.particle == id; };
-    first = std::ranges::sort(first, std::find_if_not(first, ends.end(), is_its), {},
-                              [](const HalfBond& end) { return std::pair(end.partner, end.type); });
-  }
-  share.half_bonds = std::move(ends);
-  return share;
+  return groups;
 }
 
 }  // namespace seston

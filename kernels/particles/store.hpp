@@ -14,11 +14,10 @@ class ParticleStore {
   struct Features {
     Index max_bonds;  ///< The most bond words that any particle has.
     bool has_masks;
-    bool has_directors;
-    bool has_held_velocities;
+    ColumnSet columns;
   };
 
-  /// With bonds or angles, the particles and their ends must be in id order.
+  /// With bonded groups, the particles must be in id order, and their groups sorted.
   ParticleStore(Device& device, const Space& space, const LocalSnapshot& share,
                 const Features& features);
 
@@ -41,7 +40,7 @@ class ParticleStore {
   /// Drops the ghosts and the departed, wraps the rest into the box and sorts them. The pool of
   /// bond ends is refilled through `half_bonds_used`, which must be zero.
   void sort(const CellGrid& grid, std::uint64_t* half_bonds_used);
-  /// A corner of an angle counts as two.
+
   void set_bond_end_count(std::uint64_t count) { half_bond_count_ = count; }
 
   /// Where each cell begins.
@@ -55,14 +54,16 @@ class ParticleStore {
   /// The own particles' places, in id order.
   Buffer<Index> id_order() const;
 
-  /// The ends of the particles at these places in turn. Each one's bonds are in order of partner
-  /// and type, and its angles in the order that they were given in.
-  LocalSnapshot ends(const Index* places, Index count) const;
+  /// The bonded groups of the particles at these indices, in the same order.
+  BondedGroups groups(const Index* indices, Index count) const;
 
  private:
   /// Six of the arrays have entries of this size. Sorting moves them into each other's memory.
   static constexpr std::size_t stripes = 3;
   using Table = Buffer<std::uint64_t>;
+  using Columns = std::vector<Buffer<std::byte>>;
+
+  static ColumnArrays view(const Columns& columns);
 
   template <class T>
   Striped<T> view(const Table& table) const {
@@ -71,6 +72,7 @@ class ParticleStore {
   }
 
   void reserve(std::size_t count);
+  void import_groups(const LocalSnapshot& share);
 
   Space space_;
   Features features_;
@@ -92,10 +94,8 @@ class ParticleStore {
   Buffer<Span> spare_bonds_;
   Buffer<BondWord> partner_ids_;
   Buffer<BondWord> partner_indices_;
-  Buffer<Director> directors_;
-  Buffer<Director> spare_directors_;
-  Buffer<Double3> held_velocities_;
-  Buffer<Double3> spare_held_velocities_;
+  Columns columns_;
+  Columns spare_columns_;
   Buckets cells_;
 };
 

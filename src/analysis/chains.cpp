@@ -12,7 +12,7 @@ class ChainWalk {
  public:
   /// Both lists are in id order.
   ChainWalk(const Model& model, const LeesEdwardsOffset& slide,
-            const std::vector<ParticleState>& beads, const std::vector<HalfBond>& ends)
+            const std::vector<ParticleState>& beads, const std::vector<GroupMember>& ends)
       : model_(model),
         slide_(slide),
         beads_(beads),
@@ -21,7 +21,7 @@ class ChainWalk {
     auto end = ends.begin();
     for (const ParticleState& bead : beads) {
       for (; end != ends.end() && end->particle == bead.id; ++end) {
-        const auto partner = static_cast<Index>(index_of_id(beads, end->partner));
+        const auto partner = static_cast<Index>(index_of_id(beads, end->partner()));
         if (partners_.size() == first_partner_.back() || partners_.back() != partner)
           partners_.push_back(partner);
       }
@@ -105,12 +105,12 @@ Chains::Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share)
       members_(engine.device()),
       offsets_(engine.device()),
       states_(engine.device()) {
-  const auto holder = [&](const HalfBond& end) {
+  const auto holder = [&](const GroupMember& end) {
     return deal_.holders[index_of_id(share.particles, end.particle)];
   };
-  std::vector<HalfBond> ends = share.half_bonds;
+  std::vector<GroupMember> ends = share.groups[bond_kind];
   std::erase_if(ends,
-                [&](const HalfBond& end) { return holder(end) == ChainDistribution::no_chain; });
+                [&](const GroupMember& end) { return holder(end) == ChainDistribution::no_chain; });
   ends = parts_.ranks.deliver(std::move(ends), holder);
   const std::vector<ParticleState> beads =
       parts_.ranks.size() == 1 ? share.particles : to_holders(share.particles);

@@ -35,7 +35,7 @@ class Forest {
          const std::vector<Int3>& shifts = {})
       : ranks_(ranks), rows_(rows), beads_(share.particles) {
     for (const ParticleState& bead : beads_) links_.push_back({bead.id});
-    while (hook(share.half_bonds, shifts)) {
+    while (hook(share.groups[bond_kind], shifts)) {
       while (jump()) {
       }
     }
@@ -77,11 +77,11 @@ class Forest {
   bool on_any_rank(bool is_so) const { return ranks_.max(std::int64_t{is_so ? 1 : 0}) != 0; }
 
   /// Points each root to the lowest root that a bond leads to. Returns whether any had one.
-  bool hook(const std::vector<HalfBond>& ends, const std::vector<Int3>& shifts) {
+  bool hook(const std::vector<GroupMember>& ends, const std::vector<Int3>& shifts) {
     std::vector<Message<Link>> messages;
     messages.reserve(ends.size());
     for (std::size_t k = 0; k < ends.size(); ++k) {
-      messages.push_back({ends[k].partner, links_[row(ends[k].particle)]});
+      messages.push_back({ends[k].partner(), links_[row(ends[k].particle)]});
       if (!shifts.empty()) messages.back().value.shift += shifts[k];
     }
     std::vector<Message<Link>> hooks;

@@ -36,7 +36,7 @@ std::string describe(const Checkpoint& checkpoint) {
     add("fluid", "none");
   }
   add("particles", resolved.particle_count);
-  add("bonds", resolved.bond_count);
+  add("bonds", resolved.group_counts[bond_kind]);
   add("fingerprint", fmt::format("{:016x}", archive.fingerprint()));
   if (checkpoint.record.parent != 0) {
     add("stage after", fmt::format("{:016x}", checkpoint.record.parent));

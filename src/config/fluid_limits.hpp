@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/fluid/collision.hpp"
-#include "seston/state.hpp"
+#include "seston/case.hpp"
 
 namespace seston {
 

@@ -24,7 +24,7 @@ struct Ranges {
   explicit Ranges(const ResolvedCase& resolved) {
     for (const PairSettings& pair : resolved.settings.pairs)
       pairs = std::max(pairs, extent_of(pair, 0).cutoff);
-    if (resolved.bond_count == 0) return;
+    if (resolved.group_counts[bond_kind] == 0) return;
     for (const BondSettings& bond : resolved.settings.bonds) {
       const auto [reach, is_bounded] = extent_of(bond, resolved.settings.run.kT);
       bonds = std::max(bonds, reach);
@@ -211,7 +211,7 @@ Model make_model(const ResolvedCase& given) {
               .seed = settings.run.seed,
               .is_driven = resolved.inherits_flow || is_driven(settings),
               .particle_count = resolved.particle_count,
-              .bond_count = resolved.bond_count,
+              .bond_count = resolved.group_counts[bond_kind],
               .pair_range = ranges.pairs / units.length,
               .bond_reach = ranges.bonds / units.length};
   if (settings.fluid) {
@@ -225,7 +225,7 @@ Model make_model(const ResolvedCase& given) {
   }
   add_types(model, settings);
   add_body_sources(model, resolved);
-  for (std::size_t k = 0; resolved.angle_count > 0 && k < settings.angles.size(); ++k)
+  for (std::size_t k = 0; resolved.group_counts[angle_kind] > 0 && k < settings.angles.size(); ++k)
     model.angles.push_back(make_params(settings.angles[k], units));
 
   // A particle that jumps half a potential's range in one step is no longer being integrated.

@@ -102,6 +102,14 @@ struct Model {
   bool is_plain() const { return angles.empty() && body_sources.empty() && !has_rare_pairs; }
   bool has_directors() const { return !swimmers.empty() || !body_sources.empty(); }
 
+  /// The optional per-particle arrays that the case needs.
+  ColumnSet columns() const {
+    return ColumnSet()
+        .set(ParticleColumns::index<HeldVelocityColumn>, substeps() > 1)
+        .set(ParticleColumns::index<DirectorColumn>, has_directors())
+        .set(ParticleColumns::index<BodyColumn>, has_directors());
+  }
+
   /// The contacts of one table's spheres: with each type, and then with each table's spheres.
   std::span<const ContactParams> contacts_of(std::size_t source) const {
     const std::size_t row = types.size() + body_sources.size();

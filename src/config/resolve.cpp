@@ -55,21 +55,17 @@ void adopt(ResolvedCase& resolved, const std::string& key, const lammps::Summary
           file.atom_types[k]));
     }
   }
-  const auto require_tables = [&](std::string_view group, const std::vector<int>& types,
-                                  const auto& tables) {
-    for (const int type : types) {
-      if (index_of(tables, std::to_string(type)) < tables.size()) continue;
+  for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+    for (const int type : file.group_types[kind]) {
+      if (index_of(settings.*tables, std::to_string(type)) < (settings.*tables).size()) continue;
       throw settings.error(
           key,
           fmt::format("the file has {0} of type {1}; add a table [{0}.{1}] with their potential",
-                      group, type));
+                      kind.plural, type));
     }
-  };
-  require_tables("bonds", file.bond_types, settings.bonds);
-  require_tables("angles", file.angle_types, settings.angles);
+    resolved.group_counts[kind] += file.group_counts[kind];
+  });
   resolved.particle_count += file.atom_count;
-  resolved.bond_count += file.bond_count;
-  resolved.angle_count += file.angle_count;
   resolved.fastest_atom = file.largest_speed;
   resolved.notes.insert(resolved.notes.end(), file.notes.begin(), file.notes.end());
 }
@@ -94,9 +90,8 @@ void count_particles(ResolvedCase& resolved) {
       adopt(resolved, fmt::format("particles.{}.file", source.name), file);
     } else if (const auto* chains = std::get_if<ChainSource>(&source.kind)) {
       resolved.particle_count += chains->count * chains->length;
-      resolved.bond_count += chains->count * (chains->length - 1);
-      if (chains->angle)
-        resolved.angle_count += chains->count * std::max<std::int64_t>(chains->length - 2, 0);
+      for (const BondedKind& kind : bonded_kinds)
+        resolved.group_counts[kind] += chains->group_count(kind);
     } else if (const auto* random = std::get_if<RandomSource>(&source.kind)) {
       resolved.particle_count += random->count;
     } else if (const auto* list = std::get_if<ListSource>(&source.kind)) {

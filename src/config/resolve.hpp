@@ -19,8 +19,7 @@ namespace seston {
 struct ResolvedCase {
   Case settings;
   std::int64_t particle_count = 0;
-  std::int64_t bond_count = 0;
-  std::int64_t angle_count = 0;
+  PerKind<std::int64_t> group_counts{};
   std::vector<std::string> notes;  ///< For the user, such as unused sections of a data file.
   double fastest_atom = 0;         ///< The highest speed in a data file.
   Usage usage;

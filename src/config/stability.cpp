@@ -146,14 +146,15 @@ void check_particle_stability(const ResolvedCase& resolved) {
   if (resolved.particle_count == 0) return;
   const Case& settings = resolved.settings;
   const Usage& usage = resolved.usage;
-  if (std::max(settings.bonds.size(), settings.angles.size()) > max_bond_types)
-    throw settings.error(
-        "bonds", fmt::format("a case can have at most {} types of bond, and as many of angle",
-                             max_bond_types));
+  for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+    if ((settings.*tables).size() <= max_group_types) return;
+    throw settings.error(kind.plural, fmt::format("a case can have at most {} types of {}",
+                                                  max_group_types, kind.name));
+  });
   for (const PairSettings& pair : settings.pairs)
     if (usage.has(pair)) check_fits_box(settings, "pairs." + pair.name, extent_of(pair, 0).cutoff);
   for (const BondSettings& bond : settings.bonds)
-    if (resolved.bond_count > 0 && usage.has(bond))
+    if (resolved.group_counts[bond_kind] > 0 && usage.has(bond))
       check_fits_box(settings, "bonds." + bond.name, extent_of(bond, 0).reach);
   for (const ParticleType& type : settings.types)
     if (has_spheres(settings) && usage.has(type))

@@ -10,8 +10,9 @@ namespace {
 std::vector<std::string> tables_of(const Case& settings) {
   std::vector<std::string> tables;
   for (const ParticleType& type : settings.types) tables.push_back("types." + type.name);
-  for (const BondSettings& bond : settings.bonds) tables.push_back("bonds." + bond.name);
-  for (const AngleSettings& angle : settings.angles) tables.push_back("angles." + angle.name);
+  for_each_bonded_kind([&](const BondedKind& kind, auto list) {
+    for (const auto& table : settings.*list) tables.push_back(kind.plural + ('.' + table.name));
+  });
   return tables;
 }
 
@@ -35,16 +36,17 @@ struct UseFinder {
   }
 
   void operator()(const ChainSource& chains) const {
-    if (chains.count == 0) return;
     mark_type(chains.type, chains.count);
-    if (chains.length > 1) usage.unused.erase("bonds." + chains.bond);
-    if (chains.length > 2 && chains.angle) usage.unused.erase("angles." + *chains.angle);
+    for (const BondedKind& kind : bonded_kinds)
+      if (chains.group_count(kind) > 0)
+        usage.unused.erase(kind.plural + ('.' + *chains.type_of(kind)));
   }
 
   void operator()(const LammpsSource& /*source*/) const {
     for (const int type : file.atom_types) usage.unused.erase("types." + std::to_string(type));
-    for (const int type : file.bond_types) usage.unused.erase("bonds." + std::to_string(type));
-    for (const int type : file.angle_types) usage.unused.erase("angles." + std::to_string(type));
+    for (const BondedKind& kind : bonded_kinds)
+      for (const int type : file.group_types[kind])
+        usage.unused.erase(kind.plural + ('.' + std::to_string(type)));
   }
 };
 
@@ -105,8 +107,9 @@ void neutralize_unused(Case& settings, const Usage& usage) {
   };
   for (BondSettings& bond : settings.bonds)
     if (!usage.has(bond)) bond.potential = HarmonicSettings{};  // if no bond is used
-  overwrite_unused(settings.bonds, usage, copy_potential);
-  overwrite_unused(settings.angles, usage, copy_potential);
+  for_each_bonded_kind([&](const BondedKind&, auto tables) {
+    overwrite_unused(settings.*tables, usage, copy_potential);
+  });
 }
 
 std::vector<double> to_numbers(const Usage& usage, const Case& settings) {

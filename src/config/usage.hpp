@@ -18,8 +18,10 @@ struct Usage {
   std::map<std::string, double> body_masses;
 
   bool has(const ParticleType& type) const { return !unused.contains("types." + type.name); }
-  bool has(const BondSettings& bond) const { return !unused.contains("bonds." + bond.name); }
-  bool has(const AngleSettings& angle) const { return !unused.contains("angles." + angle.name); }
+  template <const BondedKind& Kind, class Potential>
+  bool has(const BondedSettings<Kind, Potential>& table) const {
+    return !unused.contains(Kind.plural + ('.' + table.name));
+  }
   bool has(const PairSettings& pair) const {
     return !unused.contains("types." + pair.types[0]) && !unused.contains("types." + pair.types[1]);
   }

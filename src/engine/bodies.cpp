@@ -58,7 +58,8 @@ BodyArrays Bodies::arrays(const Step& step) const {
 void Bodies::rebuild() {
   const Phase phase(domain_.device, "body lists");
   shares_.reserve(particle_count());
-  beads_.sort(particle_count(), count() + 1, BodyKeys{particles_.store().arrays().directors}, 1);
+  beads_.sort(particle_count(), count() + 1,
+              BodyKeys{particles_.store().arrays().column<BodyColumn>()}, 1);
 }
 
 template <int TermCount>

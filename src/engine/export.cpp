@@ -60,7 +60,7 @@ void Engine::Parts::hold_velocities() {
   const Buffer<ParticleState> states(domain.device, count);
   export_states(true, nullptr, count, states.data());
   for_each(domain.device, count,
-           HoldVelocities{states.data(), particles->store().arrays().held_velocities});
+           HoldVelocities{states.data(), particles->store().arrays().column<HeldVelocityColumn>()});
   for (const BodyState& body : bodies ? bodies->completed().download() : std::vector<BodyState>{}) {
     for (const Double3& held : {body.velocity + image_velocity(model, body), spin_of(body)})
       clock.held_bodies.insert(clock.held_bodies.end(), {held.x, held.y, held.z});
@@ -150,7 +150,7 @@ std::vector<ParticleState> Engine::particle_states() {
 ParticleCounts Engine::count_particles() {
   if (!parts_->particles) return {};
   ParticleCounts counts = parts_->particles->counts();
-  counts.has_held_velocities = clock().holds_velocities;
+  counts.columns[ParticleColumns::index<HeldVelocityColumn>] = clock().holds_velocities;
   return counts;
 }
 
@@ -167,13 +167,11 @@ void Engine::save_particles(std::size_t most, const std::function<void(LocalSnap
     const bool has_more = first + states.size() < store.own_count();
     last_id = parts.ranks.min(has_more ? states.back().id : max_particle_id);
     states.erase(std::ranges::upper_bound(states, last_id, {}, &ParticleState::id), states.end());
-    LocalSnapshot ends = store.ends(order.data() + first, states.size());
+    BondedGroups groups = store.groups(order.data() + first, states.size());
     first += states.size();
 
     const IdRows rows(parts.ranks, states);
-    take({rows.deliver(std::move(states), &ParticleState::id),
-          rows.deliver(std::move(ends.half_bonds), &HalfBond::particle),
-          rows.deliver(std::move(ends.angle_ends), &AngleEnd::particle),
+    take({rows.deliver(std::move(states), &ParticleState::id), rows.deliver(std::move(groups)),
           last_id == max_particle_id ? bodies() : std::vector<BodyState>{}});
   }
 }

@@ -7,34 +7,41 @@
 namespace seston {
 namespace {
 
-template <class End>
-std::int64_t max_ends(const std::vector<End>& ends) {
+/// The most groups that any one particle is a member of. `members` is sorted.
+std::int64_t max_memberships(const std::vector<GroupMember>& members) {
   std::int64_t most = 0;
-  for (std::size_t k = 0, first = 0; k < ends.size(); ++k) {
-    if (ends[k].particle != ends[first].particle) first = k;
+  for (std::size_t k = 0, first = 0; k < members.size(); ++k) {
+    if (members[k].particle != members[first].particle) first = k;
     most = std::max(most, std::int64_t(k - first + 1));
   }
   return most;
+}
+
+ParticleCounts count_all(const Model& model, const Communicator& ranks,
+                         const LocalSnapshot& share) {
+  ParticleCounts counts{.particles = model.particle_count, .columns = model.columns()};
+  for (const BondedKind& kind : bonded_kinds)
+    counts.group_members[kind] = ranks.sum(std::ssize(share.groups[kind]));
+  return counts;
 }
 
 ParticleStore make_store(const Model& model, const Domain& domain, LocalSnapshot share) {
   share = send_to_owners(std::move(share), domain.ranks, domain.grid);
   if (!std::ranges::is_sorted(share.particles, {}, &ParticleState::id))
     std::ranges::sort(share.particles, {}, &ParticleState::id);
-  auto& bonds = share.half_bonds;
-  if (!std::ranges::is_sorted(bonds, {}, &HalfBond::particle))
-    std::ranges::sort(bonds, {}, &HalfBond::particle);
-  // The order in which a particle's angles are summed must not depend on where they came from.
-  std::ranges::sort(share.angle_ends, {}, [](const AngleEnd& end) {
-    return std::tie(end.particle, end.first, end.second, end.type, end.is_vertex);
-  });
-
-  const std::int64_t max_words = max_ends(bonds) + 2 * max_ends(share.angle_ends);
+  std::int64_t max_words = 0;
+  for (const BondedKind& kind : bonded_kinds) {
+    // The order in which a particle's groups are summed must not depend on where they came from.
+    std::vector<GroupMember>& members = share.groups[kind];
+    if (!std::is_sorted(members.begin(), members.end())) std::sort(members.begin(), members.end());
+    max_words += (kind.size - 1) * max_memberships(members);
+  }
   return {domain.device,
           model.space,
           share,
-          {static_cast<Index>(domain.ranks.max(max_words)), model.fluid && model.solids,
-           model.has_directors(), model.substeps() > 1}};
+          {.max_bonds = static_cast<Index>(domain.ranks.max(max_words)),
+           .has_masks = model.fluid && model.solids,
+           .columns = model.columns()}};
 }
 
 std::vector<TypeParams> without_friction(std::vector<TypeParams> types) {
@@ -67,8 +74,7 @@ Particles::Particles(const Model& model, const Plan& plan, const Domain& domain,
              float(model.pair_range) * float(model.pair_range), model.force_scale},
       cells_(plan.cell_grid(model, domain.ranks.rank())),
       ghost_width_(plan.ghost_width),
-      counts_{model.particle_count, domain.ranks.sum(std::ssize(share.half_bonds)),
-              domain.ranks.sum(std::ssize(share.angle_ends)), model.has_directors()},
+      counts_(count_all(model, domain.ranks, share)),
       store_(make_store(model, domain, std::move(share))),
       lists_(domain.device, model.shear_velocity.has_value()),
       migration_(domain),

@@ -86,12 +86,12 @@ void check_bonds(LocalSnapshot& share, const Double3& period, const Case& settin
   validate_particles(share.particles, model, ranks);
   const std::vector<ParticleState>& beads = share.particles;
   const std::vector<ParticleState> partners =
-      rows.look_up(share.half_bonds, &HalfBond::partner,
+      rows.look_up(share.groups[bond_kind], &GroupMember::partner,
                    [&](ParticleId id) { return beads[index_of_id(beads, id)]; });
   ranks.collectively([&] {
     const BondChecker checker{period, settings, model};
     for (std::size_t k = 0; k < partners.size(); ++k) {
-      const HalfBond& end = share.half_bonds[k];
+      const GroupMember& end = share.groups[bond_kind][k];
       checker.check(beads[index_of_id(beads, end.particle)], partners[k], end.type);
     }
   });

@@ -14,7 +14,7 @@ namespace {
 using lammps::Atom;
 
 /// The type of a link that holds two atoms of a rigid molecule together while flags are corrected.
-constexpr std::int64_t rigid_link = -1;
+constexpr std::int32_t rigid_link = -1;
 
 /// What the case makes of the faces of the file's box, along each axis.
 struct Faces {
@@ -41,7 +41,7 @@ class Joiner {
         model_(model),
         ranks_(ranks),
         faces_(summary_.size, model) {
-    links_.half_bonds = file.share.half_bonds;
+    links_.groups[bond_kind] = file.share.groups[bond_kind];
   }
 
   void clear_flags_at_walls() {
@@ -59,10 +59,9 @@ class Joiner {
         for (int a = 0; a < 3; ++a)
           if (faces_.walls[a] || (faces_.ignored[a] && !summary_.has_image_flags))
             require_uncut(molecule, a);
-        for (std::size_t k = 1; k < molecule.size(); ++k) {
-          links_.half_bonds.push_back({molecule[k - 1].id, molecule[k].id, rigid_link});
-          links_.half_bonds.push_back({molecule[k].id, molecule[k - 1].id, rigid_link});
-        }
+        for (std::size_t k = 1; k < molecule.size(); ++k)
+          add_group(links_.groups, bond_kind,
+                    {.type = rigid_link, .particles = {molecule[k - 1].id, molecule[k].id}});
       }
     });
     std::ranges::sort(atoms_, {}, &Atom::id);
@@ -78,10 +77,11 @@ class Joiner {
       const Atom& atom = atoms_[index_of_id(links_.particles, id)];
       return End{atom.unwrapped(summary_.size), is_rigid() ? atom.molecule : 0};
     };
-    const std::vector<End> partners = rows.look_up(links_.half_bonds, &HalfBond::partner, end_at);
+    const std::vector<End> partners =
+        rows.look_up(links_.groups[bond_kind], &GroupMember::partner, end_at);
     const BondLengths lengths(settings_, model_);
     std::vector<Int3> shifts;
-    for (const HalfBond& link : links_.half_bonds)
+    for (const GroupMember& link : links_.groups[bond_kind])
       shifts.push_back(shift_of(link, end_at(link.particle), partners[shifts.size()], lengths));
 
     const bool is_torn = std::ranges::any_of(shifts, [](Int3 shift) { return shift != Int3{}; });
@@ -100,7 +100,7 @@ class Joiner {
   };
 
   /// The file's box edges by which the partner must move to lie beside its atom.
-  Int3 shift_of(const HalfBond& link, const End& own, const End& partner,
+  Int3 shift_of(const GroupMember& link, const End& own, const End& partner,
                 const BondLengths& lengths) const {
     if (own.body != 0 && own.body == partner.body) return {};
     const Double3& size = summary_.size;
@@ -145,23 +145,23 @@ class Joiner {
 FileMolecules read_molecules(const ParticleSource& source, const Case& settings, const Model& model,
                              const Communicator& ranks) {
   FileMolecules file;
-  auto& [summary, share] = file;
+  lammps::Share& share = file.share;
   ranks.collectively([&] {
     const auto& data = std::get<LammpsSource>(source.kind);
     file.summary = lammps::summarize(data);
     file.share = read_share(data, file.summary, ranks.rank(), ranks.size(), model.periodic);
   });
-  const auto bond_types = tables_by_number(summary.bond_types, settings.bonds);
-  const auto angle_types = tables_by_number(summary.angle_types, settings.angles);
-  for (HalfBond& end : share.half_bonds) end.type = std::int64_t(bond_types.at(end.type));
-  for (AngleEnd& end : share.angle_ends) end.type = std::int64_t(angle_types.at(end.type));
+  for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+    const auto types = tables_by_number(file.summary.group_types[kind], settings.*tables);
+    for (GroupMember& member : share.groups[kind])
+      member.type = std::int32_t(types.at(member.type));
+  });
 
   Joiner joiner(source, file, settings, model, ranks);
   joiner.clear_flags_at_walls();
   if (joiner.is_rigid()) joiner.join_rigid_molecules();
   const IdRows rows = joiner.join_bonded_atoms();
-  share.half_bonds = rows.deliver(std::move(share.half_bonds), &HalfBond::particle);
-  share.angle_ends = rows.deliver(std::move(share.angle_ends), &AngleEnd::particle);
+  share.groups = rows.deliver(std::move(share.groups));
   return file;
 }
 

@@ -9,7 +9,7 @@ namespace seston {
 
 struct FileMolecules {
   lammps::Summary summary;
-  lammps::Share share;  ///< The types of its bonds and angles are indices into the case's tables.
+  lammps::Share share;  ///< The types of its bonded groups are indices into the case's tables.
 };
 
 /// The lowest id of each molecule keeps its flags. Collective; throws InputError.

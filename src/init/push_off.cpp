@@ -107,10 +107,11 @@ LocalSnapshot soften(const SourcedParticles& particles, std::size_t type_count, 
     particle.type +=
         particles.is_generated(particle.id) ? 0 : static_cast<std::int32_t>(type_count);
   }
-  for (const HalfBond& end : particles.share.half_bonds) {
+  for (const GroupMember& end : particles.share.groups[bond_kind]) {
     const std::size_t source = particles.generator_of(end.particle);
     if (source < particles.generated.size())
-      soft.half_bonds.push_back({end.particle, end.partner, std::int64_t(source)});
+      soft.groups[bond_kind].push_back(
+          {.particle = end.particle, .type = std::int32_t(source), .others = end.others});
   }
   return soft;
 }

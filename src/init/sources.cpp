@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "decomposition/communicator.hpp"
 #include "src/config/spheres.hpp"
@@ -96,9 +97,8 @@ class Builder {
                    file.has_velocities ? &atom.velocity : nullptr, image);
       if (source.rigid) molecules.push_back(atom.molecule);
     }
-    result.share.half_bonds = std::move(share.half_bonds);
-    result.share.angle_ends = std::move(share.angle_ends);
-    if (file.bond_count > 0) result.bonded_file_box = file.tile_size;
+    result.share.groups = std::move(share.groups);
+    if (file.group_counts[bond_kind] > 0) result.bonded_file_box = file.tile_size;
     if (source.rigid) rigid_file = source_;
     next_id_ = file.largest_id + 1;
   }
@@ -128,7 +128,6 @@ class Builder {
 
   void add(const ChainSource& chains) {
     const std::size_t type = index_of(settings_.types, chains.type);
-    const auto bond = static_cast<std::int64_t>(index_of(settings_.bonds, chains.bond));
     const Placer placer(settings_, model_, spheres_, key_, type, chains.region);
     const auto [first, end] = part_of(chains.count);
     if (first == end) return note_generated(chains.count * chains.length);
@@ -136,25 +135,23 @@ class Builder {
     for (std::int64_t chain = first; chain < end; ++chain) {
       const ParticleId head = next_id_ + chain * chains.length;
       ParticleId id = head;
-      for (const Double3& position : placer.walk(head, chains.length, shape)) {
-        add_particle(id, type, position, nullptr);
-        if (id > head)
-          result.share.half_bonds.insert(result.share.half_bonds.end(),
-                                         {{id - 1, id, bond}, {id, id - 1, bond}});
-        if (id > head + 1 && chains.angle)
-          add_angle(id - 1, index_of(settings_.angles, *chains.angle));
-        ++id;
-      }
+      for (const Double3& position : placer.walk(head, chains.length, shape))
+        add_particle(id++, type, position, nullptr);
+      add_groups(chains, head);
     }
     note_generated(chains.count * chains.length);
   }
 
-  void add_angle(ParticleId vertex, std::size_t place) {
-    const auto type = static_cast<std::int64_t>(place);
-    result.share.angle_ends.insert(result.share.angle_ends.end(),
-                                   {{vertex - 1, vertex, vertex + 1, type, 0},
-                                    {vertex, vertex - 1, vertex + 1, type, 1},
-                                    {vertex + 1, vertex, vertex - 1, type, 0}});
+  /// Adds a group of each of the chain's kinds for every run of consecutive beads.
+  void add_groups(const ChainSource& chains, ParticleId head) {
+    for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+      if (!chains.type_of(kind)) return;
+      BondedGroup group{.type = std::int32_t(index_of(settings_.*tables, *chains.type_of(kind)))};
+      for (ParticleId first = head; first + kind.size <= head + chains.length; ++first) {
+        std::iota(group.particles.begin(), group.particles.end(), first);
+        add_group(result.share.groups, kind, group);
+      }
+    });
   }
 
   /// Every rank adds all bodies, at rest, and some of the beads.

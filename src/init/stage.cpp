@@ -116,8 +116,9 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
   const Case& before = earlier.settings;
   check_same_box(given, before);
   check_still_defined(given, "types", given.types, before.types);
-  check_still_defined(given, "bonds", given.bonds, before.bonds);
-  check_still_defined(given, "angles", given.angles, before.angles);
+  for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+    check_still_defined(given, kind.plural, given.*tables, before.*tables);
+  });
   if (given.fluid && before.fluid && given.fluid->initial_velocity != Double3{} &&
       given.fluid->initial_velocity != before.fluid->initial_velocity)
     throw given.error("fluid.initial_velocity",
@@ -128,7 +129,7 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
     throw given.error("shear.developed",
                       "has no effect, as a new stage keeps the checkpoint's flow; leave it out");
 
-  ResolvedCase resolved{given, earlier.particle_count, earlier.bond_count, earlier.angle_count};
+  ResolvedCase resolved{given, earlier.particle_count, earlier.group_counts};
   Case& settings = resolved.settings;
   settings.box.size = before.box.size;
   settings.box.origin = before.box.origin;
@@ -153,8 +154,6 @@ void carry_over(LocalSnapshot& share, const Case& before, const Units& stored, c
   const double velocity = stored.velocity() / units.velocity();
 
   const auto type_now = renumbering(before.types, now.types);
-  const auto bond_now = renumbering(before.bonds, now.bonds);
-  const auto angle_now = renumbering(before.angles, now.angles);
   const std::vector<double> shell_growth = growth_of(&SphereSource::shell_radius, before, now);
   const std::vector<double> mass_growth = growth_of(&SphereSource::mass, before, now);
 
@@ -166,8 +165,10 @@ void carry_over(LocalSnapshot& share, const Case& before, const Units& stored, c
     particle.director = particle.director * float(length * shell_growth[body.source]);
     if (shell_growth[body.source] != 1) place_on_body(particle, body, model, slide);
   }
-  for (HalfBond& end : share.half_bonds) end.type = bond_now.at(end.type);
-  for (AngleEnd& end : share.angle_ends) end.type = angle_now.at(end.type);
+  for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+    const auto group_type_now = renumbering(before.*tables, now.*tables);
+    for (GroupMember& member : share.groups[kind]) member.type = group_type_now.at(member.type);
+  });
   for (BodyState& body : share.bodies) {
     const double mass = stored.mass / units.mass * mass_growth[body.source];
     body.velocity = body.velocity * velocity;

@@ -46,8 +46,7 @@ void check_given_positions(const ResolvedCase& resolved, const Model& model) {
         };
         LocalSnapshot& share = particles.share;
         drop_generated(share.particles, &ParticleState::id);
-        drop_generated(share.half_bonds, &HalfBond::particle);
-        drop_generated(share.angle_ends, &AngleEnd::particle);
+        for (auto& members : share.groups) drop_generated(members, &GroupMember::particle);
         Model without_fluid = model;
         without_fluid.fluid.reset();
         Engine(without_fluid, {DeviceChoice::cpu}, MPI_COMM_SELF).start(std::move(share), {});

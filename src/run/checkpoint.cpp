@@ -26,6 +26,8 @@ constexpr std::array carried_sums{
 /// Files go by their number here, as the user's names may hold any character.
 std::string file_checksum_name(std::size_t file) { return fmt::format("file_checksum_{}", file); }
 
+std::string count_name(const BondedKind& kind) { return fmt::format("{}_count", kind.name); }
+
 Case stored_case(const ArchiveReader& archive, const std::string& name) {
   // With a folder in its name, the data file's path would be taken as relative to that.
   return parse_case(archive.text(name), archive.path().name() + ':' + name);
@@ -68,9 +70,10 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   archive.add_real("unit_time", units.time);
   archive.add_real("unit_mass", units.mass);
   archive.add_integer("particle_count", record.resolved.particle_count);
-  archive.add_integer("bond_count", record.resolved.bond_count);
-  if (record.resolved.angle_count > 0)
-    archive.add_integer("angle_count", record.resolved.angle_count);
+  for (const BondedKind& kind : bonded_kinds)
+    if (const std::int64_t count = record.resolved.group_counts[kind];
+        count > 0 || kind == bond_kind)
+      archive.add_integer(count_name(kind), count);
   archive.add_integer("parent", static_cast<std::int64_t>(record.parent));
   const std::vector<InputFile> files = input_files(record.given);
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -103,8 +106,9 @@ Checkpoint::Checkpoint(const FilePath& path, const Communicator& ranks)
   record.given = stored_case(archive, "case");
   record.resolved.settings = stored_case(archive, "resolved_case");
   record.resolved.particle_count = archive.integer("particle_count");
-  record.resolved.bond_count = archive.integer("bond_count");
-  if (archive.has("angle_count")) record.resolved.angle_count = archive.integer("angle_count");
+  for (const BondedKind& kind : bonded_kinds)
+    if (archive.has(count_name(kind)))
+      record.resolved.group_counts[kind] = archive.integer(count_name(kind));
   record.resolved.usage = usage_from(sums_if_any(archive, "usage"), record.resolved.settings);
   record.parent = archive.integer("parent");
   const std::vector<InputFile> files = input_files(record.given);

@@ -52,7 +52,7 @@ Outputs::Outputs(System& system, RunFolder& folder, Log& log) : system_(system) 
   }
   if (wanted.correlations_every > 0 && system.record().resolved.particle_count == 0)
     log.say("Note: there are no particles, so output.correlations_every writes nothing.");
-  if (wanted.chain_sizes && system.record().resolved.bond_count == 0)
+  if (wanted.chain_sizes && system.record().resolved.group_counts[bond_kind] == 0)
     log.say("Note: there are no bonds, so output.chain_sizes writes nothing.");
   if (wanted.log_every > 0) open_observables(folder);
   for (const Output& output : outputs_) {

@@ -43,7 +43,7 @@ bool reads_sample(const std::filesystem::path& path, Precision precision, int ax
   const LocalSnapshot expected = sample_particles(count * ranks.rank() / ranks.size(),
                                                   count * (ranks.rank() + 1) / ranks.size(), count);
   return right_values && right_fluid && same_bytes(share.particles, expected.particles) &&
-         same_bytes(share.half_bonds, expected.half_bonds);
+         same_bytes(share.groups[bond_kind], expected.groups[bond_kind]);
 }
 
 TEST(Slabs, PiecesCoverTheWholeInOrderWithinTheLimit) {
@@ -82,7 +82,8 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
       ParticleState& last = share.particles.back();
       last.director = {0.1F, -2, 3};
       last.body = 2;
-      share.angle_ends = {{last.id, 1, 2, 3, 0}, {last.id, 4, 5, 6, 1}};
+      share.groups[angle_kind] = {{.particle = last.id, .type = 3, .slot = 0, .others = {1, 2}},
+                                  {.particle = last.id, .type = 6, .slot = 1, .others = {4, 5}}};
     }
     share.bodies = {
         {{1, 2, 3}, {4, 5, 6}, {7, 8, 9, 10}, {11, 12, 13}, 14, {1, 2, 3}, {15, 16, 17}, 18, 19, 5},
@@ -93,7 +94,11 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
   Communicator ranks = MPI_COMM_WORLD;
   ArchiveWriter writer(folder / "rich.h5", ranks);
   const auto [first, end] = uneven_rows(count, ranks);
-  ParticleWriter particles(writer, {count, std::int64_t{2} * (count - 1), 2, true});
+  ParticleWriter particles(writer, {.particles = count,
+                                    .group_members = {std::int64_t{2} * (count - 1), 2},
+                                    .columns = ColumnSet()
+                                                   .set(ParticleColumns::index<DirectorColumn>)
+                                                   .set(ParticleColumns::index<BodyColumn>)});
   particles.append(sample(first, end));
   particles.finish();
   writer.finish();
@@ -103,7 +108,7 @@ TEST(Checkpoint, HoldsAnglesAttitudesAndBodiesOnlyIfThereAreAny) {
   const LocalSnapshot expected =
       sample(count * ranks.rank() / ranks.size(), count * (ranks.rank() + 1) / ranks.size());
   EXPECT_TRUE(same_bytes(share.particles, expected.particles));
-  EXPECT_TRUE(same_bytes(share.angle_ends, expected.angle_ends));
+  EXPECT_TRUE(same_bytes(share.groups[angle_kind], expected.groups[angle_kind]));
   EXPECT_TRUE(same_bytes(share.bodies, expected.bodies));
 
   write_sample(folder / "plain.h5", Precision::single, 0, count, ranks);

@@ -40,12 +40,12 @@ inline std::multiset<std::string> rows_of(const Share& share) {
     rows.insert(fmt::format("atom {} type {} at {} moving {} image {}", atom.id, atom.type,
                             text(atom.position), text(atom.velocity), text(atom.image)));
   }
-  for (const HalfBond& end : share.half_bonds) {
-    rows.insert(fmt::format("bond {} {} type {}", end.particle, end.partner, end.type));
+  for (const GroupMember& end : share.groups[bond_kind]) {
+    rows.insert(fmt::format("bond {} {} type {}", end.particle, end.partner(), end.type));
   }
-  for (const AngleEnd& end : share.angle_ends) {
-    rows.insert(fmt::format("{} {} {} {} type {}", end.is_vertex != 0 ? "vertex" : "arm",
-                            end.particle, end.first, end.second, end.type));
+  for (const GroupMember& end : share.groups[angle_kind]) {
+    rows.insert(fmt::format("{} {} {} {} type {}", end.slot != 0 ? "vertex" : "arm", end.particle,
+                            end.others[0], end.others[1], end.type));
   }
   return rows;
 }

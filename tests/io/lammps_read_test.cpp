@@ -77,11 +77,11 @@ TEST(LammpsRead, GivesTheStatedValues) {
   EXPECT_EQ(summary.origin, (Double3{-5, 0, 1}));
   EXPECT_EQ(summary.size, (Double3{10, 20, 30}));
   EXPECT_EQ(summary.atom_count, 2);
-  EXPECT_EQ(summary.bond_count, 1);
+  EXPECT_EQ(summary.group_counts[bond_kind], 1);
   EXPECT_EQ(summary.largest_id, 70);
   EXPECT_TRUE(summary.has_velocities);
   EXPECT_THAT(summary.atom_types, ElementsAre(1, 3));
-  EXPECT_THAT(summary.bond_types, ElementsAre(2));
+  EXPECT_THAT(summary.group_types[bond_kind], ElementsAre(2));
   EXPECT_THAT(summary.masses, ElementsAre(1.5, 4.0));
   EXPECT_THAT(summary.notes, ElementsAre(HasSubstr(":19: Bond Coeffs is not used")));
   EXPECT_THAT(rows_of(file.read()),
@@ -191,8 +191,8 @@ TEST(LammpsRead, GivesAnglesAndMolecules) {
       "Angle Type Labels\n1 wide\n2 sharp\n"
       "Atoms # angle\n1 0 1 1 1 1\n2 7 1 2 1 1\n3 7 1 2 2 1\nAngles\n1 sharp 3 1 2\n";
   const DataFile file(bent);
-  EXPECT_EQ(summarize(file.source).angle_count, 1);
-  EXPECT_THAT(summarize(file.source).angle_types, ElementsAre(2));
+  EXPECT_EQ(summarize(file.source).group_counts[angle_kind], 1);
+  EXPECT_THAT(summarize(file.source).group_types[angle_kind], ElementsAre(2));
   Share share = file.read();
   EXPECT_EQ(share.atoms.at(0).molecule, 0);
   EXPECT_EQ(share.atoms.at(2).molecule, 7);
@@ -225,7 +225,7 @@ TEST(LammpsRead, ReadsPublicFiles) {
     const LammpsSource source{folder / name, style};
     const Share share = read_share(source, summarize(source), 0, 1);
     ASSERT_EQ(share.atoms.size(), atoms) << name;
-    EXPECT_EQ(share.half_bonds.size(), 2 * bonds) << name;
+    EXPECT_EQ(share.groups[bond_kind].size(), 2 * bonds) << name;
     EXPECT_EQ(share.atoms[0].position, first) << name;
   };
   check("data.chain", 32000, 31680, {5.09947, 3.82766, 14.0409});

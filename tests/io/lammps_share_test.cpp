@@ -80,7 +80,7 @@ TEST(LammpsShare, SharesAreEvenAndAddUpForAnyCount) {
       for (int index = 0; index < count; ++index) {
         const Share share = file.read(index, count);
         EXPECT_NEAR(1.0 * share.atoms.size() * count / whole.atoms.size(), 1, 0.2);
-        for (const HalfBond& end : share.half_bonds) {
+        for (const GroupMember& end : share.groups[bond_kind]) {
           ASSERT_TRUE(std::ranges::binary_search(share.atoms, end.particle, {}, &Atom::id));
         }
         rows.merge(rows_of(share));
@@ -108,7 +108,7 @@ TEST(LammpsReplicate, KeepsBondsAndMakesMoleculesWholeWhateverTheFlags) {
     const Share tile = DataFile(random_chains(2, flags, seed)).read();
     EXPECT_EQ(summary.size, size * copies.as<double>());
     EXPECT_EQ(summary.largest_id, share.atoms.back().id);
-    EXPECT_EQ(std::ssize(share.half_bonds), 2 * summary.bond_count);
+    EXPECT_EQ(std::ssize(share.groups[bond_kind]), 2 * summary.group_counts[bond_kind]);
 
     std::map<ParticleId, Double3> unwrapped;
     std::set<std::array<double, 4>> places;
@@ -130,9 +130,9 @@ TEST(LammpsReplicate, KeepsBondsAndMakesMoleculesWholeWhateverTheFlags) {
       }
     }
     EXPECT_EQ(std::ssize(places), summary.atom_count);
-    for (const HalfBond& end : share.half_bonds) {
-      ASSERT_EQ(std::abs(end.partner - end.particle), id_stride);
-      const Double3 bond = unwrapped.at(end.partner) - unwrapped.at(end.particle);
+    for (const GroupMember& end : share.groups[bond_kind]) {
+      ASSERT_EQ(std::abs(end.partner() - end.particle), id_stride);
+      const Double3 bond = unwrapped.at(end.partner()) - unwrapped.at(end.particle);
       for (int axis = 0; axis < 3; ++axis) ASSERT_LE(std::abs(bond[axis]), 1);
     }
   }
@@ -143,11 +143,11 @@ TEST(LammpsReplicate, JoinsARingThroughTheBoundaryIntoOneRing) {
                            "Atoms # bond\n\n1 1 1 -1.5 2 2\n2 1 1 0 2 2\n3 1 1 1.5 2 2\n"
                            "Bonds\n\n1 1 1 2\n2 1 2 3\n3 1 3 1\n";
   const Share share = DataFile(ring, {}, {3, 1, 1}).read();
-  ASSERT_EQ(share.half_bonds.size(), 18U);
+  ASSERT_EQ(share.groups[bond_kind].size(), 18U);
   std::map<ParticleId, double> balance;
-  for (const HalfBond& end : share.half_bonds) {
+  for (const GroupMember& end : share.groups[bond_kind]) {
     const double apart =
-        share.atoms.at(end.partner - 1).position.x - share.atoms.at(end.particle - 1).position.x;
+        share.atoms.at(end.partner() - 1).position.x - share.atoms.at(end.particle - 1).position.x;
     const double bond = std::remainder(apart, 3 * size.x);
     EXPECT_LE(std::abs(bond), 1.5);
     balance[end.particle] += std::copysign(1, bond);
@@ -162,16 +162,17 @@ TEST(LammpsReplicate, AnglesFollowARingThroughTheBoundary) {
       "Atoms # angle\n1 1 1 -1.5 2 2\n2 1 1 0 2 2\n3 1 1 1.5 2 2\n"
       "Bonds\n1 1 1 2\n2 1 2 3\n3 1 3 1\nAngles\n1 1 1 2 3\n2 1 2 3 1\n3 1 3 1 2\n";
   const DataFile file(ring, {}, {3, 1, 1});
-  EXPECT_EQ(summarize(file.source).angle_count, 9);
+  EXPECT_EQ(summarize(file.source).group_counts[angle_kind], 9);
   const Share whole = file.read();
-  Share expected{whole.atoms, whole.half_bonds, {}};
-  for (std::size_t i = 0; i < whole.half_bonds.size(); i += 2) {
-    const ParticleId vertex = whole.half_bonds[i].particle;
-    const auto [low, high] =
-        std::minmax(whole.half_bonds[i].partner, whole.half_bonds[i + 1].partner);
-    expected.angle_ends.push_back({vertex, low, high, 1, 1});
-    expected.angle_ends.push_back({low, vertex, high, 1, 0});
-    expected.angle_ends.push_back({high, vertex, low, 1, 0});
+  const std::vector<GroupMember>& bonds = whole.groups[bond_kind];
+  Share expected{.atoms = whole.atoms, .groups = {bonds}};
+  std::vector<GroupMember>& angles = expected.groups[angle_kind];
+  for (std::size_t i = 0; i < bonds.size(); i += 2) {
+    const ParticleId vertex = bonds[i].particle;
+    const auto [low, high] = std::minmax({bonds[i].partner(), bonds[i + 1].partner()});
+    angles.push_back({.particle = vertex, .type = 1, .slot = 1, .others = {low, high}});
+    angles.push_back({.particle = low, .type = 1, .slot = 0, .others = {vertex, high}});
+    angles.push_back({.particle = high, .type = 1, .slot = 0, .others = {vertex, low}});
   }
   auto rows = rows_of(file.read(0, 2));
   rows.merge(rows_of(file.read(1, 2)));

@@ -22,7 +22,7 @@ TEST(LargeCheckpoint, IsWrittenAndReadBack) {
   const LocalSnapshot share = read_particles(reader);
   ASSERT_EQ(share.particles.size(), 3'000'000U);
   EXPECT_EQ(share.particles.back().image, (Int3{1, -2, 3} * 2'999'999));
-  EXPECT_EQ(share.half_bonds.back().particle, share.particles.back().id);
+  EXPECT_EQ(share.groups[bond_kind].back().particle, share.particles.back().id);
 }
 
 }  // namespace

@@ -61,8 +61,12 @@ inline LocalSnapshot sample_particles(int first, int end, int count) {
   for (int row = first; row < end; ++row) {
     share.particles.push_back({id_of(row), FixedPosition{1, 2, 3} * (box_ticks / 4 / count * row),
                                Double3{0.1, -0.2, 0.3} * row, Int3{1, -2, 3} * row, row % 2});
-    if (row > 0) share.half_bonds.push_back({id_of(row), id_of(row - 1), (row - 1) % 3});
-    if (row + 1 < count) share.half_bonds.push_back({id_of(row), id_of(row + 1), row % 3});
+    if (row > 0)
+      share.groups[bond_kind].push_back(
+          {.particle = id_of(row), .type = (row - 1) % 3, .others = {id_of(row - 1)}});
+    if (row + 1 < count)
+      share.groups[bond_kind].push_back(
+          {.particle = id_of(row), .type = row % 3, .others = {id_of(row + 1)}});
   }
   return share;
 }
@@ -77,7 +81,8 @@ inline std::array<int, 2> uneven_rows(int count, const Communicator& ranks) {
 
 /// Writes the chain in two runs of ids, each shared unevenly.
 inline void write_sample_particles(ArchiveWriter& archive, int count) {
-  ParticleWriter writer(archive, {count, 2 * std::int64_t{std::max(count - 1, 0)}});
+  ParticleWriter writer(
+      archive, {.particles = count, .group_members = {2 * std::int64_t{std::max(count - 1, 0)}}});
   for (const auto& [offset, size] : {std::pair(0, count / 3), {count / 3, count - count / 3}}) {
     const auto [first, end] = uneven_rows(size, archive.ranks());
     writer.append(sample_particles(offset + first, offset + end, count));

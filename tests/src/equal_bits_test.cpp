@@ -45,11 +45,11 @@ TEST(EqualBits, ParticlesSavedInRunsComeOnceAndInOrder) {
     rig->save_particles(most, [&](const LocalSnapshot& share) {
       EXPECT_LE(share.particles.size(), most);
       add(share.particles, rows, [](const ParticleState& one) { return one.id + one.position.x; });
-      add(share.half_bonds, ends,
-          [](const HalfBond& end) { return end.particle << 20 | end.partner; });
+      add(share.groups[bond_kind], ends,
+          [](const GroupMember& end) { return end.particle << 20 | end.partner(); });
     });
     EXPECT_EQ(rows, rig->model().particle_count);
-    EXPECT_EQ(ends, rig->count_particles().half_bonds);
+    EXPECT_EQ(ends, rig->count_particles().group_members[bond_kind]);
     return Communicator::world().sum(digest);
   };
   const std::uint64_t at_once = rows_of(1 << 20);

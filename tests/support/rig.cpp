@@ -53,8 +53,8 @@ std::uint64_t Rig::digest() const {
   std::uint64_t sum = 0;
   const LocalSnapshot share = engine_->save_particles();
   for (const ParticleState& particle : share.particles) sum += hash(&particle, sizeof(particle), 0);
-  for (const HalfBond& end : share.half_bonds) sum += hash(&end, sizeof(end), 0);
-  for (const AngleEnd& end : share.angle_ends) sum += hash(&end, sizeof(end), 0);
+  for (const auto& members : share.groups)
+    for (const GroupMember& member : members) sum += hash(&member, sizeof(member), 0);
   if (settings().fluid) {
     FluidSlab slab;
     engine_->save_fluid(engine_->fluid_region(), slab);
