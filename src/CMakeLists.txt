@@ -25,6 +25,7 @@ seston_layer(seston_core
   config/stability.cpp
   config/summary.cpp
   config/swimmers.cpp
+  config/table_potential.cpp
   config/usage.cpp
   engine.cpp
   engine/anchors.cpp
@@ -64,7 +65,6 @@ seston_layer(seston_core
   init/push_off.cpp
   init/rigid_molecules.cpp
   init/room.cpp
-  init/soft_pairs.cpp
   init/sources.cpp
   init/sphere_places.cpp
   init/stage.cpp

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "seston/error.hpp"
+#include "seston/potentials.hpp"
 #include "seston/state.hpp"
 #include "seston/vec3.hpp"
 
@@ -70,62 +71,10 @@ struct ParticleType {
   std::optional<double> rotational_diffusion;
 };
 
-/// Shifted to zero at the cutoff. WCA is this with a cutoff of 2^(1/6) sigma.
-struct LennardJonesSettings {
-  double epsilon = 0;
-  double sigma = 0;
-  double cutoff = 0;
-};
-
-/// prefactor exp(-r / screening_length) / r, shifted to zero at the cutoff, plus a WCA core.
-struct YukawaSettings {
-  double prefactor = 0;
-  double screening_length = 0;
-  double cutoff = 0;
-  double epsilon = 0;  ///< These two are zero without a core.
-  double sigma = 0;
-};
-
-/// A cubic Hermite spline through the points, which ends at the last.
-struct TableSettings {
-  std::vector<double> distances;
-  std::vector<double> energies;
-};
-
 struct PairSettings {
   std::string name;
   std::array<std::string, 2> types;
-  std::variant<LennardJonesSettings, YukawaSettings, TableSettings> potential;
-};
-
-struct HarmonicSettings {
-  double k = 0;
-  double length = 0;
-};
-
-struct FeneSettings {
-  double k = 0;
-  double r_max = 0;
-};
-
-/// FENE plus WCA, in place of the two beads' pair potential.
-struct KremerGrestSettings {
-  double k = 0;
-  double r_max = 0;
-  double epsilon = 0;
-  double sigma = 0;
-  bool keep_pair = false;  ///< The pair acts as well. A core that both have counts once.
-};
-
-/// k (theta - angle)^2 / 2, where a straight chain has 180 degrees.
-struct HarmonicAngleSettings {
-  double k = 0;
-  double angle = 180;  ///< In degrees.
-};
-
-/// k (1 + cos theta).
-struct CosineAngleSettings {
-  double k = 0;
+  PairPotential potential;
 };
 
 /// One type of bonded group, such as [bonds.NAME].
@@ -135,10 +84,8 @@ struct BondedSettings {
   std::string name;
   Potential potential;
 };
-using BondSettings =
-    BondedSettings<bond_kind, std::variant<HarmonicSettings, FeneSettings, KremerGrestSettings>>;
-using AngleSettings =
-    BondedSettings<angle_kind, std::variant<HarmonicAngleSettings, CosineAngleSettings>>;
+using BondSettings = BondedSettings<bond_kind, BondPotential>;
+using AngleSettings = BondedSettings<angle_kind, AnglePotential>;
 
 struct ListSource {
   std::string type;

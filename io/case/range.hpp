@@ -1,10 +1,9 @@
-// The values that a number in a case may take.
+// Checks the numbers of a case against their ranges.
 #pragma once
 
 #include <fmt/format.h>
 
 #include <cmath>
-#include <limits>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -12,16 +11,6 @@
 #include "seston/case.hpp"
 
 namespace seston::schema {
-
-/// Both ends are included. The default admits every finite number.
-struct Range {
-  std::string_view wording = "finite";
-  double low = std::numeric_limits<double>::lowest();
-  double high = std::numeric_limits<double>::max();
-};
-
-inline constexpr Range positive{"above 0", std::numeric_limits<double>::denorm_min()};
-inline constexpr Range non_negative{"0 or more", 0};
 
 /// Throws unless every number in `value` is in `range`.
 template <class T>

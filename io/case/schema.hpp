@@ -41,12 +41,17 @@ concept Worded = requires(T value) {
 };
 
 /// Only read: a case holds it, and is written, as the Lennard-Jones potential that it is.
-struct WcaSettings : LennardJonesSettings {};
+struct WcaSettings : LennardJonesSettings {
+  void describe(auto& keys) {
+    keys.required("epsilon", epsilon, non_negative);
+    keys.required("sigma", sigma, positive);
+    cutoff = wca(epsilon, sigma).cutoff;
+  }
+};
 
 /// A vector for which a single number may stand.
 struct ByAxis : Double3 {};
 
-inline constexpr double sixth_root_of_two = 1.122462048309373;
 inline constexpr int min_beads = 12;  ///< On a sphere.
 
 inline std::string dotted(std::string_view table, std::string_view key) {
@@ -121,73 +126,25 @@ void describe(auto& keys, ParticleType& type) {
   keys.optional("rotational_diffusion", type.rotational_diffusion, non_negative);
 }
 
-void describe(auto& keys, WcaSettings& wca) {
-  keys.required("epsilon", wca.epsilon, non_negative);
-  keys.required("sigma", wca.sigma, positive);
-  wca.cutoff = sixth_root_of_two * wca.sigma;
+/// A potential lists its own keys.
+template <class Potential>
+auto describe(auto& keys, Potential& potential) -> decltype(potential.describe(keys)) {
+  potential.describe(keys);
 }
 
-void describe(auto& keys, LennardJonesSettings& potential) {
-  keys.required("epsilon", potential.epsilon, non_negative);
-  keys.required("sigma", potential.sigma, positive);
-  keys.required("cutoff", potential.cutoff, positive);
-}
-
-void describe(auto& keys, YukawaSettings& potential) {
-  keys.required("prefactor", potential.prefactor);
-  keys.required("screening_length", potential.screening_length, positive);
-  keys.required("cutoff", potential.cutoff, positive);
-  keys.optional("epsilon", potential.epsilon, non_negative);
-  keys.optional("sigma", potential.sigma, non_negative);
-}
-
-void describe(auto& keys, TableSettings& potential) {
-  keys.required("distances", potential.distances, non_negative);
-  keys.required("energies", potential.energies);
+template <class... Potentials>
+void choose_potential(auto& keys, std::variant<Potentials...>& potential, auto... aliases) {
+  keys.choice("potential", potential, aliases..., Option<Potentials>{Potentials::name}...);
 }
 
 void describe(auto& keys, PairSettings& pair) {
   keys.required("types", pair.types);
-  keys.choice("potential", pair.potential, Option<WcaSettings>{"wca"},
-              Option<LennardJonesSettings>{"lj"}, Option<YukawaSettings>{"yukawa"},
-              Option<TableSettings>{"table"});
+  choose_potential(keys, pair.potential, Option<WcaSettings>{"wca"});
 }
 
-void describe(auto& keys, HarmonicSettings& potential) {
-  keys.required("k", potential.k, non_negative);
-  keys.required("length", potential.length, non_negative);
-}
-
-void describe(auto& keys, FeneSettings& potential) {
-  keys.required("k", potential.k, positive);
-  keys.required("r_max", potential.r_max, positive);
-}
-
-void describe(auto& keys, KremerGrestSettings& potential) {
-  keys.required("k", potential.k, positive);
-  keys.required("r_max", potential.r_max, positive);
-  keys.required("epsilon", potential.epsilon, non_negative);
-  keys.required("sigma", potential.sigma, positive);
-  keys.optional("keep_pair", potential.keep_pair);
-}
-
-void describe(auto& keys, BondSettings& bond) {
-  keys.choice("potential", bond.potential, Option<HarmonicSettings>{"harmonic"},
-              Option<FeneSettings>{"fene"}, Option<KremerGrestSettings>{"kremer-grest"});
-}
-
-void describe(auto& keys, HarmonicAngleSettings& potential) {
-  keys.required("k", potential.k, non_negative);
-  keys.optional("angle", potential.angle, {"from 0 to 180 degrees", 0, 180});
-}
-
-void describe(auto& keys, CosineAngleSettings& potential) {
-  keys.required("k", potential.k, non_negative);
-}
-
-void describe(auto& keys, AngleSettings& angle) {
-  keys.choice("potential", angle.potential, Option<HarmonicAngleSettings>{"harmonic"},
-              Option<CosineAngleSettings>{"cosine"});
+template <const BondedKind& Kind, class Potential>
+void describe(auto& keys, BondedSettings<Kind, Potential>& type) {
+  choose_potential(keys, type.potential);
 }
 
 void describe(auto& keys, ListSource& list) {

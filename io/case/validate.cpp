@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <functional>
 #include <limits>
 #include <map>
 #include <set>
@@ -55,47 +54,24 @@ void check_defined(const Case& settings, const std::string& key, const std::stri
   throw settings.error(key, fmt::format("the case has no [{}.{}]{}", group, name, advice));
 }
 
-void check_yukawa(const Case& settings, const std::string& path, const YukawaSettings& yukawa) {
-  if ((yukawa.epsilon > 0) != (yukawa.sigma > 0)) {
-    throw settings.error(dotted(path, yukawa.sigma > 0 ? "sigma" : "epsilon"),
-                         "a core needs both epsilon and sigma above 0; give both, or neither");
-  }
-  if (const double core = schema::sixth_root_of_two * yukawa.sigma; core > yukawa.cutoff) {
-    throw settings.error(dotted(path, "cutoff"),
-                         fmt::format("{} is inside the core; it must be at least 2^(1/6) sigma, {}",
-                                     yukawa.cutoff, core));
-  }
-}
-
-void check_table(const Case& settings, const std::string& path, const TableSettings& table) {
-  const std::vector<double>& distances = table.distances;
-  if (distances.size() < 4) {
-    throw settings.error(dotted(path, "distances"),
-                         fmt::format("a table needs 4 or more, not {}", distances.size()));
-  }
-  const auto fall = std::ranges::adjacent_find(distances, std::greater_equal{});
-  if (fall != distances.end()) {
-    throw settings.error(dotted(path, "distances"),
-                         fmt::format("must increase, but entry {} is {} after {}",
-                                     fall - distances.begin() + 2, fall[1], fall[0]));
-  }
-  if (table.energies.size() != distances.size()) {
-    throw settings.error(dotted(path, "energies"),
-                         fmt::format("there are {} for {} distances; give one for each",
-                                     table.energies.size(), distances.size()));
-  }
+/// Lets the potential of the table [group.NAME] check its values against each other.
+void check_potential(const Case& settings, std::string_view group, const auto& table) {
+  const auto refuse = [&](std::string_view key, std::string_view format, const auto&... values) {
+    throw settings.error(dotted(dotted(group, table.name), key),
+                         fmt::format(fmt::runtime(format), values...));
+  };
+  std::visit(
+      [&](const auto& potential) {
+        if constexpr (requires { potential.check(refuse); }) potential.check(refuse);
+      },
+      table.potential);
 }
 
 void check_pairs(const Case& settings) {
   std::map<std::pair<std::string, std::string>, std::string> owners;
   for (const PairSettings& pair : settings.pairs) {
-    const std::string path = dotted("pairs", pair.name);
-    if (const auto* yukawa = std::get_if<YukawaSettings>(&pair.potential)) {
-      check_yukawa(settings, path, *yukawa);
-    } else if (const auto* table = std::get_if<TableSettings>(&pair.potential)) {
-      check_table(settings, path, *table);
-    }
-    const std::string key = dotted(path, "types");
+    check_potential(settings, "pairs", pair);
+    const std::string key = dotted(dotted("pairs", pair.name), "types");
     for (const auto& type : pair.types) check_defined(settings, key, type, "types", settings.types);
     const auto [owner, is_new] =
         owners.emplace(std::minmax(pair.types[0], pair.types[1]), pair.name);
@@ -103,18 +79,6 @@ void check_pairs(const Case& settings) {
       throw settings.error(
           key, fmt::format("[pairs.{}] already acts between {} and {}; keep one", owner->second,
                            quote(pair.types[0]), quote(pair.types[1])));
-    }
-  }
-}
-
-void check_bonds(const Case& settings) {
-  for (const BondSettings& bond : settings.bonds) {
-    const auto* potential = std::get_if<KremerGrestSettings>(&bond.potential);
-    if (potential != nullptr && potential->r_max <= potential->sigma) {
-      throw settings.error(
-          fmt::format("bonds.{}.r_max", bond.name),
-          fmt::format("{} leaves no room for beads with sigma = {}; the usual value is 1.5 sigma",
-                      potential->r_max, potential->sigma));
     }
   }
 }
@@ -255,7 +219,9 @@ void validate(const Case& settings) {
     throw settings.error("run.seed", fmt::format("must be at most {}", largest));
   }
   check_pairs(settings);
-  check_bonds(settings);
+  for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+    for (const auto& table : settings.*tables) check_potential(settings, kind.plural, table);
+  });
   validate_walls(settings);
   check_shear(settings);
   if (settings.output.profile_every > 0 && !settings.output.profile_axis) {

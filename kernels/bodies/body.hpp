@@ -1,8 +1,8 @@
 // The motion of one rigid body.
 #pragma once
 
-#include "kernels/core/elementary.hpp"
 #include "kernels/core/lees_edwards.hpp"
+#include "seston/math.hpp"
 
 namespace seston {
 

@@ -9,27 +9,8 @@
 #include <cstring>
 #include <variant>
 
+#include "seston/math.hpp"
 #include "seston/vec3.hpp"
-
-#ifdef __CUDACC__
-#define SESTON_HD __host__ __device__ __forceinline__
-#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 2 && __CUDA_ARCH__ >= 900
-#define SESTON_HD_RARE SESTON_HD  // ptxas 12.0 and 12.1 crash on calls to these
-#else
-#define SESTON_HD_RARE __host__ __device__ __noinline__
-#endif
-#else
-#define SESTON_HD [[gnu::always_inline]] inline
-#define SESTON_HD_RARE [[gnu::noinline]]
-#endif
-
-#ifdef __CUDA_ARCH__
-#define SESTON_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define SESTON_UNROLL
-#else
-#define SESTON_UNROLL _Pragma("GCC unroll 20")
-#endif
 
 namespace seston {
 
@@ -37,6 +18,7 @@ namespace seston {
 using Index = std::uint32_t;
 
 using std::fma;
+using namespace math;
 
 /// For the few loops whose best shape differs.
 #ifdef __CUDA_ARCH__
@@ -53,52 +35,6 @@ SESTON_HD Vec3<Real> fma(const Vec3<Real>& a, Real b, const Vec3<Real>& c) {
 template <class Real>
 SESTON_HD Real squared(const Vec3<Real>& a) {
   return fma(a.x, a.x, fma(a.y, a.y, a.z * a.z));
-}
-
-template <class To, class From>
-SESTON_HD To bit_cast(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-#ifdef __CUDA_ARCH__
-  To to;
-  memcpy(&to, &from, sizeof(To));
-  return to;
-#else
-  return __builtin_bit_cast(To, from);
-#endif
-}
-
-/// 1/x, correctly rounded, for x well inside the normal range. A GPU skips the range checks.
-SESTON_HD float reciprocal(float x) {
-#ifdef __CUDA_ARCH__
-  float guess;
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
-  return fma(guess, fma(-x, guess, 1.0F), guess);
-#else
-  return 1 / x;
-#endif
-}
-SESTON_HD double reciprocal(double x) { return 1 / x; }
-
-/// The square root, likewise.
-SESTON_HD float sqrt(float x) {
-#ifdef __CUDA_ARCH__
-  float inverse;
-  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(x));
-  const float guess = x * inverse;
-  return fma(fma(-guess, guess, x), 0.5F * inverse, guess);
-#else
-  return std::sqrt(x);
-#endif
-}
-SESTON_HD double sqrt(double x) { return std::sqrt(x); }
-
-/// Rounds to the nearest integer, ties to even.
-SESTON_HD std::int32_t nearest_int(float x) {
-#ifdef __CUDA_ARCH__
-  return __float2int_rn(x);
-#else
-  return static_cast<std::int32_t>(std::lrint(x));
-#endif
 }
 
 /// Adds atomically, and returns the value before.
@@ -156,17 +92,6 @@ SESTON_HD Index compare_and_swap(Index* word, Index expected, Index desired) {
 SESTON_HD void raise_to(Index* word, float value) {
   const auto bits = bit_cast<Index>(value);
   for (Index seen = *word; seen < bits;) seen = compare_and_swap(word, seen, bits);
-}
-
-/// The last place below `count` where `holds` does. It must do so up to there, and at 0.
-template <class Test>
-SESTON_HD Index last_where(Index count, const Test& holds) {
-  Index low = 0;
-  for (Index high = count; high - low > 1;) {
-    const Index middle = (low + high) / 2;
-    (holds(middle) ? low : high) = middle;
-  }
-  return low;
 }
 
 /// std::visit without its exception, which a GPU cannot throw. The choice is among the first

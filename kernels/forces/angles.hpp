@@ -2,13 +2,12 @@
 #pragma once
 
 #include "kernels/core/symmetric.hpp"
-#include "kernels/particles/forces.hpp"
-#include "kernels/potentials/angle.hpp"
+#include "kernels/forces/force_term.hpp"
 
 namespace seston {
 
 struct Angles {
-  const AngleParams* rules;
+  const AngularParams* rules;
 
   SESTON_HD_RARE ForceAndEnergy on(const Forces& forces, Index i) const {
     ForceAndEnergy push;
@@ -58,7 +57,7 @@ struct Angles {
       if (lengths == 0) continue;  // beads on one spot have no angle
       const double cosine = dot(corner.arms[0], corner.arms[1]) / lengths;
       const double sine = sqrt(squared(cross(corner.arms[0], corner.arms[1]))) / lengths;
-      const Bending bending =
+      const AngularInteraction bending =
           dispatch(rules[first.type()], [&](const auto& rule) { return rule(sine, cosine); });
       SESTON_UNROLL
       for (int end = 0; end < 2; ++end) {

@@ -1,9 +1,7 @@
 // Harmonic traps, which may move, and forces that oscillate.
 #pragma once
 
-#include "kernels/core/elementary.hpp"
-#include "kernels/core/space.hpp"
-#include "kernels/potentials/interaction.hpp"
+#include "kernels/forces/force_term.hpp"
 
 namespace seston {
 

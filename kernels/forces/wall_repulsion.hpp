@@ -1,12 +1,24 @@
-// Keeps particles out of the walls.
+// The repulsion that keeps particles out of the walls.
+//
+// At a distance d from a wall, a particle has the WCA energy of r = d + wall_distance, with
+// sigma = 2 wall_distance.
 #pragma once
 
-#include "kernels/particles/motion.hpp"
-#include "kernels/potentials/wall_repulsion.hpp"
+#include "kernels/forces/force_term.hpp"
 #include "kernels/walls/wall_table.hpp"
 #include "kernels/walls/wall_view.hpp"
 
 namespace seston {
+
+struct RepulsionParams {
+  LennardJones potential{};
+  float distance = 0;
+
+  SESTON_HD float cutoff() const { return 1.2449241F * distance; }  // 2^(7/6) - 1
+
+  /// No particle may come closer, nor move further than this in a step. So none can cross a wall.
+  SESTON_HD float closest() const { return distance / 2; }
+};
 
 /// The push at `gap` from a surface, along `away`, whose length is `length`.
 SESTON_HD ForceAndEnergy repel(const RepulsionParams& rule, const Double3& away, double length,

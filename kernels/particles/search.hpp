@@ -7,8 +7,8 @@
 #include "kernels/core/device_flags.hpp"
 #include "kernels/core/pool.hpp"
 #include "kernels/particles/cells.hpp"
+#include "kernels/particles/force_field.hpp"
 #include "kernels/particles/id_table.hpp"
-#include "kernels/potentials/force_field.hpp"
 
 namespace seston {
 

@@ -26,10 +26,10 @@ struct Ranges {
       pairs = std::max(pairs, extent_of(pair, 0).cutoff);
     if (resolved.group_counts[bond_kind] == 0) return;
     for (const BondSettings& bond : resolved.settings.bonds) {
-      const auto [reach, is_bounded] = extent_of(bond, resolved.settings.run.kT);
-      bonds = std::max(bonds, reach);
-      bounded_bonds = std::max(bounded_bonds, is_bounded ? reach : 0);
-      has_unbounded_bond |= !is_bounded;
+      const BondExtent extent = extent_of(bond, resolved.settings.run.kT);
+      bonds = std::max(bonds, extent.reach);
+      bounded_bonds = std::max(bounded_bonds, extent.is_bounded ? extent.reach : 0);
+      has_unbounded_bond |= !extent.is_bounded;
     }
   }
 };
@@ -140,8 +140,8 @@ void add_force_field(Model& model, const Case& settings) {
     const std::size_t b = index_of(settings.types, pair.types[1]);
     const PairParams rule = make_params(pair, model.units, *model.spline);
     model.pairs[a * type_count + b] = model.pairs[b * type_count + a] = rule;
-    model.has_rare_pairs |= rule.potential.index() >= PairParams::plain_count;
-    consider(rule, extent_of(pair, settings.run.kT).steep / model.units.length);
+    model.has_rare_potentials |= rule.potential.index() >= plain_count<PairParams>;
+    consider(rule, extent_of(pair, settings.run.kT).steepest / model.units.length);
   }
   // A table's hard core may have any force. One that no particle survives for a step needs no room.
   if (pieces > 0) {
@@ -151,9 +151,10 @@ void add_force_field(Model& model, const Case& settings) {
   for (const BondSettings& bond : settings.bonds)
     model.bonds.push_back(make_params(bond, model.units, model.longest_bond()));
   for (std::size_t k = 0; model.bond_count > 0 && k < model.bonds.size(); ++k) {
-    const auto [reach, is_bounded] = extent_of(settings.bonds[k], 0);
-    consider(model.bonds[k],
-             is_bounded ? 0.9 * reach / model.units.length : 2 * model.interaction_length());
+    model.has_rare_potentials |= model.bonds[k].potential.index() >= plain_count<BondParams>;
+    consider(model.bonds[k], model.bonds[k].is_bounded
+                                 ? 0.9 * extent_of(settings.bonds[k], 0).reach / model.units.length
+                                 : 2 * model.interaction_length());
   }
   if (strongest > 0)
     model.force_scale =
@@ -225,8 +226,14 @@ Model make_model(const ResolvedCase& given) {
   }
   add_types(model, settings);
   add_body_sources(model, resolved);
-  for (std::size_t k = 0; resolved.group_counts[angle_kind] > 0 && k < settings.angles.size(); ++k)
-    model.angles.push_back(make_params(settings.angles[k], units));
+  for_each_bonded_kind([&]<class Type>(const BondedKind& kind, std::vector<Type> Case::*types) {
+    if constexpr (Type::kind != bond_kind) {
+      const auto convert = [&](const auto& of) { return AngularParams(of.convert(units)); };
+      for (const Type& type : settings.*types)
+        if (resolved.group_counts[kind] > 0)
+          model.angular[kind].push_back(std::visit(convert, type.potential));
+    }
+  });
 
   // A particle that jumps half a potential's range in one step is no longer being integrated.
   const double hard_range = std::max(ranges.pairs, ranges.bounded_bonds) / units.length;

@@ -12,8 +12,6 @@
 #include "kernels/forces/sphere_contacts.hpp"
 #include "kernels/forces/traps.hpp"
 #include "kernels/particles/motion.hpp"
-#include "kernels/potentials/angle.hpp"
-#include "kernels/potentials/wall_repulsion.hpp"
 #include "src/config/fluid_limits.hpp"
 #include "src/config/resolve.hpp"
 
@@ -73,14 +71,14 @@ struct Model {
   std::shared_ptr<std::vector<SplinePiece>> spline = std::make_shared<std::vector<SplinePiece>>();
 
   // Each of these is empty unless the case has a use for it.
-  std::vector<AngleParams> angles;
-  std::vector<RepulsionParams> repulsions;  ///< These three are for each type.
+  PerKind<std::vector<AngularParams>> angular;  ///< The types of the kinds larger than a bond.
+  std::vector<RepulsionParams> repulsions;      ///< These three are for each type.
   std::vector<TrapParams> drives;
   std::vector<SwimParams> swimmers;
   std::vector<BodySource> body_sources;  ///< For each table of particles.
   std::vector<ContactParams> contacts;   ///< As in Spheres.
   std::vector<Anchor> anchors;
-  bool has_rare_pairs = false;
+  bool has_rare_potentials = false;  ///< Whether any is left out of the plain kernels.
 
   double pair_range = 0;   ///< The longest cutoff.
   double bond_reach = 0;   ///< The longest that a bond is expected to get.
@@ -99,7 +97,16 @@ struct Model {
 
   bool is_coupled() const { return fluid && particle_count > 0; }
 
-  bool is_plain() const { return angles.empty() && body_sources.empty() && !has_rare_pairs; }
+  /// The number of bonds that the longest bonded group spans.
+  int group_span() const {
+    int span = 1;
+    for (const BondedKind& kind : bonded_kinds) span = angular[kind].empty() ? span : kind.size - 1;
+    return span;
+  }
+
+  bool is_plain() const {
+    return group_span() == 1 && body_sources.empty() && !has_rare_potentials;
+  }
   bool has_directors() const { return !swimmers.empty() || !body_sources.empty(); }
 
   /// The optional per-particle arrays that the case needs.

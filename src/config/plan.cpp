@@ -43,7 +43,7 @@ double ghost_width(const Model& model, double skin) {
                                            0.01 + model.longest_dipole()
                                      : 0;
   return safety * std::max({model.pair_range > 0 ? model.pair_range + skin : 0,
-                            model.bond_reach * (model.angles.empty() ? 1 : 2), pushing});
+                            model.bond_reach * model.group_span(), pushing});
 }
 
 double min_skin(const Model& model) {
@@ -217,7 +217,7 @@ double particles_per_rank(const Model& model, const Plan& plan) {
 
 double bytes_per_rank(const Model& model, const Plan& plan) {
   const double particle_bytes =
-      260 + (model.has_directors() ? 70 : 0) + (model.angles.empty() ? 0 : 100);
+      260 + (model.has_directors() ? 70 : 0) + 50 * model.group_span() * (model.group_span() - 1);
   const double neighbours = double(model.particle_count) / volume_of(model.box) * 4.19 *
                             std::pow(model.pair_range > 0 ? model.pair_range + plan.skin : 0, 3);
   const double node_bytes = model.fluid ? 2.0 * double(model.fluid->layout().bytes()) + 4 : 0;

@@ -1,21 +1,9 @@
-// Turns a case's potentials into the rules that kernels take. A new potential gets an overload
-// here.
+// Turns a case's potentials into the parameters that kernels take, and derives lengths from them.
 #pragma once
 
-#include "kernels/potentials/angle.hpp"
-#include "kernels/potentials/force_field.hpp"
-#include "kernels/potentials/wall_repulsion.hpp"
 #include "src/config/model.hpp"
 
 namespace seston {
-
-/// Numbers that describe a potential, in the case's units.
-struct PairExtent {
-  double contact;  ///< Where two particles touch.
-  double cutoff;
-  double energy;  ///< Its scale.
-  double steep;   ///< Where the force is as strong as it usually gets.
-};
 
 /// Particles that are only `spacing` apart press further into a soft potential.
 PairExtent extent_of(const PairSettings& pair, double kT, double spacing = INFINITY);
@@ -24,23 +12,15 @@ inline double mean_spacing(const Double3& box, std::int64_t particles) {
   return std::cbrt(volume_of(box) / double(std::max<std::int64_t>(particles, 1)));
 }
 
-LennardJonesSettings wca(double epsilon, double sigma);
-
 /// The pair of two types, in either order, or null if they have none.
 const PairSettings* pair_between(const Case& settings, const std::string& type,
                                  const std::string& other);
 
-struct BondExtent {
-  double reach;     ///< The longest that it gets at the temperature.
-  bool is_bounded;  ///< Whether it breaks there.
-};
 BondExtent extent_of(const BondSettings& bond, double kT);
 
 /// A table's pieces are added to `spline`, which must have room for them.
 PairParams make_params(const PairSettings& pair, const Units& units,
                        std::vector<SplinePiece>& spline);
-
-AngleParams make_params(const AngleSettings& angle, const Units& units);
 
 /// For a type whose repulsion from walls is resolved.
 RepulsionParams make_params(const ParticleType& type, const Units& units);
@@ -56,10 +36,10 @@ double bond_length(const Case& settings, const Model& model, const ChainSource& 
 double contact_distance(const Case& settings, const Model& model, std::size_t type,
                         std::size_t other);
 
-/// The second derivative of a rule's energy.
-template <class Rule>
-double stiffness(const Rule& rule, double r) {
-  const auto force = [&](double at) { return evaluate(rule, at * at).force_over_r * at; };
+/// The second derivative of a pair's or a bond's energy.
+template <class Params>
+double stiffness(const Params& params, double r) {
+  const auto force = [&](double at) { return evaluate(params, at * at).force_over_r * at; };
   const double step = 1e-5 * r;
   return (force(r - step) - force(r + step)) / (2 * step);
 }

@@ -185,8 +185,7 @@ class Holder {
   double holding_bead(const ParticleType& type, double start_speed) const {
     double others = strongest_sphere();
     for (const BondSettings& bond : settings_.bonds)
-      others = std::max(others,
-                        sigma_ * std::visit([](const auto& of) { return of.k; }, bond.potential));
+      others = std::max(others, sigma_ * extent_of(bond, 0).spring_constant);
     return holding(bead_of(settings_, type, sigma_), others, start_speed);
   }
 

@@ -84,8 +84,7 @@ Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model) {
     if (!usage.has(pair)) continue;
     const std::size_t a = index_of(settings.types, pair.types[0]);
     const std::size_t b = index_of(settings.types, pair.types[1]);
-    const PairExtent extent = extent_of(pair, settings.run.kT);
-    const double r = std::min(1.1 * extent.contact, extent.cutoff) / model.units.length;
+    const double r = extent_of(pair, settings.run.kT).stiffest / model.units.length;
     consider(stiffness(model.pairs[a * model.types.size() + b], r),
              inverse_mass_of(a) + inverse_mass_of(b), "pairs." + pair.name);
   }
@@ -131,14 +130,18 @@ Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model) {
              "bonds." + name);
   }
   // A zigzag has 16 k / length^2, of which the limit for chains allows for a factor of 2.
-  for (std::size_t k = 0; longest > 0 && k < model.angles.size(); ++k) {
-    if (!usage.has(settings.angles[k])) continue;
-    const std::string& name = settings.angles[k].name;
-    const double bending = dispatch(model.angles[k], [](const auto& rule) { return rule.k; });
-    consider(8 * bending / (longest * longest),
-             inverse_mass_in([&](const ChainSource& chains) { return chains.angle == name; }),
-             "angles." + name);
-  }
+  for_each_bonded_kind([&](const BondedKind& kind, auto types) {
+    for (std::size_t k = 0; longest > 0 && k < model.angular[kind].size(); ++k) {
+      if (!usage.has((settings.*types)[k])) continue;
+      const std::string& name = (settings.*types)[k].name;
+      const double bending =
+          std::visit([](const auto& of) { return of.stiffness(); }, model.angular[kind][k]);
+      consider(8 * bending / (longest * longest), inverse_mass_in([&](const ChainSource& chains) {
+                 return chains.type_of(kind) == name;
+               }),
+               kind.plural + ('.' + name));
+    }
+  });
   return fastest;
 }
 

@@ -18,12 +18,10 @@ constexpr std::string_view gentler = "Use a smaller run.dt or weaker forces";
 
 std::string describe_broken_bond(const Model& model, double length, bool is_at_start) {
   const double unit = model.units.length;
-  const auto is_unbounded = [](const BondParams& rule) {
-    return std::holds_alternative<Harmonic>(rule.potential);
-  };
   const std::string_view remedy =
       is_at_start ? "Check the positions and the bond's table" : gentler;
-  if (length < 0.999 * model.longest_bond() || std::ranges::none_of(model.bonds, is_unbounded)) {
+  if (length < 0.999 * model.longest_bond() ||
+      std::ranges::all_of(model.bonds, &BondParams::is_bounded)) {
     return fmt::format("is broken: at a length of {:.5g}, it has reached its r_max. {}",
                        length * unit, remedy);
   }

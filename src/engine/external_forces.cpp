@@ -39,14 +39,14 @@ ExternalForces::ExternalForces(const Model& model, const Plan& plan, const Domai
       particles_(particles),
       walls_(make_index(model, plan, domain)),
       repulsions_(domain.device, model.repulsions),
-      angles_(domain.device, model.angles),
+      angles_(domain.device, model.angular[angle_kind]),
       drives_(domain.device, model.drives),
       swimmers_(domain.device, model.swimmers),
       anchors_(model, domain, particles) {}
 
 bool ExternalForces::has_kicks() const {
-  return walls_ || !model_.angles.empty() || !model_.drives.empty() || !model_.swimmers.empty() ||
-         spheres_.particle_cutoff > 0;
+  return walls_ || !model_.angular[angle_kind].empty() || !model_.drives.empty() ||
+         !model_.swimmers.empty() || spheres_.particle_cutoff > 0;
 }
 
 ExternalForceTerms ExternalForces::fields(const Step& step) const {

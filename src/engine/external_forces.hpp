@@ -63,7 +63,7 @@ class ExternalForces {
   const Particles& particles_;
   std::optional<WallIndex> walls_;
   Buffer<RepulsionParams> repulsions_;
-  Buffer<AngleParams> angles_;
+  Buffer<AngularParams> angles_;
   Buffer<TrapParams> drives_;
   Buffer<SwimParams> swimmers_;
   Spheres spheres_;

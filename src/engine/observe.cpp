@@ -32,7 +32,8 @@ void observe_particles(Engine::Parts& parts, Observables& seen) {
   const auto is_trap = [](const TrapParams& rule) { return rule.stiffness != Double3{}; };
   seen.pair_energy += energy(ExternalForceTerms::contact_energy);
   seen.wall_energy = energy(ExternalForceTerms::wall_energy);
-  if (!model.angles.empty()) seen.angle_energy = energy(ExternalForceTerms::angle_energy);
+  if (!model.angular[angle_kind].empty())
+    seen.angle_energy = energy(ExternalForceTerms::angle_energy);
   if (std::ranges::any_of(model.drives, is_trap))
     seen.trap_energy = energy(ExternalForceTerms::trap_energy);
 }

@@ -36,7 +36,7 @@ Placer::Shape::Shape(const Case& settings, const Model& model, const ChainSource
   min_cosine = std::min(gap * gap / 2 - 1, 0.5);
   if (!chains.angle || chains.length < 3) return;
 
-  const AngleParams& rule = model.angles[index_of(settings.angles, *chains.angle)];
+  const AngularParams& rule = model.angular[angle_kind][index_of(settings.angles, *chains.angle)];
   for (int step = 0; step < bend_steps; ++step) {
     const double bend = bend_at(step);
     bends.push_back(

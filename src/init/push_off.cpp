@@ -54,11 +54,11 @@ SoftModel soften(const Case& settings, const Model& real) {
   model.kT = 0;
   model.step = 1;
   model.shear_velocity.reset();
-  model.angles.clear();
+  model.angular = {};
   model.drives.clear();
   model.swimmers.clear();
   model.anchors.clear();
-  model.has_rare_pairs = false;
+  model.has_rare_potentials = false;
   model.types.assign(count, {{}, 1, 1, friction, 0});
   model.types.resize(2 * count, {{}, 0, 1, 0, 0});
   model.pairs.assign(4 * count * count, {});

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <random>
 
-#include "kernels/core/elementary.hpp"
+#include "seston/math.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 #include "support/flows.hpp"

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "src/init/soft_pairs.hpp"
+#include "src/config/potentials.hpp"
 
 namespace seston::test {
 namespace {
@@ -22,7 +22,7 @@ TableSettings lennard_jones_table(double first, int intervals) {
 
 class Spline {
  public:
-  explicit Spline(const TableSettings& table) : pieces_(fit_spline(table, {})) {}
+  explicit Spline(const TableSettings& table) : pieces_(table.fit_spline({})) {}
 
   double energy(double r) const { return at(r).energy; }
   double force(double r) const { return at(r).force_over_r * r; }

@@ -1,8 +1,9 @@
-#include "src/init/soft_pairs.hpp"
-
+// The spline and the extent of a tabulated pair potential.
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "seston/potentials/table.hpp"
 
 namespace seston {
 
@@ -62,12 +63,12 @@ double limited_slope(const TableSettings& table, std::size_t k) {
 
 }  // namespace
 
-std::vector<SplinePiece> fit_spline(const TableSettings& table, const Units& units) {
-  const auto& [r, energies] = table;
+std::vector<SplinePiece> TableSettings::fit_spline(const Units& units) const {
+  const std::vector<double>& r = distances;
   std::vector<SplinePiece> pieces;
-  double end = limited_slope(table, 0) / units.force();
+  double end = limited_slope(*this, 0) / units.force();
   for (std::size_t k = 0; k + 1 < r.size(); ++k) {
-    const double start = std::exchange(end, limited_slope(table, k + 1) / units.force());
+    const double start = std::exchange(end, limited_slope(*this, k + 1) / units.force());
     const double width = (r[k + 1] - r[k]) / units.length;
     const double secant = (energies[k + 1] - energies[k]) / units.energy() / width;
     pieces.push_back({float(r[k] / units.length), float(energies[k] / units.energy()), float(start),
@@ -77,8 +78,8 @@ std::vector<SplinePiece> fit_spline(const TableSettings& table, const Units& uni
   return pieces;
 }
 
-PairExtent extent_of_curve(const TableSettings& points, double kT, double spacing) {
-  const auto& [r, energies] = points;
+PairExtent TableSettings::extent(double kT, double spacing) const {
+  const std::vector<double>& r = distances;
   std::size_t k = std::ranges::min_element(energies) - energies.begin();
   const double lowest = energies[k];
   while (k > 0 && energies[k] <= energies.back()) --k;
@@ -97,15 +98,17 @@ PairExtent extent_of_curve(const TableSettings& points, double kT, double spacin
 
   std::size_t steepest = 0;
   const auto slope = [&](std::size_t n) {
-    return std::abs(points.energies[n + 1] - points.energies[n]) /
-           (points.distances[n + 1] - points.distances[n]);
+    return std::abs(energies[n + 1] - energies[n]) / (r[n + 1] - r[n]);
   };
   for (std::size_t n = 1; n + 1 < r.size(); ++n)
     if (r[steepest] < r[k] / 2 || slope(n) > slope(steepest)) steepest = n;
 
   // New particles may still overlap by a fifth, and must not be closer than the first point.
   const double least = std::clamp(1.25 * r.front(), r[1] / 2, r.back());
-  return {std::max(contact, least), r.back(), energy - lowest, (r[steepest] + r[steepest + 1]) / 2};
+  return {.contact = std::max(contact, least),
+          .cutoff = r.back(),
+          .energy = energy - lowest,
+          .steepest = (r[steepest] + r[steepest + 1]) / 2};
 }
 
 }  // namespace seston
