@@ -1,50 +1,59 @@
-// The forces of walls, spheres, angles, traps and thrust. They have kernels of their own, so that a
-// step without them pays nothing.
+// The list of force terms, and the kernels that apply and sum them. A case without any launches
+// none of these kernels.
 #pragma once
 
-#include "kernels/coupling/swimming.hpp"
 #include "kernels/forces/angles.hpp"
 #include "kernels/forces/sphere_contacts.hpp"
+#include "kernels/forces/thrust.hpp"
 #include "kernels/forces/traps.hpp"
 #include "kernels/forces/wall_repulsion.hpp"
 
 namespace seston {
 
-/// The rules of what a case does not have are null.
 struct ExternalForceTerms {
   enum Energy { wall_energy, angle_energy, trap_energy, contact_energy, energy_count };
 
   Motion motion;
-  Repulsion walls;
-  Angles angles;
+  WallRepulsion walls;
+  GroupForces<Angle> angles;
   Traps drives;
-  const SwimParams* swimmers;
   Spheres spheres;
+  Thrust swimmers;  ///< It has no energy and a kick of its own length, so it is summed apart.
+
+  /// Calls visit(term, its energy) for each term that the case has. Forces are added in this order.
+  template <class Visit>
+  SESTON_HD void for_each_term(const Visit& visit) const {
+    if (walls.is_on()) visit(walls, wall_energy);
+    if (angles.is_on()) visit(angles, angle_energy);
+    if (drives.is_on()) visit(drives, trap_energy);
+    if (spheres.is_on()) visit(spheres, contact_energy);
+  }
+
+  SESTON_HD bool acts_on_particles() const {
+    bool acts = swimmers.params != nullptr;
+    for_each_term([&](const auto& /*term*/, Energy /*energy*/) { acts = true; });
+    return acts;
+  }
 
   struct ForceAndEnergies {
     Double3 force;
     std::array<double, energy_count> energies;
-    Double3 contact;  ///< The part of the force that is a sphere's.
+    Double3 contact;  ///< The part of the force that comes from spheres.
 
-    SESTON_HD void add(Energy energy, const ForceAndEnergy& push) {
-      force += push.force;
-      energies[energy] = push.energy;
-      if (energy == contact_energy) contact = push.force;
+    SESTON_HD void add(Energy energy, const ForceAndEnergy& term) {
+      force += term.force;
+      energies[energy] = term.energy;
+      if (energy == contact_energy) contact = term.force;
     }
   };
 
-  /// All but the thrust. Of these, the beads of a sphere feel only the walls.
+  /// The sum of all terms but the thrust.
   SESTON_HD ForceAndEnergies on(Index i) const {
-    const ParticleArrays& particles = motion.forces.particles;
-    const BodyParams* const shell = spheres.shell_of(particles, i);
+    const bool is_shell = spheres.shell_of(motion.forces.particles, i) != nullptr;
     ForceAndEnergies sum{};
-    if (walls.rules != nullptr && walls.view.is_near(particles.position[i]))
-      sum.add(wall_energy, walls.on(motion, i, shell != nullptr ? shell->wall_inset : 0));
-    if (shell != nullptr) return sum;
-    if (angles.rules != nullptr) sum.add(angle_energy, angles.on(motion.forces, i));
-    if (drives.rules != nullptr)
-      sum.add(trap_energy, drives.on(particles.position[i], particles.compact_positions[i].type));
-    if (spheres.particle_cutoff > 0) sum.add(contact_energy, spheres.on_particle(motion, i));
+    for_each_term([&](const auto& term, Energy energy) {
+      if (term.acts_on_shells || !is_shell) sum.add(energy, term.on(motion, i));
+    });
     return sum;
   }
 
@@ -59,26 +68,21 @@ struct ExternalForceTerms {
     const BodyParams& rule = spheres.rules[b];
     ForceAndEnergies sum{};
     if (!rule.is_shell) return sum;
-    if (drives.rules != nullptr) sum.add(trap_energy, drive_on_sphere(b));
+    if (drives.is_on()) sum.add(trap_energy, drive_on_sphere(b));
     sum.add(contact_energy, spheres.on_sphere(motion, b));
     return sum;
   }
 
-  /// A bead of a rigid molecule feels its type's force. A sphere's is part of the body's own.
+  /// The type's constant force on a bead of a rigid molecule. That of a sphere acts on its centre.
   SESTON_HD Double3 molecule_force(Index i) const {
     const ParticleArrays& particles = motion.forces.particles;
     if (!particles.is_rigid(i) || spheres.shell_of(particles, i) != nullptr) return {};
     return motion.types[particles.compact_positions[i].type].force;
   }
 
-  SESTON_HD Double3 thrust(Index i) const {
-    if (swimmers == nullptr) return {};
-    const ParticleArrays& particles = motion.forces.particles;
-    return particles.column<DirectorColumn>()[i].as<double>() *
-           swimmers[particles.compact_positions[i].type].thrust;
-  }
+  SESTON_HD Double3 thrust(Index i) const { return swimmers.on(motion, i); }
 
-  /// Calls take(force, what to multiply it by), if the particle's velocity changes.
+  /// Calls take(force, kick time / mass), if the particle's velocity changes.
   template <class Take>
   SESTON_HD void kick(Index i, const Take& take) const {
     const ParticleArrays& particles = motion.forces.particles;
@@ -89,7 +93,7 @@ struct ExternalForceTerms {
   }
 };
 
-/// Gives their part of a step's kick, before the pairs' and the bonds'.
+/// Applies the force terms' part of a step's kick. The fused kernel adds that of pairs and bonds.
 struct KickParticles {
   ExternalForceTerms fields;
 
@@ -101,10 +105,10 @@ struct KickParticles {
   }
 };
 
-/// The same for exported particles.
+/// Applies that kick to exported particles.
 struct KickStates {
   ExternalForceTerms fields;
-  const Index* places;  ///< Null for the order that they have.
+  const Index* places;  ///< The index of each. Null if they are in storage order.
   ParticleState* states;
 
   SESTON_HD void operator()(Index k) const {
@@ -114,16 +118,16 @@ struct KickStates {
   }
 };
 
-/// Gives the spheres the opposite of their push on the free particles, without kicking those.
+/// Gives the spheres the reaction to their force on the free particles, which it does not kick.
 struct RecoilSpheres {
   ExternalForceTerms fields;
 
   SESTON_HD void operator()(Index i) const {
-    if (!fields.motion.forces.particles.is_rigid(i)) fields.spheres.on_particle(fields.motion, i);
+    if (!fields.motion.forces.particles.is_rigid(i)) fields.spheres.on(fields.motion, i);
   }
 };
 
-/// Adds what ExternalForceTerms::on_sphere holds to the sums of the rank's share of the bodies.
+/// Adds the impulse of ExternalForceTerms::on_sphere to the sums of the rank's share of the bodies.
 /// Each sphere has `items_per_sphere` items, which share its contacts.
 struct KickSpheres {
   ExternalForceTerms fields;
@@ -137,7 +141,7 @@ struct KickSpheres {
       spheres.add_impulse(b, push.force * fields.motion.kick);
     };
     const Stride stride{item % items_per_sphere, items_per_sphere};
-    if (stride.first == 0 && fields.drives.rules != nullptr) add(b, {}, fields.drive_on_sphere(b));
+    if (stride.first == 0 && fields.drives.is_on()) add(b, {}, fields.drive_on_sphere(b));
     spheres.touch_sphere(fields.motion, b, add, stride);
   }
 };
@@ -156,7 +160,10 @@ struct ExternalTotals {
                            : fields.on_sphere(fields.spheres.share.first + (i - particle_count));
     const Double3 kick = (force - contact) * fields.motion.kick +  // a sphere gets the opposite
                          (i < particle_count ? fields.thrust(i) * thrust_kick : Double3{});
-    return {kick.x, kick.y, kick.z, energies[0], energies[1], energies[2], energies[3]};
+    std::array<double, term_count> terms{kick.x, kick.y, kick.z};
+    SESTON_UNROLL
+    for (std::size_t k = 3; k < term_count; ++k) terms[k] = energies[k - 3];
+    return terms;
   }
 
  private:
@@ -170,34 +177,29 @@ struct ExternalTotals {
   }
 };
 
-/// The virial of the angles, the swimmers' dipoles and the spheres' contacts. The items are those
-/// of ExternalTotals.
+/// The virial of all terms. The items are those of ExternalTotals.
 struct ExternalVirial {
   static constexpr std::size_t term_count = 6;
   ExternalForceTerms fields;
   Index particle_count;
 
-  SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
+  SESTON_HD VirialSums operator()(Index i) const {
     const Motion& motion = fields.motion;
-    const ParticleArrays& particles = motion.forces.particles;
     const Spheres& spheres = fields.spheres;
-    std::array<ExactSum, term_count> sums{};
-    const double part = i < particle_count ? 1 : 0.5;
-    const auto add_contact = [&](Index /*sphere*/, const Double3& way, const ForceAndEnergy& push) {
-      add_each(sums, outer(way, push.force * part));
-    };
+    VirialSums sums{};
     if (i >= particle_count) {
       const Index b = spheres.share.first + (i - particle_count);
-      if (spheres.rules[b].is_shell) spheres.touch_sphere(motion, b, add_contact);
+      const auto add_half = [&](Index /*other*/, const Double3& way, const ForceAndEnergy& push) {
+        add_each(sums, outer(way, push.force * 0.5));
+      };
+      if (spheres.rules[b].is_shell) spheres.touch_sphere(motion, b, add_half);
       return sums;
     }
-    if (spheres.shell_of(particles, i) == nullptr) spheres.touch_particle(motion, i, add_contact);
-    if (fields.angles.rules != nullptr) add_each(sums, fields.angles.virial(motion.forces, i));
-    if (fields.swimmers == nullptr) return sums;
-    const Double3 heading = particles.column<DirectorColumn>()[i].as<double>();
-    add_each(sums,
-             outer(heading * fields.swimmers[particles.compact_positions[i].type].dipole_length,
-                   fields.thrust(i)));
+    const bool is_shell = spheres.shell_of(motion.forces.particles, i) != nullptr;
+    fields.for_each_term([&](const auto& term, ExternalForceTerms::Energy /*energy*/) {
+      if (term.acts_on_shells || !is_shell) term.add_virial(motion, i, sums);
+    });
+    fields.swimmers.add_virial(motion, i, sums);
     return sums;
   }
 };

@@ -10,8 +10,7 @@
 
 namespace seston {
 
-/// A wall's repulsion, counted from the distance `surface` to a sphere's centre. All zeros stand
-/// for no contact.
+/// A wall's repulsion, from a surface at the radius `surface`. All zeros mean no contact.
 struct ContactParams {
   RepulsionParams repulsion{};
   double surface = 0;
@@ -23,7 +22,7 @@ struct SphereGrid {
   PeriodicBox box;
   Int3 counts;
 
-  /// Counts on beyond the box.
+  /// A coordinate outside the box gives a cell outside the grid.
   SESTON_HD int cell(int axis, double coordinate) const {
     return static_cast<int>(std::floor(coordinate / box.size[axis] * counts[axis]));
   }
@@ -32,7 +31,7 @@ struct SphereGrid {
   }
 };
 
-/// Files the spheres by the cells of their centres, and leaves other bodies out.
+/// Sorts the spheres by the cells of their centres, and leaves other bodies out.
 struct SphereKeys {
   static constexpr bool are_shared = false;
   const BodyState* states;
@@ -63,16 +62,17 @@ struct ContactSum {
   }
 };
 
-/// Of the spheres near a point, every `count`-th from the `first`.
+/// Selects every `count`-th sphere of a cell, starting at `first`.
 struct Stride {
   Index first = 0;
   Index count = 1;
 };
 
-/// `rules` is null if the case has no spheres.
+/// The force term of the spheres. `rules` is null if the case has none.
 struct Spheres {
-  const BodyParams* rules = nullptr;  ///< These two are for each rigid body.
-  const BodyState* states = nullptr;
+  static constexpr bool acts_on_shells = false;
+  const BodyParams* rules = nullptr;  ///< For each rigid body.
+  const BodyState* states = nullptr;  ///< For each rigid body.
   Span share{};  ///< The bodies whose traps and mutual contacts this rank computes.
 
   /// A row for each table of particles: an entry for each type, and then one for each table.
@@ -87,7 +87,9 @@ struct Spheres {
   BodySums* sums = nullptr;  ///< If not null, gets the opposite of the particles' kicks.
   float scale = 0;
 
-  /// The rule of the sphere that a particle is a bead of, or null.
+  SESTON_HD bool is_on() const { return particle_cutoff > 0; }
+
+  /// The parameters of the sphere that a particle is a bead of, or null.
   SESTON_HD const BodyParams* shell_of(const ParticleArrays& particles, Index i) const {
     if (rules == nullptr || !particles.is_rigid(i)) return nullptr;
     const BodyParams* const rule = rules + (particles.body_of(i) - 1);
@@ -102,7 +104,7 @@ struct Spheres {
     }
   }
 
-  /// Calls visit(sphere, vector from its centre, push on the particle) for each sphere that
+  /// Calls visit(sphere, vector from its centre, force on the particle) for each sphere that
   /// touches a particle, which is not a sphere's bead.
   template <class Visit>
   SESTON_HD void touch_particle(const Motion& motion, Index i, const Visit& visit) const {
@@ -117,7 +119,7 @@ struct Spheres {
                   });
   }
 
-  /// Calls visit(other sphere, vector from its centre, push on this one) for each that touches it.
+  /// Calls visit(other sphere, vector from its centre, force on this one) for each that touches it.
   template <class Visit>
   SESTON_HD void touch_sphere(const Motion& motion, Index own, const Visit& visit,
                               const Stride& stride = {}) const {
@@ -131,7 +133,7 @@ struct Spheres {
         });
   }
 
-  SESTON_HD_RARE ForceAndEnergy on_particle(const Motion& motion, Index i) const {
+  SESTON_HD_RARE ForceAndEnergy on(const Motion& motion, Index i) const {
     ContactSum sum;
     bool is_touched = false;
     touch_particle(motion, i, [&](Index b, const Double3& /*way*/, const ForceAndEnergy& push) {
@@ -140,6 +142,12 @@ struct Spheres {
       if (sums != nullptr) add_impulse(b, push.force * -motion.kick);
     });
     return is_touched ? sum.value() : ForceAndEnergy{};
+  }
+
+  SESTON_HD void add_virial(const Motion& motion, Index i, VirialSums& sums_of_virial) const {
+    touch_particle(motion, i, [&](Index /*b*/, const Double3& way, const ForceAndEnergy& push) {
+      add_each(sums_of_virial, outer(way, push.force));
+    });
   }
 
   /// The force of the other spheres, with half of the energy.

@@ -39,14 +39,11 @@ ExternalForces::ExternalForces(const Model& model, const Plan& plan, const Domai
       particles_(particles),
       walls_(make_index(model, plan, domain)),
       repulsions_(domain.device, model.repulsions),
-      angles_(domain.device, model.angular[angle_kind]),
+
       drives_(domain.device, model.drives),
       swimmers_(domain.device, model.swimmers),
-      anchors_(model, domain, particles) {}
-
-bool ExternalForces::has_kicks() const {
-  return walls_ || !model_.angular[angle_kind].empty() || !model_.drives.empty() ||
-         !model_.swimmers.empty() || spheres_.particle_cutoff > 0;
+      anchors_(model, domain, particles) {
+  for (const auto& types : model.angular) angular_.emplace_back(domain.device, types);
 }
 
 ExternalForceTerms ExternalForces::fields(const Step& step) const {
@@ -56,24 +53,29 @@ ExternalForceTerms ExternalForces::fields(const Step& step) const {
 }
 
 ExternalForceTerms ExternalForces::with_recoil(const Step& step) const {
-  return {particles_.motion(step),
-          {walls_ ? walls_->view() : WallView{}, step.walls, repulsions_.data()},
-          {angles_.data()},
-          {drives_.data(), {model_.box, model_.periodic}, step.time},
-          swimmers_.data(),
-          spheres_};
+  return {
+      .motion = particles_.motion(step),
+      .walls = {.view = walls_ ? walls_->view() : WallView{},
+                .walls = step.walls,
+                .rules = walls_ ? repulsions_.data() : nullptr,
+                .bodies = spheres_.rules},
+      .angles = {angular_[angle_kind].data()},
+      .drives = {.rules = drives_.data(), .box = {model_.box, model_.periodic}, .time = step.time},
+      .spheres = spheres_,
+      .swimmers = {swimmers_.data()}};
 }
 
 void ExternalForces::kick(const Step& step) const {
   anchors_.add_kicks(step, fields(step));
-  if (!has_kicks()) return;
+  if (!fields(step).acts_on_particles()) return;
   const Phase phase(domain_.device, "walls, angles and drives");
   for_each(domain_.device, particles_.store().own_count(), KickParticles{with_recoil(step)});
 }
 
 void ExternalForces::kick(const Step& step, const Index* places, Index count,
                           ParticleState* states) const {
-  if (has_kicks()) for_each(domain_.device, count, KickStates{fields(step), places, states});
+  if (fields(step).acts_on_particles())
+    for_each(domain_.device, count, KickStates{fields(step), places, states});
 }
 
 FindStencilMask ExternalForces::mask_finder(const Step& step, const Lattice& lattice,
@@ -91,7 +93,7 @@ void ExternalForces::find_stencil_masks(const Step& step, const Lattice& lattice
 }
 
 std::array<double, ExternalTotals::term_count> ExternalForces::totals(const Step& step) const {
-  if (!has_kicks() && model_.body_sources.empty()) return {};
+  if (!fields(step).acts_on_particles() && model_.body_sources.empty()) return {};
   const Index count = particles_.store().own_count();
   return domain_.ranks.sum(
       sum_each(domain_.device, count + spheres_.share.count,
@@ -99,7 +101,7 @@ std::array<double, ExternalTotals::term_count> ExternalForces::totals(const Step
 }
 
 Symmetric ExternalForces::virial(const Step& step) const {
-  if (!has_kicks() && spheres_.sphere_cutoff == 0) return {};
+  if (!fields(step).acts_on_particles() && spheres_.sphere_cutoff == 0) return {};
   const Index count = particles_.store().own_count();
   return domain_.ranks.sum(
       sum_each(domain_.device, count + spheres_.share.count, ExternalVirial{fields(step), count}));

@@ -1,5 +1,4 @@
-// What pushes a rank's particles besides their pairs and bonds: walls, spheres, angles, traps and
-// thrust.
+// Owns the parameters of a rank's force terms, and launches their kernels.
 #pragma once
 
 #include "kernels/forces/external_forces.hpp"
@@ -9,7 +8,7 @@
 
 namespace seston {
 
-/// Does nothing if the case has none of them.
+/// It does nothing if the case has no force term.
 class ExternalForces {
  public:
   ExternalForces(const Model& model, const Plan& plan, const Domain& domain,
@@ -17,10 +16,10 @@ class ExternalForces {
 
   void set_spheres(const Spheres& spheres) { spheres_ = spheres; }
 
-  /// For kernels that change nothing.
+  /// The terms, for kernels that only read the forces.
   ExternalForceTerms fields(const Step& step) const;
 
-  /// For kernels whose forces on particles also add their opposite to the spheres' sums.
+  /// The terms, for kernels that also add each force's reaction to the spheres' sums.
   ExternalForceTerms with_recoil(const Step& step) const;
 
   const Anchors& anchors() const { return anchors_; }
@@ -28,10 +27,10 @@ class ExternalForces {
   /// Gives the free particles their part of the step's kick, and the spheres' sums its opposite.
   void kick(const Step& step) const;
 
-  /// The same for the states of the particles at these places, or with null of the first ones.
+  /// Kicks exported states. `places` has their indices, or is null for the first `count` particles.
   void kick(const Step& step, const Index* places, Index count, ParticleState* states) const;
 
-  /// Turns the swimmers, and notes their tails' impulses if there is a fluid.
+  /// Turns the swimmers, and records their tails' impulses if there is a fluid.
   template <class Real>
   void swim(const Step& step, const FluidView<Real>& fluid, const std::uint32_t* link_masks,
             const TailPush& push) const {
@@ -45,16 +44,16 @@ class ExternalForces {
                         push});
   }
 
-  /// Notes which nodes of its stencil each particle can see from where it is.
+  /// Finds the nodes of each particle's stencil that no wall hides from it.
   void find_stencil_masks(const Step& step, const Lattice& lattice,
                           const std::uint32_t* link_masks) const;
 
-  // These two are collective.
+  /// Collective.
   std::array<double, ExternalTotals::term_count> totals(const Step& step) const;
+  /// Collective.
   Symmetric virial(const Step& step) const;
 
  private:
-  bool has_kicks() const;
   FindStencilMask mask_finder(const Step& step, const Lattice& lattice,
                               const std::uint32_t* link_masks) const;
 
@@ -63,7 +62,7 @@ class ExternalForces {
   const Particles& particles_;
   std::optional<WallIndex> walls_;
   Buffer<RepulsionParams> repulsions_;
-  Buffer<AngularParams> angles_;
+  std::vector<Buffer<AngularParams>> angular_;  ///< For each bonded kind.
   Buffer<TrapParams> drives_;
   Buffer<SwimParams> swimmers_;
   Spheres spheres_;
