@@ -13,6 +13,7 @@ struct Bins {
 
   template <std::size_t Count>
   SESTON_HD void add(Index thread, Index row, const std::array<ExactSum, Count>& terms) const {
+    SESTON_ASSERT((row + 1) * Count <= size);
     ExactSum* const first = sums + std::size_t{thread % copies} * size + row * Count;
     SESTON_UNROLL
     for (std::size_t k = 0; k < Count; ++k) terms[k].add_to_shared(first[k]);

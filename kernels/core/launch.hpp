@@ -4,6 +4,7 @@
 #pragma once
 
 #include <mutex>
+#include <utility>
 
 #include "kernels/core/device.hpp"
 #include "kernels/core/exact_sum.hpp"
@@ -38,6 +39,7 @@ SESTON_CPU_VERSIONS void sum_range(Index first, Index end, const Kernel kernel,
 /// the kernel for each run of items, and first calls its begin_run(first, end), if any.
 template <class Kernel>
 void for_each(Device& device, std::size_t count, const Kernel& kernel) {
+  SESTON_ASSERT(std::in_range<Index>(count));
   if (count == 0) return;
   if constexpr (has_cuda) {
     if (device.is_gpu()) return cuda::for_each(device, static_cast<Index>(count), kernel);
@@ -49,6 +51,7 @@ void for_each(Device& device, std::size_t count, const Kernel& kernel) {
 /// Sums the arrays that kernel(i) returns, and waits for the result.
 template <class Kernel>
 SumsOf<Kernel> sum_each(Device& device, std::size_t count, const Kernel& kernel) {
+  SESTON_ASSERT(std::in_range<Index>(count));
   SumsOf<Kernel> sums{};
   if (count == 0) return sums;
   if constexpr (has_cuda) {

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <variant>
 
+#include "kernels/core/assert.hpp"
 #include "seston/math.hpp"
 #include "seston/vec3.hpp"
 

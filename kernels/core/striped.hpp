@@ -19,6 +19,7 @@ struct Striped {
   std::size_t stride;
 
   SESTON_HD T operator[](Index i) const {
+    SESTON_ASSERT(i < stride);
     Words value;
     SESTON_UNROLL
     for (std::size_t k = 0; k < stripes; ++k) value[k] = words[k * stride + i];
@@ -26,6 +27,7 @@ struct Striped {
   }
 
   SESTON_HD void set(Index i, const T& to) const {
+    SESTON_ASSERT(i < stride);
     const auto value = bit_cast<Words>(to);
     SESTON_UNROLL
     for (std::size_t k = 0; k < stripes; ++k) words[k * stride + i] = value[k];
