@@ -3,7 +3,6 @@ seston_layer(seston_io
   case/document.cpp
   case/known_keys.cpp
   case/read.cpp
-  case/suggest.cpp
   case/validate.cpp
   case/validate_types.cpp
   case/validate_walls.cpp
@@ -38,6 +37,7 @@ seston_layer(seston_io
   results/table_reader.cpp
   results/trajectory_file.cpp
   shared_files.cpp
+  suggest.cpp
   version.cpp)
 target_link_libraries(seston_io PUBLIC seston_communicator HDF5::HDF5 fmt::fmt
                                 PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB)

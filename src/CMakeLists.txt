@@ -21,6 +21,7 @@ seston_layer(seston_core
   config/potentials.cpp
   config/repulsions.cpp
   config/resolve.cpp
+  config/room.cpp
   config/spheres.cpp
   config/stability.cpp
   config/summary.cpp
@@ -64,7 +65,6 @@ seston_layer(seston_core
   init/placer.cpp
   init/push_off.cpp
   init/rigid_molecules.cpp
-  init/room.cpp
   init/sources.cpp
   init/sphere_places.cpp
   init/stage.cpp

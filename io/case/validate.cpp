@@ -9,11 +9,11 @@
 
 #include "io/case/case_file.hpp"
 #include "io/case/document.hpp"
-#include "io/case/suggest.hpp"
 #include "io/case/validate_types.hpp"
 #include "io/case/validate_walls.hpp"
 #include "io/case/walker.hpp"
 #include "io/lammps/atom_style.hpp"
+#include "io/suggest.hpp"
 #include "seston/state.hpp"
 
 namespace seston {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/case/schema.hpp"
-#include "io/case/suggest.hpp"
+#include "io/suggest.hpp"
 
 namespace seston {
 namespace {

@@ -15,7 +15,7 @@
 
 #include "io/case/document.hpp"
 #include "io/case/schema.hpp"
-#include "io/case/suggest.hpp"
+#include "io/suggest.hpp"
 
 namespace seston::schema {
 

@@ -9,8 +9,8 @@
 #include <cstring>
 
 #include "io/case/document.hpp"
-#include "io/case/suggest.hpp"
 #include "io/geometry/mapped_file.hpp"
+#include "io/suggest.hpp"
 #include "seston/error.hpp"
 
 namespace seston {

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <vector>
 
-#include "io/case/suggest.hpp"
+#include "io/suggest.hpp"
 
 namespace seston::lammps {
 namespace {

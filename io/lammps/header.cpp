@@ -10,7 +10,7 @@
 #include <set>
 #include <vector>
 
-#include "io/case/suggest.hpp"
+#include "io/suggest.hpp"
 #include "seston/state.hpp"
 
 namespace seston::lammps {

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <set>
 
-#include "io/case/suggest.hpp"
 #include "io/lammps/atom_style.hpp"
+#include "io/suggest.hpp"
 
 namespace seston::lammps {
 namespace {

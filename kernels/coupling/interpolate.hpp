@@ -2,9 +2,9 @@
 #pragma once
 
 #include "kernels/core/lees_edwards.hpp"
-#include "kernels/coupling/stencil.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "kernels/fluid/stencil.hpp"
 #include "kernels/particles/arrays.hpp"
 
 namespace seston {

@@ -7,9 +7,9 @@
 #include <algorithm>
 
 #include "kernels/core/buckets.hpp"
-#include "kernels/coupling/stencil.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "kernels/fluid/stencil.hpp"
 #include "kernels/particles/arrays.hpp"
 
 namespace seston {

@@ -4,9 +4,9 @@
 // momentum, keeps the temperature, and lets nothing reach through a wall however thin.
 #pragma once
 
-#include "kernels/coupling/stencil.hpp"
 #include "kernels/fluid/lattice.hpp"
 #include "kernels/fluid/link_mask.hpp"
+#include "kernels/fluid/stencil.hpp"
 #include "kernels/particles/arrays.hpp"
 #include "kernels/walls/wall_table.hpp"
 #include "kernels/walls/wall_view.hpp"

@@ -119,7 +119,7 @@ class GpuDevice final : public Device {
   }
   void wait() override { check(cudaStreamSynchronize(streams_.compute)); }
   std::span<std::byte> partial_sums() override {
-    return {partial_sums_.data(), partial_sums_.capacity()};
+    return {partial_sums_.data(), partial_sums_.size()};
   }
 
  private:

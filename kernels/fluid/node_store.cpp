@@ -17,7 +17,7 @@ std::size_t NodePieces::add(const Region& region, int group, int side) {
 
 NodeStore::NodeStore(Device& device, const Lattice& lattice, const NodeLayout& layout)
     : lattice_(lattice), layout_(layout), memory_(device, lattice.stored_count() * layout.bytes()) {
-  memory_.fill_bytes(0, memory_.capacity());
+  memory_.set_to_zero();
 }
 
 void NodeStore::clear_conserved() {

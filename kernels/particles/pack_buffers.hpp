@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "kernels/coupling/stencil.hpp"
+#include "kernels/fluid/stencil.hpp"
 #include "kernels/particles/routes.hpp"
 
 namespace seston {

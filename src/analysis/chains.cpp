@@ -141,7 +141,7 @@ ChainView Chains::unwrap() {
                        offsets_.data(),
                        parts_.lees_edwards.unwrapping(parts_.clock.step),
                        parts_.model.shear_velocity.value_or(0)};
-  for_each(parts_.domain.device, members_.capacity(), UnwrapChains{view});
+  for_each(parts_.domain.device, members_.size(), UnwrapChains{view});
   return view;
 }
 
@@ -151,7 +151,7 @@ ChainSizes Chains::sizes() {
   const auto [gyration, end_to_end, linear] =
       parts_.ranks.sum(sum_each(device, own_count(), ChainExtents{view}));
   const auto [inverse] =
-      parts_.ranks.sum(sum_each(device, members_.capacity(), InverseDistances{view}));
+      parts_.ranks.sum(sum_each(device, members_.size(), InverseDistances{view}));
   const double length = parts_.model.units.length;
   const auto count = static_cast<double>(deal_.chain_count);
   ChainSizes sizes{.rg2 = gyration / count * length * length,

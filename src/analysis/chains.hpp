@@ -14,7 +14,7 @@ class Chains {
   Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share);
 
   const ChainDistribution& deal() const { return deal_; }
-  std::size_t own_count() const { return chains_.capacity(); }
+  std::size_t own_count() const { return chains_.size(); }
 
   ChainSizes sizes();
   void find_centres(const AffineFlow& flow, PhasePoint* points);

@@ -98,7 +98,7 @@ void Correlator::sample(const std::function<void(PhasePoint*)>& fill) {
     }
     for (std::size_t group = 0; group < groups_.size(); ++group) {
       kernel.members = groups_[group].members.data();
-      const auto sums = sum_each(device, groups_[group].members.capacity(), kernel);
+      const auto sums = sum_each(device, groups_[group].members.size(), kernel);
       for (std::size_t k = 0; k < batch; ++k) {
         std::copy_n(&sums[k * Correlate::terms_per_lag], Correlate::terms_per_lag,
                     &terms[first_sum(first + k, group)]);

@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "decomposition/communicator.hpp"
-#include "io/case/suggest.hpp"
+#include "io/suggest.hpp"
 #include "src/bench/cases.hpp"
 #include "src/bench/report.hpp"
 #include "src/cli/command.hpp"

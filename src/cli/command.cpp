@@ -8,7 +8,7 @@
 #include <iostream>
 
 #include "decomposition/communicator.hpp"
-#include "io/case/suggest.hpp"
+#include "io/suggest.hpp"
 
 namespace seston::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "decomposition/communicator.hpp"
-#include "io/case/suggest.hpp"
+#include "io/suggest.hpp"
 #include "seston/version.hpp"
 #include "src/cli/command.hpp"
 #include "src/run/world.hpp"

@@ -4,8 +4,8 @@
 #include <complex>
 #include <numbers>
 
-#include "kernels/coupling/stencil.hpp"
 #include "kernels/coupling/swimming.hpp"
+#include "kernels/fluid/stencil.hpp"
 #include "kernels/fluid/streaming.hpp"
 #include "src/config/fluid_limits.hpp"
 

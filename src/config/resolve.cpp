@@ -9,17 +9,17 @@
 #include "io/case/case_file.hpp"
 #include "io/geometry/voxel_file.hpp"
 #include "io/lammps/data_file.hpp"
-#include "kernels/coupling/stencil.hpp"
+#include "kernels/fluid/stencil.hpp"
 #include "src/config/bonded_pairs.hpp"
 #include "src/config/collision_choice.hpp"
 #include "src/config/fluid_checks.hpp"
 #include "src/config/fluid_limits.hpp"
 #include "src/config/lattice_radius.hpp"
 #include "src/config/repulsions.hpp"
+#include "src/config/room.hpp"
 #include "src/config/spheres.hpp"
 #include "src/config/stability.hpp"
 #include "src/config/swimmers.hpp"
-#include "src/init/room.hpp"
 
 namespace seston {
 namespace {

@@ -10,7 +10,7 @@ Anchors::Anchors(const Model& model, const Domain& domain, const Particles& part
 
 void Anchors::add_kicks(const Step& step, const ExternalForceTerms& fields) const {
   if (!step.sums_forces || model_.anchors.empty()) return;
-  domain_.device.fill(sums_.data(), 0, sums_.capacity() * sizeof(ExactSum));
+  domain_.device.fill(sums_.data(), 0, sums_.size() * sizeof(ExactSum));
   const Index count = particles_.store().own_count();
   for_each(domain_.device, count + fields.spheres.share.count,
            SumAnchorKicks{fields, count, {sums_.data()}});

@@ -53,7 +53,7 @@ class Bodies {
                                    const std::function<void(const BodyArrays&)>& share);
 
  private:
-  Index count() const { return static_cast<Index>(states_.capacity()); }
+  Index count() const { return static_cast<Index>(states_.size()); }
   Index particle_count() const { return particles_.store().own_count(); }
   void gather_kicks(const Step& step);
   template <int TermCount>

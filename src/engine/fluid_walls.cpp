@@ -25,7 +25,7 @@ WallLinks<Format> FluidWalls::links_of(const NodeStore& before, const NodeStore&
           {model_.seed, Purpose::inlet_noise, step.noise_step},
           step.walls,
           patches.data(),
-          static_cast<Index>(patches.capacity())};
+          static_cast<Index>(patches.size())};
 }
 
 FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region& core,
@@ -38,7 +38,7 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
       by_wall_(device),
       driven_in_core_(device),
       driven_in_shell_(device) {
-  words_.fill_bytes(0, words_.capacity());
+  words_.set_to_zero();
   for (int a = 0; a < 3; ++a) layer_has_walls_[a].resize(lattice.block.size[a]);
   std::vector<WallPatch> patches;
   for (const Region& slab :
@@ -159,29 +159,28 @@ void FluidWalls::drive(Part part, const NodeStore& before, const NodeStore& afte
                        const Step& step) const {
   const Buffer<WallPatch>& patches = part == Part::interior ? driven_in_core_ : driven_in_shell_;
   with_format(before.precision(), [&]<class Format>(Format) {
-    for_each(words_.device(), patches.capacity(),
+    for_each(words_.device(), patches.size(),
              DriveAtWalls<Format>{links_of<Format>(before, after, step, patches)});
   });
 }
 
 void FluidWalls::accumulate_forces(const NodeStore& before, const NodeStore& after,
                                    const Step& step) const {
-  const auto run = static_cast<Index>(std::clamp<std::size_t>(by_wall_.capacity() >> 16, 4, 256));
+  const auto run = static_cast<Index>(std::clamp<std::size_t>(by_wall_.size() >> 16, 4, 256));
   std::array face_walls{-1, -1, -1, -1, -1, -1};
   const std::vector<Wall>& walls = model_.solids->walls();
   for (std::size_t k = 0; k < walls.size(); ++k)
     if (walls[k].face) face_walls[*walls[k].face] = int(k);
   with_format(before.precision(), [&]<class Format>(Format) {
     for_each(
-        words_.device(), (by_wall_.capacity() + run - 1) / run,
+        words_.device(), (by_wall_.size() + run - 1) / run,
         SumWallForces<Format>{links_of<Format>(before, after, step, by_wall_), run, face_walls});
   });
 }
 
 void FluidWalls::clear_solids(const NodeStore& nodes) const {
   with_format(nodes.precision(), [&]<class Format>(Format) {
-    for_each(words_.device(), words_.capacity(),
-             ClearSolids<Format>{nodes.arrays<Format>(), words()});
+    for_each(words_.device(), words_.size(), ClearSolids<Format>{nodes.arrays<Format>(), words()});
   });
 }
 

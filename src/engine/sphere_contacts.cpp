@@ -9,7 +9,7 @@ namespace seston {
 SphereContacts::SphereContacts(const Model& model, const Domain& domain,
                                const Buffer<BodyParams>& rules, const Buffer<BodyState>& states,
                                const Buffer<BodySums>& sums, float scale)
-    : body_count_(static_cast<Index>(states.capacity())),
+    : body_count_(static_cast<Index>(states.size())),
       contacts_(domain.device, model.contacts),
       cells_(domain.device) {
   if (model.contacts.empty()) return;

@@ -23,7 +23,7 @@ Walls::Walls(const Model& model, const Domain& domain)
     : model_(model),
       ranks_(domain.ranks),
       rules_(domain.device, rules_of(model)),
-      loads_(domain.device, rules_.capacity()) {}
+      loads_(domain.device, rules_.size()) {}
 
 void Walls::fit_to(const FluidWalls& lattice) {
   std::vector<WallParams> rules = rules_of(model_);
@@ -37,7 +37,7 @@ void Walls::fit_to(const FluidWalls& lattice) {
 }
 
 WallTable Walls::table(bool sums_forces) const {
-  if (sums_forces) loads_.device().fill(loads_.data(), 0, loads_.capacity() * sizeof(ForceSum));
+  if (sums_forces) loads_.device().fill(loads_.data(), 0, loads_.size() * sizeof(ForceSum));
   return {rules_.data(), sums_forces ? loads_.data() : nullptr, {model_.box, model_.periodic}};
 }
 

@@ -7,6 +7,7 @@
 
 #include "decomposition/id_rows.hpp"
 #include "src/config/potentials.hpp"
+#include "src/config/room.hpp"
 #include "src/engine.hpp"
 
 namespace seston {

@@ -1,9 +1,9 @@
 #include "src/init/start.hpp"
 
 #include "decomposition/communicator.hpp"
+#include "src/config/room.hpp"
 #include "src/init/bond_checks.hpp"
 #include "src/init/push_off.hpp"
-#include "src/init/room.hpp"
 
 namespace seston {
 namespace {

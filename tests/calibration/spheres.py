@@ -24,7 +24,7 @@ PLACES = [(0, 0, 0), (0.5, 0.5, 0.5), (0.2, 0.7, 0.4)]  # in a cell
 
 
 def weight(stencil, x):
-    """That of a node at the distance x, as in kernels/coupling/stencil.hpp."""
+    """That of a node at the distance x, as in kernels/fluid/stencil.hpp."""
     x = np.abs(x)
 
     def root(value):

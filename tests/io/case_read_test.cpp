@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "io/case/case_file.hpp"
-#include "io/case/suggest.hpp"
 #include "io/refusal.hpp"
+#include "io/suggest.hpp"
 
 namespace seston {
 namespace {

@@ -8,10 +8,10 @@
 #include "kernels/core/exact_sum.hpp"
 #include "kernels/core/random.hpp"
 #include "kernels/core/space.hpp"
-#include "kernels/coupling/stencil.hpp"
 #include "kernels/cpu/random_row.hpp"
 #include "kernels/fluid/half.hpp"
 #include "kernels/fluid/lattice.hpp"
+#include "kernels/fluid/stencil.hpp"
 
 namespace seston {
 namespace {

@@ -5,6 +5,9 @@
 
 namespace seston {
 
+/// The overlap that may remain between generated particles, as a fraction of the contact distance.
+inline constexpr double max_start_overlap = 0.2;
+
 /// Solids count if the model has them. Throws InputError.
 void check_room(const Case& settings, const Model& model);
 

@@ -1,4 +1,4 @@
-#include "src/init/room.hpp"
+#include "src/config/room.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,6 @@
 #include "src/config/potentials.hpp"
 #include "src/config/spheres.hpp"
 #include "src/geometry/solids.hpp"
-#include "src/init/push_off.hpp"
 
 namespace seston {
 namespace {

@@ -1,5 +1,5 @@
 // Finds the nearest word by edit distance.
-#include "io/case/suggest.hpp"
+#include "io/suggest.hpp"
 
 #include <fmt/format.h>
 
