@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "decomposition/even_split.hpp"
 #include "kernels/core/exact_sum.hpp"
 
 namespace seston {
@@ -33,6 +34,12 @@ class Communicator {
   MPI_Comm handle() const { return handle_; }
   int rank() const { return rank_; }
   int size() const { return size_; }
+
+  /// This rank's part of `total` items that are split evenly.
+  template <class Count>
+  ItemRange<Count> own_range(Count total) const {
+    return even_split(total, size_, rank_);
+  }
 
   template <class T>
   requires std::is_arithmetic_v<T> T sum(T value)

@@ -5,10 +5,7 @@ namespace seston {
 IdRows::IdRows(const Communicator& ranks, const std::vector<ParticleState>& particles)
     : ranks_(ranks), last_ids_(ranks.size() - 1, -1) {
   const std::int64_t count = ranks.sum(static_cast<std::int64_t>(particles.size()));
-  const auto first_row_of = [&](std::int64_t rank) {
-    return count / ranks.size() * rank + std::min(rank, count % ranks.size());
-  };
-  first_row_ = first_row_of(ranks.rank());
+  first_row_ = ranks.own_range(count).first;
 
   // Finds, bit by bit, the largest id up to which there are no more particles than rows to fill.
   std::vector<std::int64_t> below(last_ids_.size());
@@ -19,7 +16,7 @@ IdRows::IdRows(const Communicator& ranks, const std::vector<ParticleState>& part
     }
     ranks.reduce_in_place(std::span(below), MPI_SUM);
     for (std::size_t k = 0; k < below.size(); ++k)
-      if (below[k] <= first_row_of(static_cast<std::int64_t>(k) + 1)) last_ids_[k] += bit;
+      if (below[k] <= even_split(count, ranks.size(), int(k)).end()) last_ids_[k] += bit;
   }
 }
 

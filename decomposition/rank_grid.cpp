@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "decomposition/even_split.hpp"
+
 namespace seston {
 namespace {
 using Wide = __int128_t;
@@ -26,8 +28,7 @@ bool RankGrid::is_route(const Int3& way) const {
 }
 
 int RankGrid::first_cell(int axis, int coordinate) const {
-  return cells_[axis] / shape_[axis] * coordinate +
-         std::min(coordinate, cells_[axis] % shape_[axis]);
+  return even_split(cells_[axis], shape_[axis], coordinate).first;
 }
 
 std::int64_t RankGrid::first_tick(int axis, int coordinate) const {

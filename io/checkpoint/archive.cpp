@@ -239,9 +239,9 @@ void ArchiveReader::verify_entry(const std::string& name, const Entry& entry) co
   if (share.size.empty()) throw damage(path_, RunError(name + " is no longer an array"));
   if (share.size.size() > 1) share.size.pop_back();  // A row is whole words; a value may not be.
   share.first.resize(share.size.size(), 0);
-  const hsize_t length = share.size[0];
-  share.first[0] = length * ranks().rank() / ranks().size();
-  share.size[0] = length * (ranks().rank() + 1) / ranks().size() - share.first[0];
+  const ItemRange rows = ranks().own_range(share.size[0]);
+  share.first[0] = rows.first;
+  share.size[0] = rows.size;
 
   const std::size_t item_bytes =
       std::max<std::size_t>(array.dataset.item_bytes(share.size.size()), 1);

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <span>
 
+#include "decomposition/even_split.hpp"
+
 namespace seston::lammps {
 namespace {
 
@@ -105,14 +107,11 @@ Share replicate(Share system, const MoleculeBox& box, const LammpsSource& source
     return id + (copy.x + copies.x * (copy.y + copies.y * copy.z)) * tile.atoms().back().id;
   };
   const std::int64_t tile_count = std::ssize(tile.atoms());
-  const std::int64_t total = tile_count * product(copies);
-  const auto start = [&](std::int64_t part) {
-    return total / count * part + std::min(part, total % count);
-  };
+  const ItemRange own = even_split(tile_count * product(copies), count, index);
 
   Share share;
-  share.atoms.reserve(start(index + 1) - start(index));
-  for (std::int64_t n = start(index); n < start(index + 1); ++n) {
+  share.atoms.reserve(own.size);
+  for (std::int64_t n = own.first; n < own.end(); ++n) {
     const std::int64_t replica = n / tile_count;
     const Long3 copy{replica % copies.x, replica / copies.x % copies.y,
                      replica / copies.x / copies.y};

@@ -7,7 +7,7 @@ namespace seston {
 
 Units lattice_units(const Case& settings) {
   const FluidSettings& fluid = *settings.fluid;
-  const double spacing = settings.box.size->x / fluid.cells->x;
+  const double spacing = lattice_spacing(settings);
   return {spacing, settings.run.dt * fluid.substeps, fluid.density * spacing * spacing * spacing};
 }
 

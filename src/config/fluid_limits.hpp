@@ -6,7 +6,13 @@
 
 namespace seston {
 
-/// Needs the fluid's cells. The time is that of the fluid's step.
+/// The edge of a cell of the fluid, in the case's units.
+inline double lattice_spacing(const Case& settings) {
+  const FluidSettings& fluid = *settings.fluid;
+  return fluid.cells ? settings.box.size->x / fluid.cells->x : *fluid.spacing;
+}
+
+/// The spacing, the fluid's time step and the mean mass of a node.
 Units lattice_units(const Case& settings);
 
 /// The lattice's equilibrium ends at second order in the velocity. What that leaves out heats a

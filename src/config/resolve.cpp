@@ -109,7 +109,7 @@ Int3 count_cells(const Case& settings) {
   const FluidSettings& fluid = *settings.fluid;
   const Double3 box = *settings.box.size;
   const char* const key = fluid.cells ? "fluid.cells" : "fluid.spacing";
-  const double spacing = fluid.cells ? box.x / fluid.cells->x : *fluid.spacing;
+  const double spacing = lattice_spacing(settings);
   Int3 cells{};
   for (int a = 0; a < 3; ++a) {
     const double count =

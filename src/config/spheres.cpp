@@ -113,9 +113,8 @@ double wall_inset(const SphereSource& spheres, const ParticleType& type, double 
 std::int64_t count_sphere_beads(Case& settings) {
   std::int64_t total = 0;
   for_each_spheres(settings, [&](const std::string& key, SphereSource& spheres) {
-    const FluidSettings& fluid = *settings.fluid;
     const Double3& box = *settings.box.size;
-    const double spacing = fluid.cells ? box.x / fluid.cells->x : *fluid.spacing;
+    const double spacing = lattice_spacing(settings);
     if (spheres.radius < min_radius * spacing * (1 - 1e-9)) {
       throw settings.error(
           key + ".radius",

@@ -13,13 +13,10 @@ SphereContacts::SphereContacts(const Model& model, const Domain& domain,
       contacts_(domain.device, model.contacts),
       cells_(domain.device) {
   if (model.contacts.empty()) return;
-  const auto first_of = [&](std::int64_t rank) {
-    return static_cast<Index>(body_count_ * rank / domain.ranks.size());
-  };
-  const Index first = first_of(domain.ranks.rank());
+  const ItemRange own = domain.ranks.own_range(body_count_);
   view_ = {.rules = rules.data(),
            .states = states.data(),
-           .share = {first, first_of(domain.ranks.rank() + 1) - first},
+           .share = {own.first, own.size},
            .contacts = contacts_.data(),
            .type_count = static_cast<Index>(model.types.size()),
            .row_length = static_cast<Index>(model.contacts_of(0).size()),

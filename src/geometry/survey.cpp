@@ -17,9 +17,8 @@ namespace {
 
 /// This rank's planes of a grid.
 Region share_of(const Int3& grid, const Communicator& ranks) {
-  const auto start = [&](int rank) { return int(std::int64_t{grid.z} * rank / ranks.size()); };
-  const int rank = ranks.rank();
-  return {{0, 0, start(rank)}, {grid.x, grid.y, start(rank + 1) - start(rank)}};
+  const ItemRange planes = ranks.own_range(grid.z);
+  return {{0, 0, planes.first}, {grid.x, grid.y, planes.size}};
 }
 
 /// Points at the middles of cells that fill the box.

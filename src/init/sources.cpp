@@ -41,14 +41,6 @@ class Builder {
   std::optional<std::size_t> rigid_file;
 
  private:
-  /// This rank's run of `count` things.
-  std::pair<std::int64_t, std::int64_t> part_of(std::int64_t count) const {
-    const auto first = [&](std::int64_t rank) {
-      return count / ranks_.size() * rank + std::min(rank, count % ranks_.size());
-    };
-    return {first(ranks_.rank()), first(ranks_.rank() + 1)};
-  }
-
   ParticleState& add_particle(ParticleId id, std::size_t type, const Double3& position,
                               const Double3* velocity, const Int3& image = {}) {
     constexpr double max_images = 1e9;
@@ -105,8 +97,8 @@ class Builder {
 
   void add(const ListSource& list) {
     const std::size_t type = index_of(settings_.types, list.type);
-    const auto [first, end] = part_of(std::ssize(list.positions));
-    for (std::int64_t k = first; k < end; ++k) {
+    const ItemRange own = ranks_.own_range(std::ssize(list.positions));
+    for (std::int64_t k = own.first; k < own.end(); ++k) {
       ParticleState& particle =
           add_particle(next_id_ + k, type, list.positions[k],
                        list.velocities.empty() ? nullptr : &list.velocities[k]);
@@ -120,8 +112,8 @@ class Builder {
   void add(const RandomSource& random) {
     const std::size_t type = index_of(settings_.types, random.type);
     const Placer placer(settings_, model_, spheres_, key_, type, random.region);
-    const auto [first, end] = part_of(random.count);
-    for (ParticleId id = next_id_ + first; id < next_id_ + end; ++id)
+    const ItemRange own = ranks_.own_range(random.count);
+    for (ParticleId id = next_id_ + own.first; id < next_id_ + own.end(); ++id)
       add_particle(id, type, placer.anywhere(id), nullptr);
     note_generated(random.count);
   }
@@ -129,10 +121,10 @@ class Builder {
   void add(const ChainSource& chains) {
     const std::size_t type = index_of(settings_.types, chains.type);
     const Placer placer(settings_, model_, spheres_, key_, type, chains.region);
-    const auto [first, end] = part_of(chains.count);
-    if (first == end) return note_generated(chains.count * chains.length);
+    const ItemRange own = ranks_.own_range(chains.count);
+    if (own.size == 0) return note_generated(chains.count * chains.length);
     const Placer::Shape shape(settings_, model_, chains);
-    for (std::int64_t chain = first; chain < end; ++chain) {
+    for (std::int64_t chain = own.first; chain < own.end(); ++chain) {
       const ParticleId head = next_id_ + chain * chains.length;
       ParticleId id = head;
       for (const Double3& position : placer.walk(head, chains.length, shape))
@@ -162,7 +154,7 @@ class Builder {
     const double mass = *spheres.mass / model_.units.mass;
     const double inertia = 0.4 * mass * std::pow(spheres.radius / length, 2);
     std::vector<BodyState>& bodies = result.share.bodies;
-    const auto [first, end] = part_of(sphere_count(spheres) * *spheres.beads);
+    const ItemRange own = ranks_.own_range(sphere_count(spheres) * *spheres.beads);
     for (std::int64_t k = 0; k < sphere_count(spheres); ++k) {
       const Double3 centre = model_.to_case(spheres_.spheres()[bodies.size()].centre);
       BodyState& body = bodies.emplace_back(BodyState{.orientation = {1},
@@ -172,8 +164,8 @@ class Builder {
                                                       .beads = std::int32_t(arms.size()),
                                                       .freedoms = 6});
       body.position = model_.to_fixed_point(centre, body.image);
-      for (std::int64_t n = std::max(first, k * body.beads);
-           n < std::min(end, (k + 1) * body.beads); ++n) {
+      for (std::int64_t n = std::max(own.first, k * body.beads);
+           n < std::min(own.end(), (k + 1) * body.beads); ++n) {
         const Double3& arm = arms[n - k * body.beads];
         const Double3 at_rest{};
         ParticleState& bead = add_particle(next_id_ + n, type, centre + arm * length, &at_rest);

@@ -5,13 +5,15 @@
 
 #include <algorithm>
 
+#include "src/config/fluid_limits.hpp"
+
 namespace seston {
 
 std::optional<FieldGrid> field_grid(const Case& resolved) {
   const OutputSettings& output = resolved.output;
   if (!resolved.fluid || output.fields_every == 0) return std::nullopt;
   const Int3& cells = *resolved.fluid->cells;
-  const double spacing = resolved.box.size->x / cells.x;
+  const double spacing = lattice_spacing(resolved);
 
   FieldGrid grid{.stride = output.fields_stride, .spacing = spacing * output.fields_stride};
   for (int axis = 0; axis < 3; ++axis) {
