@@ -1,4 +1,4 @@
-// Gives each rank its device, and settles how messages leave it.
+// Gives each rank its device, and decides whether MPI gets device pointers.
 #pragma once
 
 #include <cstddef>
@@ -14,9 +14,9 @@ namespace seston {
 struct Binding {
   std::unique_ptr<Device> device;
   bool is_staged = false;        ///< Whether messages pass through pinned host memory.
-  std::size_t memory_share = 0;  ///< The device's free bytes, over the ranks that share it.
-  std::string memory_source;     ///< What sets that: the device, an rlimit or a cgroup.
-  std::string report;            ///< Which rank has what.
+  std::size_t memory_share = 0;  ///< The device's free bytes, divided among its ranks.
+  std::string memory_source;     ///< What limits them: the device, an rlimit or a cgroup.
+  std::string report;            ///< A description of each rank's device, for the log.
 };
 
 /// Ranks on one host take its visible GPUs in turn. Under a launcher that shows each rank only its

@@ -1,4 +1,4 @@
-// One message on each route to and from a rank, while the device goes on working.
+// Exchanges one message with each neighbour, while the device keeps working.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@
 
 namespace seston {
 
-/// A rank and its surroundings, as every exchange needs them.
+/// A rank's part in the domain decomposition: its communicator, grid, routes and device.
 struct Domain {
   const Communicator& ranks;
   const RankGrid& grid;
@@ -56,7 +56,7 @@ class Exchange {
     int bytes;
   };
 
-  /// From the outbox to the inbox.
+  /// A local copy from the outbox to the inbox, which replaces a message to this same rank.
   struct Copy {
     std::size_t from;
     std::size_t to;

@@ -6,8 +6,8 @@
 
 namespace seston {
 
-/// The first layer gets all moments, for the fluid's step. Deeper ones, which only particles look
-/// at, get density and momentum.
+/// The first layer gets all moments, for streaming. Deeper layers are only interpolated by
+/// particles, and get density and momentum.
 class FluidHalo {
  public:
   FluidHalo(const Domain& domain, const Lattice& lattice, const NodeLayout& layout);

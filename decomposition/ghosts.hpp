@@ -17,11 +17,11 @@ class Ghosts {
   /// Chooses the particles within `width` of a face, and exchanges them. The store must be sorted.
   void choose(ParticleStore& store, const FixedPosition& width, const ShearStep& shear);
 
-  /// The own particles of which another rank holds a copy.
+  /// The local particles of which another rank holds a ghost.
   const Index* ghosted() const { return chosen_.view().items + sent_count_; }
   Index ghosted_count() const { return ghosted_count_; }
 
-  /// Sends those particles' next sites and impulses.
+  /// Sends the new compact positions and the impulses of the ghosted particles.
   void start_update(const ParticleStore& store, const ShearStep& shear);
   void finish_update(ParticleStore& store);
 

@@ -1,4 +1,4 @@
-// Deals particles out to the ranks in id order, as files list them.
+// Redistributes particles so that each rank holds a contiguous range of ids, as files list them.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 
 namespace seston {
 
-/// Each rank gets an equal run of the rows, however sparse the ids.
+/// Each rank gets about the same number of particles, however sparse the ids are.
 class IdRows {
  public:
   /// Takes this rank's particles, in id order.
@@ -83,7 +83,7 @@ class IdRows {
 /// Sends each particle, with its bonded groups, to the rank that has its row. Collective.
 IdRows distribute_by_id(LocalSnapshot& share, const Communicator& ranks);
 
-/// The place of an id that is among `beads`, which are in id order.
+/// The index of an id in `beads`, which must contain it and be sorted by id.
 std::size_t index_of_id(const std::vector<ParticleState>& beads, ParticleId id);
 
 }  // namespace seston

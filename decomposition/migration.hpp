@@ -1,4 +1,4 @@
-// Hands particles that have left a block, with their groups, to the rank that now holds them.
+// Sends particles that have left a block, with their groups, to the rank that now owns them.
 #pragma once
 
 #include "decomposition/exchange.hpp"

@@ -1,4 +1,4 @@
-// How the box is split into blocks, one for each rank. This is arithmetic alone.
+// The split of the box into blocks, one for each rank. Nothing here communicates.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ namespace seston {
 /// Blocks are whole cells, and differ by at most one along an axis. Ranks count with x fastest.
 class RankGrid {
  public:
-  /// Without a fluid, the box is split as if it had this many cells an axis.
+  /// Without a fluid, the box is split as if it had this many cells per axis.
   static constexpr int notional_cells = 1 << 20;
 
   RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 3>& self_exchange = {},
@@ -28,7 +28,7 @@ class RankGrid {
 
   bool is_sheared() const { return is_sheared_; }
 
-  /// Whether a rank's messages to itself go through MPI, to measure that.
+  /// Whether a rank's messages to itself go through MPI. Benchmarks use that to time the exchanges.
   bool mails_itself() const { return mails_itself_; }
 
   Int3 coordinates(int rank) const { return Region{{}, shape_}.node(rank); }
@@ -37,8 +37,8 @@ class RankGrid {
   Int3 smallest_block() const;
   Int3 largest_block() const { return block(0).size; }
 
-  /// The block in ticks. It reaches far beyond the box where no particle can cross its face to
-  /// another rank.
+  /// The block's bounds in fixed point. A face through which no particle can migrate is moved far
+  /// beyond the box.
   Bounds bounds(int rank) const;
 
   /// The rank whose block holds a position inside the box.
@@ -61,7 +61,7 @@ class RankGrid {
   std::array<bool, 3> exchanged_{};
 };
 
-/// The shape with the least surface to exchange, among those with at most `most` ranks an axis.
+/// The grid of ranks with the least surface to exchange, with at most `most` ranks per axis.
 std::optional<Int3> best_shape(int rank_count, const Double3& box, const Int3& most,
                                bool is_sheared = false);
 

@@ -1,5 +1,5 @@
-// Whom a rank sends to and hears from, on each of the routes that kernels/particles/routes.hpp
-// numbers.
+// The ranks that a rank sends to and receives from. kernels/particles/routes.hpp numbers the
+// routes.
 #pragma once
 
 #include <vector>
@@ -13,18 +13,18 @@ struct Route {
   int number = 0;
   int from = 0;
   int to = -1;          ///< Negative if nothing goes this way.
-  Int3 way{};           ///< In blocks. Across the plane of a shear, its x is 0.
+  Int3 way{};           ///< In blocks. Its x is 0 across a Lees-Edwards boundary.
   Int3 box_shift{};     ///< What must be added to a position, in box edges.
-  bool slides = false;  ///< Whether it crosses that plane.
+  bool slides = false;  ///< Whether it crosses a Lees-Edwards boundary.
 };
 
-/// Across the plane of a shear, each block has routes to a whole row of blocks, so that none
-/// changes as the image slides.
+/// Across a Lees-Edwards boundary, each block has routes to a whole row of blocks, so that the
+/// routes do not change as the image slides.
 class Routes {
  public:
   Routes(const RankGrid& grid, int rank, Device& device);
 
-  /// One for each number.
+  /// Indexed by the route's number.
   const std::vector<Route>& outgoing() const { return outgoing_; }
   const std::vector<Route>& incoming() const { return incoming_; }
 
@@ -32,7 +32,7 @@ class Routes {
   bool are_local() const { return are_local_; }
   bool is_local(const Route& route) const { return copies_to_self_ && route.from == route.to; }
 
-  // These two are for kernels.
+  // The routes as kernels take them.
   const RouteMap& map() const { return map_; }
   const Int3* box_shifts() const { return box_shifts_.data(); }
 

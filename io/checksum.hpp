@@ -16,7 +16,7 @@ std::uint64_t checksum(std::span<const std::byte> bytes, std::uint64_t offset);
 /// The checksum of a text of any length, with its length.
 std::uint64_t checksum(std::string_view text);
 
-/// The same for the contents of a file. Throws RunError if it cannot be read.
+/// The checksum of a file's contents, with its length. Throws RunError if it cannot be read.
 std::uint64_t checksum_of_file(const std::filesystem::path& path);
 
 }  // namespace seston

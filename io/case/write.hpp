@@ -12,7 +12,8 @@ namespace seston::schema {
 
 struct Section {
   std::string heading;
-  std::vector<std::pair<std::string_view, std::string>> values;  ///< A list has a line an entry.
+  /// Each key, with its value as text.
+  std::vector<std::pair<std::string_view, std::string>> values;
 };
 
 std::vector<Section> sections_of(const Case& settings);

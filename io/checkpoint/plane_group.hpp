@@ -18,7 +18,7 @@ class PlaneGroup {
              const Communicator& ranks);
   PlaneGroup(const PlaneGroup&) = delete;
 
-  /// The same on all ranks.
+  /// The number of rounds, which is the same on all ranks.
   std::size_t rounds() const { return rounds_; }
 
   /// Gives `piece` this rank's region in a round, which may be empty, and room for its nodes.
@@ -28,7 +28,8 @@ class PlaneGroup {
   void gather(std::size_t round, const std::function<void(const Region&, FluidSlab&)>& fetch,
               FluidSlab& piece);
 
-  /// The reverse: `take` gets the parts of this rank's block that are in the ranks' pieces.
+  /// The inverse of gather(): `take` gets the parts of this rank's block that are in the ranks'
+  /// pieces.
   void scatter(std::size_t round, const FluidSlab& piece,
                const std::function<void(const FluidSlab&)>& take);
 

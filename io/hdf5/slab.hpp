@@ -1,4 +1,4 @@
-// Boxes within arrays, and how ranks go through large ones in step.
+// Hyperslabs of arrays, and collective loops over large ones in pieces of bounded size.
 #pragma once
 
 #include <hdf5.h>

@@ -18,13 +18,13 @@ class ResultFile {
   /// Lets other programs see all records so far.
   virtual void publish() = 0;
 
-  /// The same, and no crash can lose them any more.
+  /// Publishes the records, and waits until they are safe on the disk.
   virtual void commit() = 0;
 
-  /// The same, and leaves a finished file.
+  /// Commits the records, and leaves a finished file.
   virtual void close() = 0;
 
-  /// Is told on rank 0 when the file had to be restored, after another program replaced it.
+  /// Called on rank 0 when the file had to be restored, after another program replaced it.
   std::function<void(const std::string&)> warn = [](const std::string& /*text*/) {};
 };
 

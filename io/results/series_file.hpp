@@ -1,4 +1,4 @@
-// An HDF5 file that grows by frames, and can be taken up again after its writer was killed.
+// An HDF5 file that grows by frames, and can be resumed after its writer was killed.
 #pragma once
 
 #include <cstdint>
@@ -99,7 +99,7 @@ class SeriesFile : public ResultFile {
   /// Runs `work` on the ranks that have the file open.
   void on_writers(const std::function<void()>& work) const;
 
-  // These are for the ranks that have the file open.
+  // Only the ranks that have the file open may call the functions below.
   void open(bool shrinking);
   void open_series();
   void upgrade(const Contents& contents);

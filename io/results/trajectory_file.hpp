@@ -24,7 +24,7 @@ struct TrajectoryHeader {
   std::vector<double> type_masses;
   std::vector<std::string> bond_names;
   Rows rows = Rows::beads;
-  std::vector<double> masses;  ///< Of this rank's rows, where they do not go by type.
+  std::vector<double> masses;  ///< The masses of this rank's rows, unless their types give them.
   hsize_t planned_frames = 1;
   std::function<double(std::int64_t step)> shear_offset;  ///< Empty without shear.
 };
@@ -38,8 +38,8 @@ class TrajectoryFile : public SeriesFile {
                  const std::function<LocalSnapshot()>& particles, const Communicator& ranks);
   ~TrajectoryFile() override;
 
-  /// Returns while the frame is still on its way to the file, with the frame before, whose
-  /// memory is free again.
+  /// Starts writing `frame`, and returns without waiting. Returns the previous frame, so that its
+  /// memory can be reused.
   ParticleFrame append(std::int64_t step, double time, ParticleFrame frame);
 
  private:

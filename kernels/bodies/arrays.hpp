@@ -1,7 +1,7 @@
 // Rigid bodies as kernels see them.
 //
-// Every rank holds all bodies, and does the same arithmetic on them. Its own beads hand in their
-// shares of an impulse, which are summed as integers over each body and over the ranks.
+// Every rank holds all bodies, and does the same arithmetic on them. The beads' impulses are summed
+// as integers, over each body and over the ranks.
 #pragma once
 
 #include "kernels/bodies/body.hpp"
@@ -17,7 +17,8 @@ struct alignas(16) BeadImpulse {
   float damping;
 };
 
-/// Arms count in units of the longest, which keeps all terms alike in size.
+/// The sums over a body's beads. Lever arms are divided by the longest, so that all terms have a
+/// similar size.
 struct BodySums {
   enum Term {
     impulse = 0,
@@ -33,9 +34,9 @@ struct BodySums {
 struct Bead {
   const Pose& pose;
   Double3 arm;
-  FixedPosition position;  ///< Beside its body's centre, so perhaps beyond the plane of a shear.
+  FixedPosition position;  ///< In the periodic image of its body's centre.
 
-  /// In its own box.
+  /// The velocity in the frame of the box that the bead is in.
   SESTON_HD Double3 velocity(const ShearStep& shear) const {
     return pose.velocity + cross(pose.spin, arm) -
            Double3{ShearStep::side(position) * shear.velocity, 0, 0};
@@ -55,7 +56,7 @@ struct BodyArrays {
   BodySums* sums;
   BeadImpulse* shares;  ///< For each particle.
   double longest_arm;
-  float scale;  ///< Of the sums.
+  float scale;  ///< Converts the sums to fixed point.
 
   SESTON_HD const ParticleArrays& particles() const { return motion.forces.particles; }
   SESTON_HD const BodyParams& params_of(Index i) const { return rules[particles().body_of(i) - 1]; }
@@ -86,8 +87,8 @@ struct BodyKeys {
   }
 };
 
-/// Each item takes a run of the beads, in the order of their bodies. Kicks have no damping, so they
-/// need fewer terms.
+/// Each thread sums a range of beads, which are sorted by body. Kicks have no damping, so they need
+/// fewer terms.
 template <int TermCount>
 struct SumBeadImpulses {
   static constexpr Index run = 16;

@@ -6,13 +6,13 @@
 
 namespace seston {
 
-/// With `sign` -1, turns back.
+/// Rotates `v` by `q`, or by the inverse of `q` if `sign` is -1.
 SESTON_HD Double3 rotate(const Quaternion& q, const Double3& v, double sign = 1) {
   const Double3 axis = Double3{q[1], q[2], q[3]} * sign;
   return v + cross(axis, cross(axis, v) + v * q[0]) * 2;
 }
 
-/// Turned further by an angle about an axis of the box.
+/// `q` followed by a rotation. `angle` is a rotation vector in the frame of the box.
 SESTON_HD Quaternion turned(const Quaternion& q, const Double3& angle) {
   const double size = sqrt(squared(angle));
   if (size == 0) return q;
@@ -52,7 +52,7 @@ SESTON_HD void turn_freely(BodyState& body, double time) {
   }
 }
 
-/// Moves a body freely. `slide` is that at the end.
+/// Moves a body without forces. `slide` is the Lees-Edwards offset at the end of `time`.
 SESTON_HD void drift(BodyState& body, double time, const Space& space, const ShearStep& shear,
                      std::int64_t slide) {
   turn_freely(body, time);
@@ -63,13 +63,13 @@ SESTON_HD void drift(BodyState& body, double time, const Space& space, const She
   body.position = inside_box(body.position);
 }
 
-/// What a body's beads need of it.
+/// The part of a body's state that its beads read.
 struct Pose {
   FixedPosition position;
   Double3 velocity;
   Double3 spin;
   Quaternion orientation;
-  Double3 velocity_change;  ///< In the last pass of friction.
+  Double3 velocity_change;  ///< In the last iteration of friction.
   Double3 spin_change;
 
   SESTON_HD static Pose of(const BodyState& body) {
@@ -81,7 +81,7 @@ struct Pose {
 struct BodyParams {
   Double3 force;
   Double3 torque;
-  bool is_shell;  ///< The rest is for a sphere's beads. Those of a molecule go by their types.
+  bool is_shell;  ///< A sphere. The fields below are unused for a rigid molecule.
   float friction;
   float noise;
   float crowd;       ///< The slip that a unit impulse from each bead makes at one of them.

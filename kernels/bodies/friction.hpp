@@ -1,8 +1,8 @@
-// Friction on a rigid body's beads, in the passes of kernels/coupling/implicit_coupling.hpp.
+// Friction on a rigid body's beads, in the iterations of kernels/coupling/implicit_coupling.hpp.
 //
-// Each pass solves the midpoint rule for the body as a whole, so a light body with many beads is
-// stable. A sphere's beads know how crowded their shell is, so one pass often does without a
-// census.
+// Each iteration solves the midpoint rule for the body as a whole, so a light body with many beads
+// is stable. The overlap of the stencils on a sphere's shell is known in advance, so one iteration
+// is often enough and needs no weight field.
 #pragma once
 
 #include "kernels/bodies/arrays.hpp"
@@ -10,7 +10,7 @@
 
 namespace seston {
 
-/// A bead's friction. The body's response is solved for apart, so the bead has no inverse mass.
+/// A bead's friction. Its inverse mass is zero, because ApplyBodyFriction adds the body's response.
 SESTON_HD TypeParams drag_of(const BodyArrays& bodies, Index i) {
   const BodyParams& rule = bodies.params_of(i);
   if (rule.is_shell) return {.friction = rule.friction, .noise = rule.noise};
@@ -18,11 +18,11 @@ SESTON_HD TypeParams drag_of(const BodyArrays& bodies, Index i) {
   return {.friction = type.friction, .noise = type.noise};
 }
 
-/// The first part of a pass, up to the body's response.
+/// The first stage of an iteration: each bead's impulse if its body did not respond.
 template <class Real>
 struct ApplyBeadFriction {
   BodyArrays bodies;
-  FrictionIteration<Real> iteration;  ///< Its fluid's nodes are null if there is none.
+  FrictionIteration<Real> iteration;  ///< Without a fluid, `iteration.fluid.nodes` is null.
 
   SESTON_HD void operator()(Index i) const {
     const ParticleArrays& particles = bodies.particles();
@@ -88,7 +88,7 @@ struct ApplyBodyFriction {
   }
 };
 
-/// The rest of the pass: what each bead has taken from the fluid.
+/// The last stage of an iteration: records each bead's impulse for spreading.
 template <class Real>
 struct RecordBeadImpulses {
   BodyArrays bodies;
@@ -106,7 +106,8 @@ struct RecordBeadImpulses {
   }
 };
 
-/// As MeasureOverlap. The overshoot is the part of a body's temperature that one pass gets wrong.
+/// MeasureOverlap for rigid beads. The overshoot is the relative error of a body's temperature
+/// after one iteration.
 template <class Real>
 struct MeasureBeadOverlap {
   enum Term { beads, overshoot, end };

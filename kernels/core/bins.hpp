@@ -5,7 +5,7 @@
 
 namespace seston {
 
-/// Rows of sums. There are several copies, so that fewer collide.
+/// A histogram with a row of sums for each bin. Threads use several copies, to lessen contention.
 struct Bins {
   ExactSum* sums;
   Index copies;

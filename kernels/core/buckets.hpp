@@ -12,8 +12,8 @@ struct BucketsView {
   const Index* items;
 };
 
-// A `Keys` object calls visit(key) for each bucket that an item belongs in. It says whether many
-// items have the same key.
+// A `Keys` object calls visit(key) for each bucket that an item belongs in. Its `are_shared` says
+// whether many items have the same key, so that warp-aggregated atomics are faster.
 
 template <class Keys>
 SESTON_HD Index count_key(Index* count, int step) {

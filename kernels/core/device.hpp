@@ -1,4 +1,4 @@
-// The processor that holds a rank's data: its memory, and the queues of work on it.
+// The CPU or GPU that holds a rank's data: its memory, streams and events.
 #pragma once
 
 #include <cstddef>
@@ -22,18 +22,18 @@ enum class Memory {
   host,  ///< Pinned, and kernels can write to it.
 };
 
-/// Work in one lane runs in order. The transfer lane's copies overlap the compute lane's kernels.
+/// Work in one stream runs in order. Copies in the transfer stream overlap the kernels.
 enum class Stream { compute, transfer };
 
-/// A point in a lane's work.
+/// A point in a stream's work, as a CUDA event is.
 class Event {
  public:
   virtual ~Event() = default;
   virtual void record(Stream stream) = 0;
   virtual void wait() = 0;
-  /// Makes the lane's later work wait for this point.
+  /// Makes the stream's later work wait for this event.
   virtual void make_stream_wait(Stream stream) = 0;
-  /// Both must have been made with `timed`, and passed.
+  /// Both events must have been made with `timed`, and must have completed.
   virtual double seconds_since(const Event& earlier) const = 0;
 };
 
@@ -46,7 +46,7 @@ class Device {
   virtual std::string name() const = 0;
   virtual std::size_t free_bytes() const = 0;
 
-  /// The CUDA stream of the compute lane, or null on the CPU.
+  /// The compute stream, or null on the CPU.
   virtual CUstream_st* cuda_stream() const = 0;
   bool is_gpu() const { return cuda_stream() != nullptr; }
 
@@ -57,14 +57,14 @@ class Device {
 
   /// Replaces each number by the sum of itself and those before it.
   virtual void inclusive_scan(Index* numbers, std::size_t count) = 0;
-  /// Lists in `order` the places of the keys, from that of the smallest up.
+  /// Writes to `order` the indices that would sort the keys in ascending order.
   virtual void argsort(const std::uint64_t* keys, Index* order, Index count, int key_bits) = 0;
 
   virtual std::unique_ptr<Event> make_event(bool timed) = 0;
-  /// Waits for the compute lane.
+  /// Waits for the compute stream.
   virtual void wait() = 0;
 
-  /// Host memory in which the parts of a sum are handed back.
+  /// Host memory through which sum_each() returns its partial sums.
   virtual std::span<std::byte> partial_sums() = 0;
 
   /// Device memory in buffers, now and at its highest.
@@ -79,7 +79,7 @@ class Device {
 
 std::unique_ptr<Device> make_cpu_device();
 
-/// The GPUs that this process can use, and why if there are none.
+/// The number of GPUs that this process can use and, if it is zero, the reason.
 struct GpuCount {
   int count = 0;
   std::string problem;

@@ -28,7 +28,7 @@ struct Fault {
   std::int64_t step = 0;
 };
 
-/// Lives in host memory, where the host can look without asking the device.
+/// In pinned host memory, so that the host can read it without waiting for the device.
 struct HostFlags {
   Fault fault;
   std::int32_t lists_stale = 0;
@@ -37,7 +37,7 @@ struct HostFlags {
 struct DeviceFlags {
   HostFlags* host_flags;
   Index* fault_claimed;  ///< In device memory. Only the first fault is kept.
-  std::int64_t step;     ///< The step whose state is being made or measured.
+  std::int64_t step;     ///< The step that is being computed or measured.
 
   SESTON_HD void raise(FaultKind kind, float value, std::int64_t subject,
                        std::int64_t other = 0) const {

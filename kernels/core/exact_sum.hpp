@@ -30,7 +30,8 @@ class ExactSum {
 
   double value() const { return static_cast<double>(value_) * 0x1p-72; }
 
-  /// The same to within 2^-68, for kernels: a GPU need not round 128 bits as a CPU does.
+  /// value() to within 2^-68, for kernels. A GPU may round a 128-bit integer differently from a
+  /// CPU.
   SESTON_HD double portable_value() const {
     const auto whole = static_cast<std::int64_t>(value_ >> 56);
     const auto rest = static_cast<std::int64_t>(value_ - Wide{whole} * (Wide{1} << 56));

@@ -35,8 +35,8 @@ SESTON_CPU_VERSIONS void sum_range(Index first, Index end, const Kernel kernel,
 }
 }  // namespace cpu
 
-/// Calls kernel(i) for each i below `count`, in any order and in parallel. A CPU takes a copy of
-/// the kernel for each run of items, and first calls its begin_run(first, end), if any.
+/// Calls kernel(i) for each i below `count`, in any order and in parallel. The CPU copies the
+/// kernel for each range of items, and first calls its begin_run(first, end), if it has one.
 template <class Kernel>
 void for_each(Device& device, std::size_t count, const Kernel& kernel) {
   SESTON_ASSERT(std::in_range<Index>(count));

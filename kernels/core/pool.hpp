@@ -1,4 +1,4 @@
-// Hands out consecutive places in an array whose fill level all threads share.
+// A bump allocator for the entries of an array, which all threads of a kernel share.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +12,11 @@
 
 namespace seston {
 
-/// On a GPU the threads of a warp take their places together, side by side. On a CPU each run of
-/// items has its own copy, which leases places in bulk so that threads seldom meet.
+/// On a GPU the threads of a warp allocate together, with one atomic addition. On a CPU each thread
+/// reserves `lease` entries at a time, which avoids contention.
 class Pool {
  public:
-  /// Places that a CPU thread leases and does not take stay empty, and count as used.
+  /// Entries that a CPU thread reserves and does not fill stay empty, and count as used.
   Pool(std::uint64_t* used, Index lease) : used_(used), lease_(lease) {}
 
   void set_lease(Index places) { lease_ = places; }

@@ -1,4 +1,4 @@
-// The few operations that a formula needs and that a CPU and a GPU spell differently.
+// Operations that a CPU and a GPU spell differently: atomics, bit casts and rounding.
 //
 // Each gives the same bits on both. So do +, -, *, /, sqrt and fma, which IEEE 754 defines.
 #pragma once
@@ -15,13 +15,13 @@
 
 namespace seston {
 
-/// The place of a particle, node or list entry in one rank's arrays.
+/// The index of a particle, node or list entry in one rank's arrays.
 using Index = std::uint32_t;
 
 using std::fma;
 using namespace math;
 
-/// For the few loops whose best shape differs.
+/// Selects between variants of a loop that are tuned for the CPU and for the GPU.
 #ifdef __CUDA_ARCH__
 inline constexpr bool compiled_for_gpu = true;
 #else
@@ -55,8 +55,8 @@ SESTON_HD std::uint64_t fetch_add(std::uint64_t* word, std::uint64_t amount) {
 #endif
 }
 
-/// Adds 1 or -1 atomically, and returns the value before. Where many threads count on few words,
-/// those of a warp that share a word add once.
+/// Adds 1 or -1 atomically, and returns the old value. On a GPU the addition is warp-aggregated,
+/// which is faster where many threads share few counters.
 SESTON_HD Index count_on(Index* word, int step) {
 #ifdef __CUDA_ARCH__
   const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(word));
@@ -68,8 +68,7 @@ SESTON_HD Index count_on(Index* word, int step) {
 #endif
 }
 
-/// The threads of a warp that are here now. After a loop of uneven length they would run on in
-/// separate groups, unless they rejoin.
+/// The active threads of a warp. rejoin() makes them converge after a loop of uneven length.
 struct WarpGroup {
 #ifdef __CUDA_ARCH__
   unsigned threads = __activemask();
@@ -89,7 +88,7 @@ SESTON_HD Index compare_and_swap(Index* word, Index expected, Index desired) {
 #endif
 }
 
-/// Raises a word that holds the bits of a non-negative float to at least `value`.
+/// Atomic maximum of non-negative floats. The word holds the float's bits.
 SESTON_HD void raise_to(Index* word, float value) {
   const auto bits = bit_cast<Index>(value);
   for (Index seen = *word; seen < bits;) seen = compare_and_swap(word, seen, bits);

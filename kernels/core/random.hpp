@@ -37,7 +37,7 @@ enum class Purpose : std::uint8_t {
 
 using RandomBits = std::array<std::uint32_t, 4>;
 
-/// The random numbers of one purpose at one step, of which there can be 2^56.
+/// The random numbers of one purpose at one step. The step must be below 2^56.
 class RandomStream {
  public:
   static constexpr unsigned rounds = 7;
@@ -88,7 +88,7 @@ SESTON_HD Float3 byte_sum_vector(const RandomBits& bits) {
 }
 inline constexpr double byte_sum_variance = 4 * byte_variance;
 
-/// Uniform between 0 and 1, and never either.
+/// Uniform in the open interval (0, 1).
 SESTON_HD double uniform(std::uint32_t word) { return (word + 0.5) * 0x1p-32; }
 SESTON_HD Double3 uniform_vector(const RandomBits& bits) {
   return {uniform(bits[0]), uniform(bits[1]), uniform(bits[2])};

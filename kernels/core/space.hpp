@@ -9,16 +9,17 @@
 
 namespace seston {
 
-/// A position modulo a window that divides the box, in 32 bits. The difference of two sites wraps
-/// around to the nearest image, and is exact for particles less than half a window apart.
+/// A position in 32 bits, modulo a window that divides the box. The difference of two such
+/// positions wraps around to the minimum image. It is exact for particles less than half a window
+/// apart.
 struct alignas(16) CompactPosition {
   Vec3<std::uint32_t> at;
   Index type;
 };
 
 struct Space {
-  Int3 compact_shift;   ///< The low bits of a position that its site leaves out.
-  Float3 compact_step;  ///< The length of a site's last bit.
+  Int3 compact_shift;   ///< The number of low bits that a compact position drops.
+  Float3 compact_step;  ///< The resolution of a compact position, as a length.
   Double3 ticks_per_length;
 
   SESTON_HD CompactPosition site(const FixedPosition& position, Index type) const {
@@ -36,7 +37,7 @@ struct Space {
   }
 };
 
-/// How many times the box must be taken off to bring a position inside.
+/// The periodic image that a position lies in, counted in boxes along each axis.
 SESTON_HD Int3 crossings(const FixedPosition& position) {
   return FixedPosition{position.x >> box_bits, position.y >> box_bits, position.z >> box_bits}
       .as<int>();
@@ -52,7 +53,7 @@ SESTON_HD FixedPosition nearest_image(const FixedPosition& difference) {
   return inside_box(difference + half) - half;
 }
 
-/// The box for points in real numbers, which count from its origin.
+/// The box, for floating-point positions that count from its origin.
 struct PeriodicBox {
   Double3 size;
   Vec3<bool> periodic;

@@ -20,13 +20,13 @@
 
 namespace seston::cpu {
 
-/// So many particles or nodes are worth a thread's while.
+/// Fewer particles or nodes than this do not justify another thread.
 inline constexpr Index min_items_per_thread = 512;
 
 int thread_count();
 void use_threads(int count);
 
-/// Calls work(first, end) on runs of at least `least` items that cover `count`, on all threads.
+/// Splits `count` items into ranges of at least `least`, and calls work(first, end) in parallel.
 void parallel_for(std::size_t count, Index least, const std::function<void(Index, Index)>& work);
 
 }  // namespace seston::cpu

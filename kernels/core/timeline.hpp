@@ -1,4 +1,4 @@
-// Notes when each phase of a step begins and ends on the device. It costs nothing unless it is on.
+// Times the phases of a step on the device. It costs nothing unless a Timeline exists.
 #pragma once
 
 #include <memory>

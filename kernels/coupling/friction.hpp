@@ -11,13 +11,13 @@
 
 namespace seston {
 
-/// What the impulse is divided by.
+/// 1 + friction response / 2, by which the midpoint rule divides the explicit impulse.
 SESTON_HD float midpoint_factor(const TypeParams& type, float fluid_inverse_mass) {
   return fma(0.5F * type.friction, float(type.inverse_mass) + fluid_inverse_mass, 1.0F);
 }
 
-/// Notes the opposite of a particle's impulse for the fluid. Returns it, or zero if it is too
-/// large.
+/// Records the opposite of a particle's impulse, for spreading to the fluid. Returns the impulse.
+/// One that is too large raises a fault and counts as zero.
 SESTON_HD Float3 record_impulse(const Motion& motion, Index i, const Int3& at, Float3 impulse) {
   const ParticleArrays& particles = motion.forces.particles;
   if (!(squared(impulse) < 1)) {
@@ -51,7 +51,8 @@ struct StillMedium {
   }
 };
 
-/// Only the plain scope is compiled for one `Width`.
+/// Friction with the lattice fluid. `Width` is used only in Scope::plain, to fix the stencil at
+/// compile time.
 template <class Real, int Width = 0>
 struct FluidMedium {
   FluidView<Real> fluid;

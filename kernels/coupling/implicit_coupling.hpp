@@ -1,9 +1,9 @@
-// Friction between the fluid and particles that share its nodes.
+// Implicit coupling: friction on particles whose stencils overlap.
 //
-// Each impulse then changes the others' slip, and the midpoint rule is a linear system. It is
-// solved in passes, each of which spreads a correction and samples the fluid again. A correction is
-// divided by the midpoint factor that the particle would have if all its neighbours pushed as it
-// does. That never overshoots, and a census of the weights on each node gives it.
+// Each impulse changes the other particles' slip, so the midpoint rule is a linear system. Each
+// iteration of its solver spreads a correction and interpolates the fluid again. The preconditioner
+// is the midpoint factor that a particle would have if all its neighbours had its impulse, which
+// never overshoots. It comes from the weight field: the sum of all stencil weights on each node.
 #pragma once
 
 #include <algorithm>
@@ -13,10 +13,11 @@
 
 namespace seston {
 
-/// A census is spread like an impulse, with weights so small that no sum can overflow.
+/// The weight field is spread as an impulse of this size, which is too small to overflow a sum.
 inline constexpr float unit_weight = 0x1p-14F;
 
-/// Takes a free particle through its first half drift if `moves`, and notes any for the census.
+/// Locates each particle on the lattice and records its weight. If `moves`, a free particle first
+/// takes its kick and its first half drift.
 struct BeginStep {
   Motion motion;
   LatticeMap map;
@@ -40,7 +41,7 @@ struct BeginStep {
   }
 };
 
-/// The slip that a unit impulse from every particle would make at one of them, and its own part.
+/// The slip at a particle after a unit impulse from all particles, and after one from itself alone.
 struct SlipResponse {
   float all;
   float own;
@@ -57,7 +58,7 @@ struct WeightField {
   }
 };
 
-/// Sums what one pass would get wrong, and finds how hard the system is to solve.
+/// Sums the error of a single iteration, and bounds the condition number of the system.
 template <class Real>
 struct MeasureOverlap {
   enum Term { beads, overshoot, overshoot_squared, end };
@@ -79,13 +80,13 @@ struct MeasureOverlap {
   }
 };
 
-/// What a particle keeps between passes.
+/// A particle's solver state between iterations.
 struct alignas(16) FrictionResidual {
-  Float3 impulse;  ///< The noise, less half the friction at the first slip, less what it has got.
+  Float3 impulse;  ///< Noise, minus half the initial drag, minus the impulse so far.
   float inverse_factor;
 };
 
-/// If a pass is the only one, it needs no census and nothing is left pending.
+/// The arguments of one iteration. A single iteration uses neither `weights` nor `pending`.
 template <class Real>
 struct FrictionIteration {
   FluidView<Real> fluid{};
@@ -97,7 +98,7 @@ struct FrictionIteration {
   bool is_last = true;
 };
 
-/// Gives a wall the part of a particle's noted impulse that the fluid does not get.
+/// Adds to the force on a wall the part of a particle's impulse that falls on masked nodes.
 template <class Real>
 SESTON_HD_RARE void add_wall_impulse(const WallTable& walls, const FluidView<Real>& fluid,
                                      const ParticleArrays& particles, Index i) {
@@ -108,7 +109,7 @@ SESTON_HD_RARE void add_wall_impulse(const WallTable& walls, const FluidView<Rea
                   (given.amount * fluid.sample(given.at, mask).hidden).template as<double>());
 }
 
-/// One pass for the free particles.
+/// One iteration for the particles that are not in a rigid body.
 template <class Real>
 struct CorrectFriction {
   Motion motion;

@@ -1,4 +1,4 @@
-// What a particle sees of the fluid, in lattice units.
+// Interpolates the fluid at a particle, in lattice units.
 #pragma once
 
 #include "kernels/core/lees_edwards.hpp"
@@ -12,7 +12,7 @@ namespace seston {
 struct Sample {
   Float3 velocity;
   float inverse_mass;  ///< Of the fluid under the stencil: the sum of weight^2 / density.
-  float hidden;        ///< The weight that a wall takes.
+  float hidden;        ///< The total weight of the masked nodes.
 };
 
 template <class Real>
@@ -67,8 +67,8 @@ struct FluidView {
         width, [&](auto constant) { return sample_with<decltype(constant)::value>(at, mask); });
   }
 
-  /// The same for a particle on this side of a shear's plane, to which the nodes on another side
-  /// move.
+  /// sample() with Lees-Edwards boundaries, for a particle on `side`. Nodes on another side add
+  /// their image's velocity.
   SESTON_HD Sample felt(const Int3& at, const StencilMask& mask, const ShearStep& shear,
                         int side) const {
     Sample sum = sample(at, mask);

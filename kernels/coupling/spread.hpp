@@ -1,4 +1,4 @@
-// Adds the particles' impulses to the nodes: everything but the loops.
+// Spreads the particles' impulses to the nodes. The loops are in kernels/cpu/ and kernels/cuda/.
 //
 // A block of GPU threads, or a CPU thread, owns a tile of nodes. It sums the impulses near it as
 // integers, with atomic additions in any order, and then adds each total to its node once.
@@ -45,15 +45,15 @@ struct Tiles {
   }
 };
 
-/// Lists a particle with each tile that it may push until the next rebuild.
+/// Lists a particle with each tile that its stencil may reach before the next rebuild.
 struct TileKeys {
   static constexpr bool are_shared = true;
 
   Striped<FixedPosition> position;
   Tiles tiles;
   int width;
-  int drift;  ///< How far from here it may push, in the fixed point of the map.
-  int slack;  ///< How much further along x, if it gets beyond the plane of a shear.
+  int drift;  ///< How far it may move, in the map's fixed point.
+  int slack;  ///< The extra reach along x near a Lees-Edwards boundary.
 
   template <class Visit>
   SESTON_HD void operator()(Index i, const Visit& visit) const {
@@ -127,7 +127,7 @@ struct Spread {
     return {particles.impulse[i], particles.mask_of(i).nodes};
   }
 
-  /// Calls add(place in the sums, amount) for the part of an impulse that falls in the tile.
+  /// Calls add(index in the sums, amount) for the part of an impulse that falls in the tile.
   template <class Add>
   SESTON_HD void deposit(const Push& push, const Region& tile, const Add& add) const {
     const Impulse& given = push.impulse;

@@ -22,7 +22,7 @@ struct FindStencilMask {
   LatticeMap map;
   int width;
 
-  /// No node of a stencil is further from its particle.
+  /// A bound on the distance from a particle to the nodes of its stencil.
   SESTON_HD static float reach(int stencil) { return 0.87F * float(stencil); }
 
   SESTON_HD void operator()(Index i) const {
@@ -30,8 +30,8 @@ struct FindStencilMask {
     particles.mask.set(i, view.is_near(position) ? look(position) : StencilMask{});
   }
 
-  /// The sight from `there`, which is `offset` away from a particle. From behind a wall there is
-  /// none.
+  /// The mask at `there`, which is `offset` away from a particle. It is empty if a wall lies
+  /// between.
   SESTON_HD_RARE StencilMask towards(const FixedPosition& position, const Float3& offset,
                                      const FixedPosition& there) const {
     if (!view.is_near(position)) return {};
@@ -67,7 +67,7 @@ struct FindStencilMask {
     }
     if (any_wall == 0) return {};
 
-    // The fluid that a node in plain view is linked to.
+    // Flood fill along open links, from a node that no wall hides.
     StencilMask mask{seed(position, inside, fluid)};
     for (std::uint64_t before = 0; mask.nodes != before;) {
       before = mask.nodes;

@@ -1,4 +1,5 @@
-// Swimmers: a heading that turns, and the opposite of the thrust on the fluid at the tail.
+// Swimmers as force dipoles: thrust along a director, and the opposite force on the fluid behind
+// it.
 #pragma once
 
 #include "kernels/coupling/implicit_coupling.hpp"
@@ -15,13 +16,13 @@ struct SwimParams {
   float turning;  ///< sqrt(2 rotational diffusion dt / byte_sum_variance)
 };
 
-/// The tail's impulse is the thrust times `time`, spread in so many equal parts.
+/// The tail's impulse is the thrust times `time`. It is spread in one or two equal parts.
 struct TailPush {
   double time = 1;
   int parts = 1;
 };
 
-/// Turns the heading, and notes the tail's impulse for spreading.
+/// Rotates the director, and records the tail's impulse for spreading.
 template <class Real>
 struct Swim {
   Motion motion;
@@ -87,7 +88,7 @@ struct Swim {
   }
 };
 
-/// What Swim has noted, kept while friction uses its place.
+/// A copy of the tail's impulse, kept while friction overwrites the particle's impulse array.
 struct Tail {
   Impulse impulse;
   StencilMask mask;

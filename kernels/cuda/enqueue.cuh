@@ -1,4 +1,4 @@
-// Launches a kernel so that it can get ready while the one before it still runs.
+// Programmatic dependent launch: a kernel may start up while the one before it still runs.
 #pragma once
 
 #include "kernels/core/device.hpp"

@@ -1,4 +1,4 @@
-// The GPU's side of kernels/core/launch.hpp: one thread an item.
+// The GPU's side of kernels/core/launch.hpp, with one thread per item.
 #pragma once
 
 #include <cub/block/block_reduce.cuh>
@@ -62,7 +62,7 @@ SumsOf<Kernel> sum_each(Device& device, Index count, const Kernel& kernel) {
 
 }  // namespace seston::cuda
 
-// These compile a kernel for the GPU. They stand in namespace seston::cuda.
+// These macros instantiate a kernel for the GPU. Use them in namespace seston::cuda.
 #define SESTON_FOR_EACH(...) template void for_each(Device&, Index, const __VA_ARGS__&)
 #define SESTON_SUM_EACH(...) \
   template SumsOf<__VA_ARGS__> sum_each(Device&, Index, const __VA_ARGS__&)

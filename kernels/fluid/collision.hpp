@@ -30,24 +30,24 @@ struct Viscosities {
   /// With a lower lambda the even kinetic modes relax in one step, as in the regularised collision.
   bool keeps_even() const { return is_trt && lambda >= exact_lambda; }
 
-  /// That of the odd kinetic modes, less 1/2.
+  /// The relaxation time of the odd kinetic modes, minus 1/2.
   double odd_time() const { return is_trt ? lambda / (3 * shear) : 0.5; }
 };
 
 template <class Real>
 struct Collision {
-  /// The eigenvalues, over the factor by which the modes come in too large.
+  /// The eigenvalues, divided by the scale of the storage format.
   Real bulk_kept = 1;
   Real shear_kept = 1;
   Real third_kept = 1;
   Real fourth_kept = 1;
 
   /// Noise amplitudes for one centred byte at unit density.
-  std::array<Real, 4> stress_noise{};  ///< The last serves xy, yz and zx.
+  std::array<Real, 4> stress_noise{};  ///< The last entry is for xy, yz and zx.
   std::array<Real, 2> third_noise{};
   std::array<Real, 3> fourth_noise{};
 
-  /// Takes a mode's relaxation time less one half.
+  /// `time` is the mode's relaxation time minus 1/2.
   static Real eigenvalue(double time) { return Real(1 - 1 / (time + 0.5)); }
 
   /// Leaves every mode as it is.
@@ -70,7 +70,7 @@ struct Collision {
       fourth_noise[k] = amplitude(kinetic_norm(fourth_order + k), fourth_kept);
   }
 
-  // These number the stress modes first, and then the kinetic ones.
+  // In kept() and noise(), `mode` counts the stress modes first and then the kinetic ones.
   SESTON_HD Real kept(int mode) const {
     const int kinetic = mode - stress_mode_count;
     if (kinetic < 0) return mode == trace ? bulk_kept : shear_kept;
@@ -83,7 +83,7 @@ struct Collision {
   }
 };
 
-/// The 15 variates of a node, each times an amplitude and added to something.
+/// A node's 15 random variates, one for each mode that relaxes.
 template <class Real>
 struct NodeNoise {
   RandomBits bits;

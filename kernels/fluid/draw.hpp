@@ -1,4 +1,4 @@
-// The fluid's first state: a draw from equilibrium, in lattice units.
+// The fluid's initial state: a sample of thermal equilibrium, in lattice units.
 #pragma once
 
 #include <array>
@@ -25,7 +25,7 @@ struct FluidDraw {
     return gaussian(random(lattice.number(node(n)))) * sqrt(norm * kT / sound_speed_squared);
   }
 
-  /// The conserved moments. Summed over the box, they tell what to take off again.
+  /// Returns the drawn density and momentum. Their means over the box are subtracted afterwards.
   static constexpr std::size_t term_count = 4;
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
     const double excess = fluctuation(n, 0, 1);
@@ -41,7 +41,7 @@ struct StoreFlow {
   Lattice lattice;
   Double3 momentum;  ///< In the middle of the box.
   double shear_rate;
-  double shear_stress;  ///< The xy mode that goes with that.
+  double shear_stress;  ///< The xy stress mode of the initial shear flow.
 
   SESTON_HD void operator()(Index n) const {
     using Real = typename Format::Real;
@@ -57,7 +57,8 @@ template <class Format>
 struct AddDraw {
   FluidDraw draw;
   NodeArrays<Format> nodes;
-  double mean_excess;  ///< These two are what the draw has by chance, on each node.
+  /// The sample's mean per node, which is subtracted. So is its mean momentum.
+  double mean_excess;
   Double3 mean_momentum;
 
   SESTON_HD void operator()(Index n) const {

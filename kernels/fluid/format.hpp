@@ -48,7 +48,7 @@ decltype(auto) with_format(Precision precision, const Work& work) {
   return work(DoubleFormat{});
 }
 
-/// The same with a value of its conserved moments' type.
+/// Calls `work` with a float or a double: the type of the precision's conserved moments.
 template <class Work>
 decltype(auto) with_real(Precision precision, const Work& work) {
   if (precision == Precision::full) return work(double{});
@@ -77,7 +77,7 @@ struct NodeArrays {
   Conserved<Real>* conserved;
   Pairs<2>* leading;
   Pair* trailing;
-  Pairs<4>* kinetic;  ///< These two are null unless the kinetic modes are kept.
+  Pairs<4>* kinetic;  ///< Null, as is `last_kinetic`, unless the kinetic modes are stored.
   Pair* last_kinetic;
 
   /// `count` must be a multiple of four, which keeps the arrays aligned.
@@ -121,7 +121,7 @@ struct NodeArrays {
     store_relaxing(i, node, with_kinetic);
   }
 
-  /// All but the conserved moments.
+  /// Stores the stress and the kinetic modes.
   SESTON_HD void store_relaxing(std::size_t i, const Moments<Real>& node, bool with_kinetic) const {
     const auto pair = [](Real a, Real b) {
       return Format::pack(a * Format::scale, b * Format::scale);

@@ -16,14 +16,14 @@ SESTON_HD int wrapped(int coordinate, int period) {
 /// Local coordinates count from the block's first node. Along an axis with a halo they reach
 /// beyond the block; along one without, the block spans the box and they wrap around.
 struct Lattice {
-  Int3 cells{};  ///< Of the whole box.
+  Int3 cells{};  ///< The size of the whole box.
   Region block;
   Int3 halo{};
 
-  Index row = 0;  ///< Distances in the arrays.
+  Index row = 0;  ///< `row` and `plane` are the strides along y and z.
   Index plane = 0;
-  Index start = 0;  ///< The place of the block's first node.
-  /// By so many cells, less than a box, the halo beyond the plane of a shear has slid.
+  Index start = 0;  ///< The index of the block's first node.
+  /// The Lees-Edwards offset of the halo beyond the y faces, in cells. It is less than one box.
   int slide = 0;
 
   /// Rows begin on whole sectors of GPU memory in every array.
@@ -37,7 +37,7 @@ struct Lattice {
     start = aligned(halo.x) + row * halo.y + plane * halo.z;
   }
 
-  /// Nodes in each array. It may be too many for an Index.
+  /// The number of nodes in each array, with halo and padding. It may overflow an Index.
   std::size_t stored_count() const {
     const std::size_t rows = std::size_t(block.size.y + 2 * halo.y) * (block.size.z + 2 * halo.z);
     return rows * row + aligned(halo.x);
@@ -50,7 +50,7 @@ struct Lattice {
     return {fold(0, local.x), fold(1, local.y), fold(2, local.z)};
   }
 
-  /// The place of a node whose coordinates are folded.
+  /// The array index of a node. Its coordinates must have passed through fold().
   SESTON_HD Index index(const Int3& local) const {
     return start + local.x + row * local.y + plane * local.z;
   }
@@ -59,7 +59,7 @@ struct Lattice {
     return wrapped(block.first[axis] + local, cells[axis]);
   }
 
-  /// Of a row in the whole box that is not wrapped: 1 above the box, -1 below and else 0.
+  /// For a global y that is not wrapped: 1 above the box, -1 below it, and otherwise 0.
   SESTON_HD int side(int y) const { return y < 0 ? -1 : y >= cells.y ? 1 : 0; }
 
   /// The node's number in the whole box, with x running fastest.

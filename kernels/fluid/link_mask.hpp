@@ -1,4 +1,4 @@
-// What the fluid knows of the walls: one word for each node, and the links of each wall.
+// The walls as the fluid sees them: a mask of blocked links for each node, and each wall's links.
 #pragma once
 
 #include <cstdint>
@@ -7,11 +7,11 @@
 
 namespace seston {
 
-/// In a fluid node's word, bit v is set if the link along direction_of(v) is blocked.
+/// In a fluid node's link mask, bit v is set if the link along direction_of(v) is blocked.
 inline constexpr int link_count = at_rest;
 inline constexpr std::uint32_t all_links = (1U << link_count) - 1;
 
-/// The whole word of a solid node.
+/// The link mask of a solid node.
 inline constexpr std::uint32_t solid_mask = 1U << 31;
 
 /// `words` is null without walls.

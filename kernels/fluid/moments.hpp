@@ -1,4 +1,4 @@
-// What is known about a node between two steps, in lattice units.
+// The moments that describe a node between two steps, in lattice units.
 #pragma once
 
 #include <array>
@@ -7,10 +7,10 @@
 
 namespace seston {
 
-/// The moments that a collision keeps.
+/// The moments that a collision conserves.
 template <class Real>
 struct alignas(16) Conserved {
-  Real excess;  ///< Density minus one, which keeps its small digits.
+  Real excess;  ///< Density minus one, which is more precise than the density.
   Vec3<Real> momentum;
 };
 
@@ -36,7 +36,7 @@ SESTON_HD constexpr double stress_norm(int mode) {
   return mode == trace ? 2.0 / 3 : mode == xx_yy_zz ? 4.0 / 3 : mode == yy_zz ? 4.0 / 9 : 1.0 / 9;
 }
 
-/// The same for a kinetic mode, which is scaled as it enters the edge populations.
+/// As stress_norm(), for a kinetic mode. The mode is scaled as it enters the edge populations.
 SESTON_HD constexpr double kinetic_norm(int mode) {
   if (mode < fourth_order) return (mode % 2 == 0 ? 2.0 / 27 : 2.0 / 9) / (8 * 8);
   return mode == 6 ? 2.0 / (72 * 72) : mode == 7 ? 4.0 / 3 / (48 * 48) : 4.0 / 9 / (16 * 16);

@@ -23,12 +23,12 @@ struct NodeLayout {
   }
 };
 
-/// Pieces that lie one after the other in a buffer.
+/// Regions of nodes that are packed one after the other into a buffer.
 class NodePieces {
  public:
   NodePieces(Device& device, Precision precision) : precision_(precision), on_device_(device) {}
 
-  /// Returns the bytes that it takes.
+  /// Appends a region, and returns its size in bytes.
   std::size_t add(const Region& region, int group, int side = 0);
 
   std::size_t bytes() const { return bytes_; }
@@ -45,7 +45,7 @@ class NodePieces {
 
 class NodeStore {
  public:
-  /// The fluid is at rest.
+  /// Starts with the fluid at rest.
   NodeStore(Device& device, const Lattice& lattice, const NodeLayout& layout);
 
   Device& device() const { return memory_.device(); }

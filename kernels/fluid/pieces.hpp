@@ -11,8 +11,8 @@ namespace seston {
 struct NodePiece {
   Region region;  ///< In local coordinates.
   int group;
-  int side;          ///< Not 0 if it comes across the plane of a shear, and is still to be slid.
-  Index first_item;  ///< The nodes of all pieces before it.
+  int side;          ///< Not 0 if it crosses the Lees-Edwards boundary and must be shifted.
+  Index first_item;  ///< The number of nodes in all earlier pieces.
   std::size_t byte_offset;
 };
 
@@ -32,7 +32,7 @@ struct CopyPieces {
     Int3 node = piece.region.node(n);
     if (piece.side == 0) return copy_node(piece, n, lattice.index(node));
 
-    // The block and its halo hold the node's place once, twice or not at all.
+    // After the shift, the node may lie in the block and its halo once, twice or not at all.
     const int cells = lattice.cells.x;
     node.x = wrapped(lattice.global(0, node.x) + piece.side * lattice.slide, cells) -
              lattice.block.first.x - cells;
@@ -61,7 +61,7 @@ struct CopyPieces {
   }
 };
 
-/// Gives the first layer of halo beyond the plane of a shear the velocity of its image.
+/// Adds the sliding image's velocity to the first halo layer beyond a Lees-Edwards boundary.
 template <class Real>
 struct BoostHalo {
   Conserved<Real>* nodes;

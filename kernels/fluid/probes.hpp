@@ -1,4 +1,4 @@
-// Looks at the fluid in a few thousand nodes that are picked at random, in lattice units.
+// Samples the fluid's density and velocity at a few thousand random nodes, in lattice units.
 #pragma once
 
 #include "kernels/core/bins.hpp"

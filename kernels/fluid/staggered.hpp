@@ -25,7 +25,7 @@ struct SteppedFluid {
   Lattice lattice;
   const std::uint32_t* link_masks;
 
-  /// Fluid that walls seal off from all motion must stay as it is.
+  /// Whether the last step changed the node. Fluid that walls seal off at rest must be left alone.
   SESTON_HD bool has_changed(Index place) const {
     return !is_solid(link_masks, place) && nodes[place].momentum != before[place].momentum;
   }
@@ -49,7 +49,7 @@ struct StaggeredMomentum {
   }
 };
 
-/// Keeps the total momentum.
+/// Subtracts staggered momentum, and conserves the total momentum.
 template <class Real>
 struct SubtractStaggered {
   SteppedFluid<Real> fluid;

@@ -1,4 +1,4 @@
-// The weights with which a particle sees the nodes around it, and pushes them.
+// The weights with which a particle interpolates the fluid's velocity and spreads its impulse.
 //
 // 2 points: linear. 3 points: Roma, Peskin and Berger, J. Comput. Phys. 153, 509 (1999).
 // 4 points: Peskin, Acta Numerica 11, 479 (2002).
@@ -57,7 +57,7 @@ struct LatticeMap {
       : cells(box_cells),
         fraction_bits(31 - std::bit_width(Index(std::max({cells.x, cells.y, cells.z}) + 64))) {}
 
-  /// Either end may be out of range, and wrap around.
+  /// Shifts a position by whole cells. The arithmetic wraps around on overflow.
   SESTON_HD Int3 moved(const Int3& at, const Int3& by_cells) const {
     return (at.as<Index>() + by_cells.as<Index>() * (Index{1} << fraction_bits)).as<int>();
   }
@@ -70,12 +70,13 @@ struct LatticeMap {
     return at;
   }
 
-  /// The same, slid along x.
+  /// locate(), shifted along x by a Lees-Edwards offset.
   SESTON_HD Int3 locate(const FixedPosition& position, int by_cells) const {
     return moved(locate(position), {by_cells, 0, 0});
   }
 
-  /// The first node of a stencil, with the fraction that its weights depend on.
+  /// A fixed-point number whose integer part is the stencil's first node, and whose fraction is the
+  /// argument of stencil_weights().
   SESTON_HD int from_first_node(int at, int width) const {
     return at - ((width - 1) << (fraction_bits - 1));
   }

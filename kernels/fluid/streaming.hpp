@@ -1,7 +1,7 @@
 // Streaming, from the populations that arrive at a node back to its moments.
 //
-// Both back ends march up the z axis, so a node's populations arrive in two lots. `from(velocity)`
-// is the population that arrives with that velocity.
+// Both back ends sweep along z, so a node's populations arrive in two batches. `from(velocity)` is
+// the population that arrives with that velocity.
 #pragma once
 
 #include "kernels/fluid/collision.hpp"
@@ -14,8 +14,8 @@ SESTON_HD constexpr int rising(int k) {
 }
 inline constexpr int rising_count = 5;
 
-/// The moments of what has arrived from below and from the node's own plane. Only the kinetic modes
-/// need those from `kinetic` on.
+/// The partial moments of the populations with c_z = 1 and 0. The entries from `kinetic` on are
+/// needed only for the kinetic modes.
 struct Arrived {
   enum Moment {
     m,
@@ -80,7 +80,7 @@ SESTON_HD auto arrive(const From& from) {
                              y_corners};
 }
 
-/// Takes a flow's own momentum flux, j u, off a flux that is given as xx, yy, zz, xy, yz and zx.
+/// The stress modes of a momentum flux (xx, yy, zz, xy, yz, zx), minus the convective flux j u.
 template <class Real>
 SESTON_HD auto stress_modes(const Conserved<Real>& flow, const std::array<Real, 6>& flux) {
   const Vec3<Real>& j = flow.momentum;
@@ -129,8 +129,8 @@ SESTON_HD Moments<Real> complete(const Arrived::Sums<Real>& sum, const From& fro
   return node;
 }
 
-/// The population that arrives at a node with a word of walls: from the neighbour or, if that link
-/// is blocked, the node's own that went the opposite way (halfway bounce-back).
+/// Whether the population that arrives with this velocity comes from halfway bounce-back, and not
+/// from the neighbour. `word` is the node's link mask.
 SESTON_HD constexpr bool is_bounced(std::uint32_t word, int velocity) {
   return velocity != at_rest && (word >> opposite(velocity) & 1) != 0;
 }

@@ -1,4 +1,4 @@
-// The fluid's share of the observables, in lattice units.
+// The fluid's contribution to the observables, in lattice units.
 #pragma once
 
 #include <array>
@@ -19,7 +19,8 @@ struct FluidTotals {
   Double3 half_force;
   const std::uint32_t* link_masks;
 
-  /// The momentum and the kinetic energy are those stored. The velocity has half the body force.
+  /// Momentum and kinetic energy are those of the stored state. The velocity includes half the body
+  /// force.
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
     const Index place = lattice.index(Region{{}, lattice.block.size}.node(n));
     if (is_solid(link_masks, place)) return {};

@@ -1,4 +1,4 @@
-// One step of the fluid in a region: everything but the loops, which each back end has its own of.
+// Collision and streaming of a region of nodes. The loops are in kernels/cpu/ and kernels/cuda/.
 #pragma once
 
 #include <vector>
@@ -39,7 +39,7 @@ struct FluidUpdate {
   Collision<Real> collision;
   RandomStream random;
   Vec3<Real> force;
-  std::uint32_t step;  ///< Its low bits.
+  std::uint32_t step;  ///< The low 32 bits of the step number.
   DeviceFlags flags;
   const std::uint32_t* link_masks;  ///< Null without walls. Solid nodes stay zero.
   Real kT = 0;
@@ -51,8 +51,9 @@ struct FluidUpdate {
   static constexpr bool may_stall = std::is_same_v<Format, SingleFormat>;
   static constexpr double min_stirring_kT = 1e-9;
 
-  /// Calls `work` with the extras as a constant. Only the regularised collision has a variant with
-  /// none. Away from walls, the other two give the same bits.
+  /// Calls `work` with the extras as a compile-time constant. Only the regularised collision is
+  /// compiled for Extras::none. Away from walls, Extras::force and Extras::walls give the same
+  /// bits.
   template <class Work>
   void with_extras(bool has_walls_here, const Work& work) const {
     if (has_walls_here) return work(std::integral_constant<Extras, Extras::walls>{});
@@ -63,9 +64,9 @@ struct FluidUpdate {
     work(std::integral_constant<Extras, Extras::force>{});
   }
 
-  /// What a node sends out, given the low half of its number and its random bits.
-  /// The body force goes straight to its momentum, which is exact-difference
-  /// forcing (Kupershtokh, Medvedev and Karpov, Comput. Math. Appl. 58, 965, 2009).
+  /// A node's post-collision populations, given the low 32 bits of its number and its random bits.
+  /// The body force is added to its momentum, which is exact-difference forcing (Kupershtokh,
+  /// Medvedev and Karpov, Comput. Math. Appl. 58, 965, 2009).
   template <bool Forced, bool IsStabilized = Stabilized>
   SESTON_HD Populations<Real> emit(const typename NodeArrays<Format>::Words& words,
                                    std::uint32_t number, const RandomBits& bits) const {
@@ -97,7 +98,7 @@ struct FluidUpdate {
     }
   }
 
-  /// False for a NaN too.
+  /// Whether the node's speed and density are valid. False for a NaN.
   SESTON_HD bool is_within_limits(const Conserved<Real>& node) const {
     const Real density = 1 + node.excess;
     const bool is_slow = squared(node.momentum) < max_speed_squared * density * density;
@@ -140,14 +141,14 @@ void update_fluid(const Columns& columns, const Update& update);
 }  // namespace cpu
 
 namespace cuda {
-/// The ways to cut the region that promise most on the current GPU, the best guess first.
+/// Candidates for the column shape on the current GPU, the most promising first.
 template <class Update>
 std::vector<Columns> fluid_columns(const Region& region, bool has_walls);
 template <class Update>
 void update_fluid(Device& device, const Columns& columns, const Update& update);
 }  // namespace cuda
 
-/// Cuts that are worth trying. All give the same bits.
+/// The column shapes that the autotuner tries. All give the same bits.
 template <class Update>
 std::vector<Columns> fluid_columns(const Device& device, const Region& region, bool has_walls) {
   if constexpr (has_cuda) {

@@ -7,7 +7,7 @@
 
 namespace seston {
 
-/// Two directions give the order ++, -+, +-, --; one gives +, -.
+/// The velocities in a plane are in the order ++, -+, +-, --, and those along an axis in +, -.
 enum Velocity {
   xy_pp,
   xy_mp,

@@ -25,7 +25,7 @@ struct PieceCopy {
   Vec3<std::int16_t> turns;  ///< The number of boxes by which it is moved.
 };
 
-/// The copies near some place, in the order of their pieces and so of their walls.
+/// The periodic images of the pieces near a point, sorted by piece and hence by wall.
 struct PieceList {
   const Piece* pieces;
   const PieceCopy* copies;
@@ -42,7 +42,7 @@ struct PieceList {
     return n;
   }
 
-  /// Right up to `range` at least.
+  /// The gap to copy n. It is exact up to `range` at least.
   SESTON_HD Gap gap_from(Index n, const Double3& point, double range) const {
     const Double3 moved = point - copies[n].turns.as<double>() * box;
     return dispatch(piece(n).shape, [&](const auto& shape) {
@@ -75,7 +75,7 @@ struct PieceList {
     }
   }
 
-  /// Calls `visit(wall, fraction)` for each wall that a segment meets, with the first place.
+  /// Calls `visit(wall, fraction)` for each wall that a segment meets, with the first intersection.
   template <class Visit>
   SESTON_HD void for_each_meeting(const Double3& from, const Double3& offset,
                                   const Visit& visit) const {

@@ -21,13 +21,13 @@ struct Ball {
   double radius;
 };
 
-/// A cylinder from center + low * axis to center + high * axis. Either end may be endless.
+/// A cylinder from center + low * axis to center + high * axis. Either end may be infinite.
 struct Rod {
   Double3 center, axis;
   double radius, low, high;
 };
 
-/// A box along the axes. Any side may be endless.
+/// An axis-aligned box. Any bound may be infinite.
 struct Block {
   Double3 low, high;
 };
@@ -66,12 +66,12 @@ SESTON_HD Gap gap_along(const Double3& vector) {
   return {length, length > 0 ? vector * (1 / length) : Double3{}};
 }
 
-/// From the slab between `low` and `high` along a unit vector.
+/// The gap to the slab between `low` and `high` along a unit vector.
 SESTON_HD Gap slab_gap(double at, double low, double high, const Double3& axis) {
   return low - at > at - high ? Gap{low - at, -axis} : Gap{at - high, axis};
 }
 
-/// From the common part of two shapes whose surfaces meet at right angles.
+/// The gap to the intersection of two shapes whose surfaces meet at right angles.
 SESTON_HD Gap common_gap(const Gap& a, const Gap& b) {
   if (a.distance > 0 && b.distance > 0) {
     return gap_along(a.outward * a.distance + b.outward * b.distance);

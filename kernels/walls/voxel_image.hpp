@@ -11,12 +11,12 @@ namespace seston {
 /// one slice for the room on either side of the image. Slice numbers run on through all periods.
 struct VoxelAxis {
   double origin;  ///< Where the image's layer 0 begins.
-  double edge;    ///< Of a voxel.
+  double edge;    ///< The edge length of a voxel.
   double start;   ///< Where slice 0 begins.
   double period;
   bool is_periodic;
   int layers;
-  int first_layer;  ///< That of slice 0, or -1 if that is the room before the image.
+  int first_layer;  ///< The layer of slice 0, or -1 for the gap before the image.
   int slices;       ///< In one period.
   int first_held;   ///< Memory holds `held` layers from this one, wrapping around to layer 0.
   int held;
@@ -43,7 +43,7 @@ struct VoxelAxis {
     return slice;
   }
 
-  /// The slice's place in memory, or -1 if it is outside the image.
+  /// The slice's index in memory, or -1 if it is outside the image.
   SESTON_HD int index(const Slice& slice) const {
     const int layer = first_layer + slice.number;
     if (layer < 0 || layer >= layers) return -1;
@@ -101,7 +101,7 @@ struct VoxelImage {
   }
 };
 
-/// From the nearest solid voxel, if one is within `range`.
+/// The gap to the nearest solid voxel, if one is within `range`.
 SESTON_HD Gap gap(const VoxelImage* image, const Double3& point, double range) {
   Gap nearest;
   const Double3 around{range, range, range};
@@ -113,7 +113,7 @@ SESTON_HD Gap gap(const VoxelImage* image, const Double3& point, double range) {
   return nearest;
 }
 
-/// Through the first solid voxel that the segment meets.
+/// The chord through the first solid voxel that the segment meets.
 SESTON_HD Chord chord(const VoxelImage* image, Double3 from, const Double3& offset) {
   SESTON_UNROLL
   for (int a = 0; a < 3; ++a) from[a] -= image->axes[a].turns_at(from[a]) * image->axes[a].period;

@@ -1,4 +1,4 @@
-// What walls do to the fluid beyond bouncing it back, and what it does to them. Lattice units.
+// Moving walls, inlets and outlets, and the force of the fluid on the walls. In lattice units.
 //
 // The fluid's kernel treats every wall as one at rest. These kernels visit only the nodes beside
 // walls, after that step and while the state before it is still there.
@@ -13,12 +13,12 @@ template <class Format>
 struct WallLinks {
   using Real = typename Format::Real;
 
-  /// Stands for any kind of update: what is switched off has zero amplitudes or eigenvalues.
+  /// The most general update. What is switched off has zero amplitudes or eigenvalues.
   FluidUpdate<Format, true, true> update;
   bool is_stabilized;
   RandomStream inlet_random;
   WallTable walls;
-  const WallPatch* patches;  ///< Their nodes count through the block.
+  const WallPatch* patches;  ///< Their `node` is an index into the block, without halo.
   Index patch_count;
 
   SESTON_HD Int3 node_of(const WallPatch& patch) const {
@@ -177,8 +177,8 @@ struct DriveAtWalls {
   }
 };
 
-/// Sums the momentum that the links gave to the walls, less the pressure of the fluid at rest. The
-/// patches are in order of their wall, and each item takes a run of them.
+/// Sums the momentum that the links gave to the walls, minus the pressure of the fluid at rest. The
+/// patches are sorted by wall, and each thread takes `run` of them.
 template <class Format>
 struct SumWallForces {
   WallLinks<Format> links;

@@ -1,4 +1,4 @@
-// How a wall moves, and the sums of what pushes on it. All is in the engine's units.
+// The walls' motion, and the sums of the forces on them. In the engine's units.
 #pragma once
 
 #include "kernels/core/exact_sum.hpp"
@@ -11,7 +11,7 @@ namespace seston {
 /// A face of the box at which the pressure is given.
 struct Outlet {
   int axis = -1;      ///< Negative for any other wall.
-  double excess = 0;  ///< The density less one that it holds.
+  double excess = 0;  ///< The prescribed density, minus one.
   /// The axes along which walls bound it. There the flow leaves at right angles and keeps its shear
   /// stress, as in a long channel. Along the others the fluid may slide.
   Vec3<bool> is_bounded{};
@@ -22,7 +22,7 @@ struct Outlet {
     return link;
   }
 
-  /// `word` is the node's word of blocked links.
+  /// `word` is the node's link mask.
   SESTON_HD bool is_blocked_sideways(std::uint32_t word, const Int3& link) const {
     const Int3 step = sideways(link);
     for (int a = 0; a < 3; ++a)
@@ -44,8 +44,8 @@ struct WallParams {
   bool is_closed_face;
   double inflow;  ///< The speed of an inlet into the box. It is negative where the fluid leaves.
 
-  /// The steps of a moving solid add and take mass, which cancels only on a whole surface. Each of
-  /// its patches takes this much off again.
+  /// Bounce-back at a moving staircase surface adds and removes mass, which cancels only over a
+  /// closed surface. This is the net gain per patch and step, which is subtracted again.
   double surplus = 0;
 };
 
@@ -62,7 +62,7 @@ struct ForceSum {
 
 struct WallTable {
   const WallParams* rules;
-  ForceSum* loads;  ///< Of the step that is being taken, or null if no one will ask for them.
+  ForceSum* loads;  ///< Null unless this step sums the forces on the walls.
   PeriodicBox box;
 
   /// To a point from the nearest periodic image of a wall's centre.

@@ -19,7 +19,7 @@ struct WallView {
   const PieceCopy* copies = nullptr;
   const Piece* pieces = nullptr;
 
-  /// If not, no surface is within reach.
+  /// False guarantees that no surface is within reach.
   SESTON_HD bool is_near(const FixedPosition& position) const {
     const Index bin = bin_of(wrap(position));
     return (near_bits[bin / 32] >> bin % 32 & 1) != 0;
@@ -42,7 +42,7 @@ struct WallView {
     return list_at(inside).is_met(point_at(inside), offset.as<double>());
   }
 
-  /// The place among the held bins of one that is inside the box.
+  /// The index, among the held bins, of a bin inside the box.
   SESTON_HD Index index_of_id(Int3 bin) const {
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) {

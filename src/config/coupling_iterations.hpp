@@ -1,4 +1,4 @@
-// How many passes of friction a crowd of particles needs, and how much each pass corrects.
+// The number of iterations that implicit coupling needs, and their relaxation factors.
 #pragma once
 
 #include <vector>
@@ -9,15 +9,15 @@ namespace seston {
 
 /// As kernels/coupling/implicit_coupling.hpp measures it.
 struct StencilOverlap {
-  double overshoot;  ///< The part of a particle's slip that the others take off too, on average.
+  double overshoot;  ///< The mean fraction of a particle's slip that its neighbours remove too.
   double overshoot_squared;
-  double rigid_overshoot;  ///< The part of a body's temperature that one pass gets wrong.
+  double rigid_overshoot;  ///< The relative error of a body's temperature after one iteration.
   double condition;        ///< A bound on the midpoint system's condition number.
 };
 
 inline constexpr int max_iterations = 64;
 
-/// The run takes a census this often, in steps.
+/// The overlap of the stencils is measured again after this many steps.
 inline constexpr int overlap_period = 500;
 
 /// Whether a particle that felt the whole impulse of a swimmer's tail, and not half of it as the
@@ -28,10 +28,10 @@ bool splits_tails(const Model& model);
 /// may be more than `max_iterations`.
 int iterations_needed(const Model& model, const StencilOverlap& stencil_overlap);
 
-/// The same for particles that are spread evenly over the box.
+/// iterations_needed() for particles that are spread evenly over the box.
 int iterations_if_uniform(const Model& model);
 
-/// The factor of each pass's correction.
+/// The relaxation factor of each iteration.
 std::vector<float> relaxations(const Model& model, int iterations);
 
 }  // namespace seston

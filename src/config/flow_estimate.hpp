@@ -7,15 +7,15 @@ namespace seston {
 
 /// In the case's units.
 struct FlowEstimate {
-  double speed = 0;   ///< The highest.
+  double speed = 0;   ///< The highest speed.
   double length = 0;  ///< The width or diameter of what it passes through or around.
 };
 
 /// The fastest of the flows that the case prescribes: the first one, a shear, an inlet or a wall.
 FlowEstimate prescribed_flow(const Case& settings);
 
-/// The same with the Stokes flows that pressures and forces drive. Those are exact in a slit or a
-/// pipe, and a guess from the size of the pores among other solids.
+/// The fastest of the prescribed flows and of the Stokes flows that pressures and forces drive.
+/// These are exact in a slit or a pipe, and estimated from the pore size among other solids.
 FlowEstimate expected_flow(const Case& settings);
 
 /// Whether anything but thermal noise moves the fluid or the particles. It needs no fluid.

@@ -15,8 +15,8 @@ inline double lattice_spacing(const Case& settings) {
 /// The spacing, the fluid's time step and the mean mass of a node.
 Units lattice_units(const Case& settings);
 
-/// The lattice's equilibrium ends at second order in the velocity. What that leaves out heats a
-/// thermal fluid, and makes any fluid unstable where the heating would be large.
+/// The equilibrium is truncated at second order in the velocity. The truncation error heats a
+/// thermal fluid, and makes any fluid unstable where that heating would be large.
 struct LatticeFluid {
   Viscosities viscosities{};
   double kT = 0;
@@ -24,7 +24,8 @@ struct LatticeFluid {
   double inflow = 0;  ///< The speed of the fastest inlet across its face.
 
   LatticeFluid() = default;
-  /// Needs the cells. What else is still open takes its plain value.
+  /// Needs the cells. An unset collision counts as regularised, and an unset bulk viscosity as
+  /// zero.
   explicit LatticeFluid(const Case& settings);
 
   /// Bounds on the relative error of the temperature where the flow has this speed, with the plain

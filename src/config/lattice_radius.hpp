@@ -30,10 +30,10 @@ class LatticeRadius {
   std::vector<Wave> waves_;
 };
 
-/// A single bead's, in the units of a case whose fluid is resolved.
+/// The lattice radius of a single bead, in the case's units. The fluid must be resolved.
 double lattice_radius(const Case& settings);
 
-/// That of a bead with this friction, where the lattice's is `limit`.
+/// The hydrodynamic radius of a bead with this friction. `limit` is the lattice radius.
 double hydrodynamic_radius(const FluidSettings& fluid, double friction, double limit);
 
 }  // namespace seston

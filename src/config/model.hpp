@@ -27,7 +27,7 @@ struct FluidModel {
   Precision precision;
   LatticeFluid limits;
   bool starts_stabilized;
-  bool has_uniform_flow;  ///< In the mean. It may be at rest.
+  bool has_uniform_flow;  ///< Whether the mean flow is uniform or at rest.
 
   NodeLayout layout() const { return {precision, viscosities.is_trt}; }
 };
@@ -49,7 +49,7 @@ class Solids;
 /// Nothing here depends on the ranks or on the device.
 struct Model {
   Units units;
-  Double3 case_origin;  ///< These three are in the case's units.
+  Double3 case_origin;  ///< In the case's units, as are `case_box` and `case_dt`.
   Double3 case_box;
   double case_dt;
   double step = 1;  ///< The particles' time step.
@@ -87,12 +87,12 @@ struct Model {
   float force_scale = 1;
 
   Space space{};
-  double window = 0;  ///< Sites tell distances apart up to half of this, or of the box.
+  double window = 0;  ///< The period of compact positions, if the box is larger.
 
   /// The length over which particles interact, or a part of the box if they do not.
   double interaction_length() const;
 
-  /// The longest bond that sites can measure.
+  /// The longest bond that compact positions can measure.
   double longest_bond() const;
 
   bool is_coupled() const { return fluid && particle_count > 0; }
@@ -135,7 +135,7 @@ struct Model {
   /// the fluid's step. With an even number of substeps they are already there.
   double completing_kick() const { return substeps() % 2 == 0 ? 0 : step / 2; }
 
-  /// The steps that the loads on walls, anchors and rigid bodies are the mean of.
+  /// The number of steps over which the forces on walls, anchors and rigid bodies are averaged.
   int force_average_steps() const { return fluid ? 2 * fluid->substeps : 2; }
 
   /// How far from a swimmer it pushes the fluid, and how far it looks at the fluid and its walls.
@@ -146,7 +146,8 @@ struct Model {
   Double3 from_case(const Double3& point) const { return (point - case_origin) / units.length; }
   Double3 to_case(const Double3& point) const { return case_origin + point * units.length; }
 
-  /// The same for ticks. The boxes that a position crosses are added to `image`.
+  /// Converts a position in the case's units to fixed point. Adds the boxes that it crosses to
+  /// `image`.
   FixedPosition to_fixed_point(const Double3& position, Int3& image) const;
   Double3 position_of(const FixedPosition& at) const {
     const auto along = [](std::int64_t ticks) {

@@ -15,13 +15,13 @@ struct Plan {
   Int3 fluid_halo{};
   double skin = 0;  ///< Lists hold until some particle has moved half of this.
   double ghost_width = 0;
-  /// Beyond the plane of a shear, a particle may push nodes this much further along x.
+  /// Near a Lees-Edwards boundary, a stencil may reach this much further along x.
   double slack = 0;
   double widest_ghosts = 0;      ///< Ghosts come from the next block only.
   bool may_skip_blocks = false;  ///< Whether a particle can cross a whole block between rebuilds.
   double cell_size = 0;
 
-  /// How far from its place at the last rebuild a particle can be while it pushes the fluid.
+  /// How far a particle can be from its position at the last rebuild when its impulse is spread.
   double drift() const { return skin / 2 + coupled_speed_limit / 2 + 0.01; }
 
   CellGrid cell_grid(const Model& model, int rank) const;

@@ -1,4 +1,4 @@
-// Settles everything that a case leaves open.
+// Fills in the defaults of a case, and checks it.
 #pragma once
 
 #include <algorithm>
@@ -36,7 +36,7 @@ struct ResolvedCase {
 /// Collective; throws InputError.
 ResolvedCase resolve(const Case& given, const Communicator& ranks);
 
-/// The part of that which needs no file, once the box and the counts are known. `earlier` is the
+/// The part of resolve() that reads no file. The box and the counts must be known. `earlier` is the
 /// resolved case of the stage before. Local.
 void fill_defaults(ResolvedCase& resolved, const Case* earlier = nullptr);
 
@@ -54,7 +54,7 @@ inline bool has_walls(const Case& settings) {
 bool agree(double a, double b, double scale);
 std::string to_text(const Double3& v);
 
-/// The place of a named type or bond in its list, or the list's size if it is not there.
+/// The index of a named type or bond in its list, or the list's size if it is not there.
 template <class Named>
 std::size_t index_of(const std::vector<Named>& list, std::string_view name) {
   return std::ranges::find(list, name, &Named::name) - list.begin();

@@ -1,15 +1,15 @@
-// Settles the shells of beads that make rigid spheres of a given hydrodynamic radius.
+// Calibrates the shells of beads that make rigid spheres of a given hydrodynamic radius.
 #pragma once
 
 #include "src/config/model.hpp"
 
 namespace seston {
 
-/// Gives the spheres of each table their number of beads, and returns that of all. Needs the box.
+/// Sets the beads per sphere in each table, and returns the total number of beads. Needs the box.
 std::int64_t count_sphere_beads(Case& settings);
 
-/// Gives them their mass, shell radius and friction, and settles the types that only they use.
-/// Needs the fluid to be resolved. Throws InputError.
+/// Sets the spheres' mass, shell radius and friction, and the types that only spheres use. Needs
+/// the fluid to be resolved. Throws InputError.
 void calibrate_spheres(ResolvedCase& resolved);
 
 /// The spheres that a type is made for, or null if other particles have it too.
@@ -33,7 +33,7 @@ inline std::int64_t sphere_count(const SphereSource& spheres) {
 BodySource make_body_source(const SphereSource& spheres, const ResolvedCase& resolved,
                             const Model& model);
 
-/// Evenly spread over a sphere about their mean, on a Fibonacci spiral.
+/// Points on a Fibonacci spiral over a sphere, shifted so that their mean is zero.
 std::vector<Double3> shell_points(std::int64_t count, double radius);
 
 }  // namespace seston

@@ -1,4 +1,4 @@
-// What a case's particles make of its tables. A table that none uses limits and changes nothing.
+// Finds the tables that no particle uses. Such a table has no effect on the run or on its limits.
 #pragma once
 
 #include <map>

@@ -27,22 +27,22 @@ class Bodies {
 
   void end_step(const Step& step);
 
-  /// What keeping them rigid added to the virial in the last step, if that weighed.
+  /// The virial of the constraint forces in the last step, if that step summed forces.
   std::vector<double> virial() const;
 
-  /// Gives a copy of the bodies the kick that is still to come. Poses are those of that copy until
-  /// the next step.
+  /// Applies the outstanding half kick to a copy of the bodies. Until the next step, the poses are
+  /// those of the copy.
   void complete(const Step& present);
   const Buffer<BodyState>& completed() const { return completed_; }
 
-  /// Of all ranks.
+  /// The total over all ranks.
   std::int64_t bead_count() const { return bead_count_; }
 
   const Buffer<BodyState>& stored() const { return states_; }
   BodyArrays arrays(const Step& step) const;
   Double3 momentum(const Step& present) const;
 
-  /// Of a body's beads, with their arms r.
+  /// Sums over a body's beads, with their lever arms r.
   struct Sums {
     Double3 impulse;
     Double3 moment;

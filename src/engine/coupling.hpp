@@ -28,17 +28,17 @@ class Coupling {
     return view<Real>(fluid_.nodes(), model_.fluid->force);
   }
 
-  /// Takes one part of the particles through a step, with one pass of friction.
+  /// Advances the interior or the boundary particles by a step, with one iteration of friction.
   void move(Part part, const Step& step);
 
-  /// Adds their impulses to one part of the nodes. Ghosts reach only the boundary.
+  /// Spreads the impulses to the interior or the boundary nodes. Ghosts reach only the boundary.
   void spread(Part part) { spread(part, fluid_.nodes()); }
 
-  /// Takes all particles through a step in stages, as walls, bodies or several passes of friction
-  /// need. It spreads all passes but the last. Collective.
+  /// Advances all particles by a step in separate kernels, as walls, bodies or several iterations
+  /// of friction require. The caller spreads the last iteration's impulses. Collective.
   void move_in_stages(int iterations, const Step& step);
 
-  /// How many passes the particles need as they stand. Collective; throws RunError.
+  /// The iterations of friction that the present configuration needs. Collective; throws RunError.
   int count_iterations(const Step& step);
 
  private:

@@ -1,4 +1,4 @@
-// Listens for what kernels report, and stops all ranks with one message when a run blows up.
+// Reads the kernels' device flags, and stops all ranks with one message when a run blows up.
 #pragma once
 
 #include "decomposition/exchange.hpp"
@@ -15,7 +15,7 @@ class ErrorMonitor {
     return {host_flags_.data(), fault_claimed_.data(), step};
   }
 
-  /// What any rank has heard so far. Collective, but it does not wait for the device.
+  /// The flags of all ranks so far. Reading them is collective, but does not wait for the device.
   struct News {
     bool has_fault;
     bool lists_stale;

@@ -1,5 +1,5 @@
-// Watches a driven fluid for what a case cannot tell in advance: how fast it flows, and how far it
-// is compressed.
+// Monitors the speed and the compression of a driven fluid, which cannot be predicted from the
+// case.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +33,7 @@ class FlowMonitor {
   struct Sample {
     double mean_square = 0;
     double fastest = 0;
-    std::vector<double> excesses;  ///< The mean density less one of each slab.
+    std::vector<double> excesses;  ///< The mean density of each slab, minus one.
   };
   Sample probe(const Step& present);
   void stabilize_for(const Sample& sample, const Step& present);

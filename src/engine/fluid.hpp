@@ -14,7 +14,7 @@ namespace seston {
 
 class Fluid {
  public:
-  /// The fluid is at rest. Times a few ways to launch its kernel, and keeps the fastest.
+  /// Starts with the fluid at rest, and autotunes the launch of its kernel.
   Fluid(const Model& model, const Plan& plan, const Domain& domain, const Step& trial);
 
   const Lattice& lattice() const { return nodes_.lattice(); }
@@ -31,13 +31,13 @@ class Fluid {
   /// Call once the nodes are drawn or loaded.
   void start(const Step& step);
 
-  /// By so many cells the halo beyond the plane of a shear is slid, from its next arrival on.
+  /// Sets the Lees-Edwards offset, in cells, for the halos that arrive from now on.
   void set_slide(int cells);
 
   /// Replaces the momentum by its mean over the coming step, which has no staggered part.
   void average_over_step(const Step& step);
 
-  /// Along each axis. Collective.
+  /// The staggered momentum along each axis. Collective.
   Double3 staggered_momentum() const { return staggered().momentum; }
   /// Removes the part that has flipped since it was `before`, one step ago. Collective.
   void remove_staggered_momentum(const Double3& before);
@@ -51,8 +51,8 @@ class Fluid {
   void exchange_halo(NodeStore& nodes);
   std::size_t halo_bytes() const { return halo_.outgoing_bytes(); }
 
-  /// The case's flow in thermal equilibrium, with exactly the set mass and momentum. Collective.
-  /// It gets `momentum` in addition.
+  /// Initialises the case's flow in thermal equilibrium, with exactly the set mass and momentum,
+  /// plus `momentum`. Collective.
   void draw(const Step& step, const Double3& momentum);
 
   /// Writes the state after the coming step to the scratch copy, and keeps this one. Collective.
@@ -71,7 +71,7 @@ class Fluid {
   struct Staggered {
     Double3 momentum;
     double changed_nodes;  ///< In the last step.
-    Double3 mean_sign;     ///< Of those.
+    Double3 mean_sign;     ///< The mean of (-1)^x, (-1)^y and (-1)^z over the changed nodes.
   };
   Staggered staggered() const;
   template <class Real>

@@ -20,10 +20,10 @@ class FluidWalls {
   /// Maps the block and its halo. `core` is the part of the block that is updated last.
   FluidWalls(const Model& model, const Lattice& lattice, const Region& core, Device& device);
 
-  /// One for each node, at the same places as the nodes' moments.
+  /// The link masks, indexed as the nodes' moments are.
   const std::uint32_t* words() const { return words_.data(); }
 
-  /// Of this block.
+  /// The tallies of this block.
   const std::vector<WallTally>& tallies() const { return tallies_; }
 
   /// For each wall, WallParams::surplus. Collective.
@@ -40,7 +40,7 @@ class FluidWalls {
   /// Each piece comes with whether it may have walls.
   std::vector<std::pair<Region, bool>> set_walls_apart(const Region& part) const;
 
-  // These follow the fluid's step from `before` to `after`.
+  // Call drive() and accumulate_forces() after the fluid's step from `before` to `after`.
 
   void drive(Part part, const NodeStore& before, const NodeStore& after, const Step& step) const;
   void accumulate_forces(const NodeStore& before, const NodeStore& after, const Step& step) const;

@@ -1,23 +1,23 @@
-// How far the image above a sheared box has slid, at any step.
+// The Lees-Edwards offset of a sheared box at any step.
 #pragma once
 
 #include "src/config/model.hpp"
 
 namespace seston {
 
-/// Without shear it stays where it is.
+/// Without shear the offset is constant.
 class LeesEdwards {
  public:
-  /// `start` is the slide at step 0.
+  /// `start` is the offset at step 0.
   LeesEdwards(const Model& model, const LeesEdwardsOffset& start);
 
   LeesEdwardsOffset at(std::int64_t step) const;
   Unwrapping unwrapping(std::int64_t step) const;
 
-  /// For the step that follows this one.
+  /// The offsets for the step that follows `step`.
   ShearStep after(std::int64_t step) const;
 
-  /// Call when the lists are rebuilt. It changes how the slide is split into laps and the rest.
+  /// Call when the lists are rebuilt. Moves whole boxes out of the offset's remainder.
   void recentre(std::int64_t step);
 
  private:

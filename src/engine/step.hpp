@@ -15,15 +15,15 @@ enum class Part { interior, boundary };
 struct Step {
   DeviceFlags flags;
   std::uint64_t noise_step;  ///< Keys the random numbers.
-  double time;               ///< Of the positions that the forces are taken at.
-  double kick;               ///< The time for which they act.
+  double time;               ///< The time at which the forces are evaluated.
+  double kick;               ///< The length of the kick, as a time.
   double thrust_kick = 0;    ///< The time for which the fluid has been pushed before the swimmers.
   ShearStep shear;
   WallTable walls;
   bool has_friction = true;
   bool sums_forces = false;   ///< Whether the loads on walls and rigid bodies are summed.
-  bool is_trial = false;      ///< The fluid's step is not kept, so it raises no alarm.
-  bool is_noiseless = false;  ///< It moves the mean flow alone.
+  bool is_trial = false;      ///< The fluid's step is discarded, so it raises no fault.
+  bool is_noiseless = false;  ///< The fluid's step has no thermal noise.
 };
 
 }  // namespace seston

@@ -1,4 +1,4 @@
-// Makes particles from any source, or from an earlier stage, fit their types and the walls.
+// Checks particles from any source, or from an earlier stage, against their types and the walls.
 #pragma once
 
 #include "decomposition/communicator.hpp"

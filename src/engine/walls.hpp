@@ -14,7 +14,7 @@ class Walls {
  public:
   Walls(const Model& model, const Domain& domain);
 
-  /// Settles what depends on how the walls lie on the whole lattice. Collective.
+  /// Sets the outlets and the mass corrections, which depend on the whole lattice. Collective.
   void fit_to(const FluidWalls& lattice);
 
   /// With `sums_forces`, the sums of the loads are cleared, and kernels add to them.

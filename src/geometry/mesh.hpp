@@ -24,7 +24,7 @@ class Mesh {
   const Block& bounds() const { return bounds_; }
   bool has_overlapping_shells() const { return has_overlapping_shells_; }
 
-  /// The part of the mesh that counts, which is as large as the box.
+  /// The part of the mesh that is kept: one period, as large as the box.
   const Block& window() const { return window_; }
 
   /// Whether the window's two sides across an axis cut the mesh, or may.

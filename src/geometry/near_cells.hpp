@@ -20,7 +20,7 @@ struct NearSearch {
 /// Visits the wanted cells that are near a surface, and perhaps some that are inside a solid.
 void for_each_near_cell(const Solids& solids, const Region& cells, const NearSearch& search);
 
-/// Cuts a region into bars along x, as shares for threads. They are listed with y running fastest.
+/// Cuts a region into bars along x, as work items for threads. They are listed with y fastest.
 std::vector<Region> bars_of(const Region& cells);
 
 }  // namespace seston

@@ -16,7 +16,7 @@ struct Symmetry {
   Vec3<bool> along_axis{};  ///< A move by one box along this axis changes nothing.
   Int3 repeat{};            ///< Nor does this move, in boxes.
 
-  /// The same one of all moves that give the same image.
+  /// The canonical one of all periodic shifts that give the same image as `turns`.
   Int3 reduced(Int3 turns) const;
 };
 

@@ -1,4 +1,4 @@
-// The walls of a case, and what the host asks about them.
+// The walls of a case, with geometric queries for the host.
 #pragma once
 
 #include <optional>
@@ -50,7 +50,7 @@ class Solids {
   }
   const std::vector<Piece>& pieces() const { return pieces_; }
 
-  /// Null for a wall that has none. Besides an STL file, a slanting plane may.
+  /// The wall's mesh, or null. STL files and oblique planes can have one.
   const Mesh* mesh_of(int wall) const;
 
  private:

@@ -18,8 +18,8 @@ std::vector<WallTally> sum_tallies(std::vector<WallTally> tallies, const Communi
 void check_tallies(const Case& resolved, const Solids& solids,
                    const std::vector<WallTally>& tallies);
 
-/// The share of the box that each wall holds, measured at about so many `points`, and at least one
-/// in each cell of a fluid. Collective.
+/// The volume fraction of each wall, sampled at about `points` points, and at least once in each
+/// cell of a fluid. Collective.
 std::vector<double> volume_fractions(const Case& resolved, const Solids& solids, double points,
                                      const Communicator& ranks);
 

@@ -55,13 +55,13 @@ inline Double3 position_of(const Int3& node) { return node.as<double>() + all_ax
 struct UnitCell {
   Double3 box;
   Vec3<bool> periodic;
-  Double3 case_origin;  ///< These two are in the case's units.
+  Double3 case_origin;  ///< In the case's units, as is `unit_length`.
   double unit_length;
 
   Double3 from_case(const Double3& point) const { return (point - case_origin) / unit_length; }
   Double3 to_case(const Double3& point) const { return case_origin + point * unit_length; }
 
-  /// What must be taken off a point to bring it into the box along the periodic axes.
+  /// The vector to subtract from a point to wrap it into the box along the periodic axes.
   Double3 whole_boxes(const Double3& point) const {
     Double3 whole{};
     for (int a = 0; a < 3; ++a) whole[a] = periodic[a] ? std::floor(point[a] / box[a]) * box[a] : 0;
@@ -76,8 +76,8 @@ struct UnitCell {
     return periodic[axis] && high - low >= box[axis] - slack(axis);
   }
 
-  /// Where the box's length of that shape begins which counts. A shape that is longer than the box
-  /// is cut at the faces; any other wraps around whole.
+  /// The start of the one period of a shape that is kept. A shape that is longer than the box is
+  /// cut at the faces. Any other wraps around whole.
   double start(int axis, double low, double high) const {
     return periodic[axis] && high - low <= box[axis] + slack(axis) ? low : 0;
   }

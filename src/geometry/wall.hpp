@@ -1,4 +1,4 @@
-// A solid or a closed face of the box, as far as it is not geometry. All is in the engine's units.
+// A solid or a closed face of the box: its name, motion and pressure. In the engine's units.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ struct Wall {
   Double3 center{};  ///< It turns about this point, and torques refer to it.
   Double3 velocity{};
   Double3 angular_velocity{};
-  std::optional<int> face;         ///< Its place in `face_names`, if it is one.
+  std::optional<int> face;         ///< Its index in `face_names`, if it is a face.
   std::optional<double> pressure;  ///< Of an outlet, above that of the fluid at rest.
 
   /// An inlet or an outlet.

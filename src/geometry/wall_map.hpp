@@ -10,7 +10,7 @@
 
 namespace seston {
 
-/// What a wall amounts to on the lattice. The tallies of separate regions add up.
+/// The counts of a wall's nodes and links on the lattice. The tallies of separate regions add up.
 struct WallTally {
   std::int64_t solid_nodes = 0;
   std::int64_t blocked_links = 0;
@@ -33,13 +33,13 @@ struct WallTally {
 /// face before one at rest, and all of these before an outlet. An inlet takes all links through it.
 struct WallMap {
   Region region;
-  std::vector<std::uint32_t> words;  ///< For each node, with x running fastest.
-  std::vector<WallPatch> patches;    ///< By node, which is its place in `words`, and then by wall.
+  std::vector<std::uint32_t> words;  ///< The link mask of each node, with x running fastest.
+  std::vector<WallPatch> patches;    ///< Sorted by their index in `words`, then by wall.
   std::vector<WallTally> tallies;    ///< For each wall.
 };
 
-/// Maps under 2^32 nodes, which may lie beyond the box. A node's word and patches do not depend on
-/// the region. The tallies are of the nodes in `counted`, by default all.
+/// Maps a region of fewer than 2^32 nodes, which may lie beyond the box. A node's link mask and
+/// patches do not depend on the region. The tallies cover the nodes in `counted`, by default all.
 WallMap build_wall_map(const Solids& solids, const Region& region,
                        const std::optional<Region>& counted = {});
 

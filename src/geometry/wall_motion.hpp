@@ -6,8 +6,8 @@
 
 namespace seston {
 
-/// Throws InputError if the motion would carry the solid elsewhere. The steps of a voxel image do
-/// not tell, so that may have any motion.
+/// Throws InputError unless the motion is tangential to the surface. A voxel image has no smooth
+/// surface to check, so any motion is accepted.
 void require_motion_in_place(const Case& settings, const SolidSettings& solid, const Wall& wall,
                              const SolidParts& made, const UnitCell& domain);
 

@@ -1,4 +1,4 @@
-// Random places and random walks, outside the walls and the rigid spheres.
+// Random positions and random walks, outside the walls and the rigid spheres.
 #pragma once
 
 #include "src/init/sphere_places.hpp"
@@ -13,7 +13,7 @@ class Placer {
   Placer(const Case& settings, const Model& model, const SpherePlaces& spheres, std::string key,
          std::size_t type, const std::optional<Corners>& region);
 
-  /// Throws InputError, as does the next.
+  /// A random position. Throws InputError if it finds none, as does the placing of a chain.
   Double3 anywhere(ParticleId id) const;
 
   /// The beads of a chain.

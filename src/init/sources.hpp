@@ -6,7 +6,7 @@
 
 namespace seston {
 
-/// Some rank's part of the particles, in the engine's units. Generated ones may still overlap.
+/// This rank's part of the particles, in the engine's units. Generated ones may still overlap.
 struct SourcedParticles {
   LocalSnapshot share;
   std::optional<Double3> bonded_file_box;  ///< Of a data file with bonds, before replication.
@@ -17,7 +17,7 @@ struct SourcedParticles {
   };
   std::vector<IdRange> generated;  ///< Of all ranks: the ids whose positions are random.
 
-  /// The range that holds an id, or their number if none does.
+  /// The index of the range in `generated` that holds an id, or generated.size() if none does.
   std::size_t generator_of(ParticleId id) const {
     const auto holds = [id](IdRange range) { return id >= range.first && id < range.end; };
     return std::ranges::find_if(generated, holds) - generated.begin();

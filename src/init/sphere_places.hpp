@@ -1,4 +1,4 @@
-// Finds room for a case's rigid spheres. Every rank finds the same places.
+// Places a case's rigid spheres. Every rank finds the same positions.
 #pragma once
 
 #include <vector>
@@ -16,7 +16,7 @@ class SpherePlaces {
 
   struct Sphere {
     Double3 centre;
-    double radius;  ///< Of the room that it takes.
+    double radius;  ///< The radius of the volume that it excludes.
     double shell;
     double wall_gap;  ///< From its centre to a wall that does not repel it yet.
     double min_wall_gap;
