@@ -91,7 +91,8 @@ struct FindStencilMask {
       nearest = squared(away);
       mask.wall = wall;
     });
-    mask.wall_velocity = walls.velocity(mask.wall, walls.box.point(position)).as<float>();
+    const WallMotion& motion = walls.rules[mask.wall].motion;
+    mask.wall_velocity = motion.velocity_at(walls.box.point(position), walls.box).as<float>();
     return mask;
   }
 

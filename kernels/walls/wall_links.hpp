@@ -37,7 +37,7 @@ struct WallLinks {
     const Int3 at = node_of(patch);
     const Populations<Real> sent = sent_from(at);
     const WallParams& wall = walls.rules[patch.wall];
-    const Double3 wall_velocity = walls.velocity(patch.wall, position_of(patch));
+    const Double3 wall_velocity = wall.motion.velocity_at(position_of(patch), walls.box);
 
     SESTON_UNROLL
     for (int v = 0; v < link_count; ++v) {
@@ -76,7 +76,7 @@ struct WallLinks {
     }
     const double excess = update.source.conserved[update.lattice.index(at)].excess;
     const double mean =
-        weight_of(v) * (excess + 3 * dot(direction_of(v).as<double>(), wall.velocity));
+        weight_of(v) * (excess + 3 * dot(direction_of(v).as<double>(), wall.motion.velocity));
     return 3 * wall.inflow * (sent - mean);
   }
 
@@ -197,7 +197,8 @@ struct SumWallForces {
         force += direction_of(v).as<double>() * (2 * (sent - thermal) + extra + fluctuation);
         force -= pass_to_faces(patch, v);
       });
-      load.add(links.walls.arm(patch.wall, links.position_of(patch)), force);
+      const WallMotion& motion = links.walls.rules[patch.wall].motion;
+      load.add(motion.arm(links.position_of(patch), links.walls.box), force);
       if (k + 1 < end && links.patches[k + 1].wall == patch.wall) continue;
       links.walls.add_force(patch.wall, load);
       load = {};

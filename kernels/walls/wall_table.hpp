@@ -1,10 +1,10 @@
-// The walls' motion, and the sums of the forces on them. In the engine's units.
+// The walls' parameters, and the sums of the forces on them. In the engine's units.
 #pragma once
 
 #include "kernels/core/exact_sum.hpp"
-#include "kernels/core/space.hpp"
 #include "kernels/fluid/velocities.hpp"
 #include "kernels/walls/shapes.hpp"
+#include "kernels/walls/wall_motion.hpp"
 
 namespace seston {
 
@@ -37,10 +37,8 @@ struct Outlet {
 };
 
 struct WallParams {
-  Double3 center;
-  Double3 velocity;
-  Double3 angular_velocity;
-  Outlet outlet;
+  WallMotion motion;
+  Outlet outlet{};
   bool is_closed_face;
   double inflow;  ///< The speed of an inlet into the box. It is negative where the fluid leaves.
 
@@ -65,15 +63,6 @@ struct WallTable {
   ForceSum* loads;  ///< Null unless this step sums the forces on the walls.
   PeriodicBox box;
 
-  /// To a point from the nearest periodic image of a wall's centre.
-  SESTON_HD Double3 arm(Index wall, const Double3& point) const {
-    return box.nearest(point - rules[wall].center);
-  }
-
-  SESTON_HD Double3 velocity(Index wall, const Double3& point) const {
-    return rules[wall].velocity + cross(rules[wall].angular_velocity, arm(wall, point));
-  }
-
   SESTON_HD void add_force(Index wall, const ForceSum& load) const {
     for (std::size_t k = 0; k < ForceSum::term_count; ++k)
       load.sums[k].add_to_shared(loads[wall].sums[k]);
@@ -82,7 +71,7 @@ struct WallTable {
   SESTON_HD void add_force(Index wall, const Double3& point, const Double3& force) const {
     if (loads == nullptr) return;
     ForceSum load;
-    load.add(arm(wall, point), force);
+    load.add(rules[wall].motion.arm(point, box), force);
     add_force(wall, load);
   }
 };

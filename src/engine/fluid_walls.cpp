@@ -54,12 +54,13 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
       if (node[axis] + lattice.block.first[axis] == face % 2 * (lattice.cells[axis] - 1))
         links_along_faces_[face] += blocked_axes(patch).as<std::int64_t>();
     }
-    if (!wall.pressure && wall.velocity == Double3{} && wall.angular_velocity == Double3{})
+    if (!wall.pressure && wall.motion.velocity == Double3{} &&
+        wall.motion.angular_velocity == Double3{})
       continue;
     driven[core.contains(node) ? 0 : 1].push_back(patch);
     if (wall.face) continue;
     const Double3 position = position_of(node + lattice.block.first);
-    const Double3 velocity = wall.velocity_at(model.solids->arm(int(patch.wall), position));
+    const Double3 velocity = wall.motion.velocity_at(position, {model.box, model.periodic});
     for (int link = 0; link < link_count; ++link)
       if ((patch.links >> link & 1) != 0)
         sources_[2 * patch.wall].add(from_moving_wall(link, velocity));

@@ -41,7 +41,7 @@ struct Engine::Parts {
 
   /// For kernels that look at the present state. Its kick completes the velocities.
   Step present() const;
-  Step coming(bool sums_forces) const;
+  Step coming(bool sums_forces);
 
   /// The particle step that ends with the fluid's next.
   Step coming_fluid_step() const;

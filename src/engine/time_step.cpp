@@ -125,17 +125,17 @@ Step Engine::Parts::present() const {
           .thrust_kick =
               had_friction ? until_friction * model.step : kick - double(steps_taken) * model.step,
           .shear = lees_edwards.after(clock.step),
-          .walls = walls ? walls->table(false) : WallTable{}};
+          .walls = walls ? walls->table() : WallTable{}};
 }
 
-Step Engine::Parts::coming(bool sums_forces) const {
+Step Engine::Parts::coming(bool sums_forces) {
   Step step = present();
   step.flags = error_monitor.flags(clock.step + 1);
   // Velocities are stored just after friction, except at the very start, where they are complete.
   step.kick += model.step - model.completing_kick();
   step.has_friction = model.steps_since_friction(clock.step + 1) == 0;
   step.sums_forces = sums_forces;
-  if (walls) step.walls = walls->table(sums_forces);
+  if (walls && sums_forces) step.walls.loads = walls->reset_force_sums();
   return step;
 }
 

@@ -6,13 +6,10 @@ namespace {
 std::vector<WallParams> rules_of(const Model& model) {
   std::vector<WallParams> rules;
   for (const Wall& wall : model.solids->walls()) {
+    const double inflow =
+        wall.face ? wall.motion.velocity[*wall.face / 2] * (*wall.face % 2 == 0 ? 1 : -1) : 0;
     rules.push_back(
-        {wall.center,
-         wall.velocity,
-         wall.angular_velocity,
-         {},
-         wall.face && !wall.is_open(),
-         wall.face ? wall.velocity[*wall.face / 2] * (*wall.face % 2 == 0 ? 1 : -1) : 0});
+        {.motion = wall.motion, .is_closed_face = wall.face && !wall.is_open(), .inflow = inflow});
   }
   return rules;
 }
@@ -36,9 +33,11 @@ void Walls::fit_to(const FluidWalls& lattice) {
   rules_.upload(rules);
 }
 
-WallTable Walls::table(bool sums_forces) const {
-  if (sums_forces) loads_.device().fill(loads_.data(), 0, loads_.size() * sizeof(ForceSum));
-  return {rules_.data(), sums_forces ? loads_.data() : nullptr, {model_.box, model_.periodic}};
+WallTable Walls::table() const { return {rules_.data(), nullptr, {model_.box, model_.periodic}}; }
+
+ForceSum* Walls::reset_force_sums() {
+  loads_.set_to_zero();
+  return loads_.data();
 }
 
 std::vector<double> Walls::loads() const {

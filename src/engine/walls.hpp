@@ -17,8 +17,11 @@ class Walls {
   /// Sets the outlets and the mass corrections, which depend on the whole lattice. Collective.
   void fit_to(const FluidWalls& lattice);
 
-  /// With `sums_forces`, the sums of the loads are cleared, and kernels add to them.
-  WallTable table(bool sums_forces) const;
+  /// The walls as kernels take them. Its `loads` is null, so no forces are summed.
+  WallTable table() const;
+
+  /// Zeroes the sums of the forces, and returns them for WallTable::loads.
+  ForceSum* reset_force_sums();
 
   /// The impulse and its moment on each wall, in the engine's units. Collective.
   std::vector<double> loads() const;

@@ -91,11 +91,12 @@ void Solids::add_solid(const Case& resolved, const SolidSettings& solid, const U
                        std::vector<Block>& bounds) {
   SolidParts made = make_parts(resolved, solid, domain_);
   const Index wall = walls_.size();
-  walls_.push_back({.name = solid.name,
-                    .center = solid.pivot ? domain_.from_case(*solid.pivot) : made.center,
-                    .velocity = solid.velocity / units.velocity(),
-                    .angular_velocity = solid.angular_velocity * units.time});
-  require_motion_in_place(resolved, solid, walls_.back(), made, domain_);
+  walls_.push_back(
+      {.name = solid.name,
+       .motion = {.center = solid.pivot ? domain_.from_case(*solid.pivot) : made.center,
+                  .velocity = solid.velocity / units.velocity(),
+                  .angular_velocity = solid.angular_velocity * units.time}});
+  require_motion_in_place(resolved, solid, walls_.back().motion, made, domain_);
   symmetries_.push_back(made.symmetry);
   for (const auto& [shape, extent] : made.parts) {
     if (add_piece({shape, wall, made.filling.is_hollow()}, extent, bounds)) continue;
@@ -113,10 +114,11 @@ void Solids::add_face(const Case& resolved, int face, const Units& units,
   const int axis = face / 2;
   Block extent{{}, domain_.box};
   extent.low[axis] = extent.high[axis] = face % 2 * domain_.box[axis];
-  Wall wall{.name = std::string(face_names[face]), .center = middle(extent), .face = face};
+  Wall wall{
+      .name = std::string(face_names[face]), .motion = {.center = middle(extent)}, .face = face};
   for (const FaceSettings& given : resolved.faces) {
     if (given.name != wall.name) continue;
-    wall.velocity = given.velocity.value_or(Double3{}) / units.velocity();
+    wall.motion.velocity = given.velocity.value_or(Double3{}) / units.velocity();
     if (given.pressure)
       wall.pressure = *given.pressure * units.length * units.length / units.force();
   }
@@ -230,11 +232,6 @@ std::optional<int> Solids::wall_between(const Double3& from, const Double3& to) 
   list(copies).for_each_meeting(
       start, to - from, [&](Index wall, double /*fraction*/) { met = met.value_or(int(wall)); });
   return met;
-}
-
-Double3 Solids::arm(int wall, const Double3& point) const {
-  const Double3 direct = point - walls_[wall].center;
-  return direct - domain_.whole_boxes(direct + domain_.box / 2);
 }
 
 const Mesh* Solids::mesh_of(int wall) const {

@@ -36,9 +36,6 @@ class Solids {
     return wall_between(from, to).has_value();
   }
 
-  /// To a point from the nearest periodic image of a wall's centre.
-  Double3 arm(int wall, const Double3& point) const;
-
   /// `solid_at` for the points `first + n * step` along x, far faster than one by one.
   void fill_row(const Double3& first, double step, std::span<WallNumber> row) const;
 

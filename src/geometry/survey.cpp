@@ -106,7 +106,7 @@ void check_openings(const Case& resolved, const Solids& solids,
                            "reach the face or go beyond it");
     }
     const int axis = *wall.face / 2;
-    const double inflow = -wall.velocity[axis] * double(tallies[n].sixfold_area[axis]);
+    const double inflow = -wall.motion.velocity[axis] * double(tallies[n].sixfold_area[axis]);
     net += inflow;
     gross += std::abs(inflow);
     has_outlet |= wall.pressure.has_value();

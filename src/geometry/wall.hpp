@@ -7,22 +7,18 @@
 #include <vector>
 
 #include "kernels/walls/shapes.hpp"
+#include "kernels/walls/wall_motion.hpp"
 
 namespace seston {
 
 struct Wall {
   std::string name;
-  Double3 center{};  ///< It turns about this point, and torques refer to it.
-  Double3 velocity{};
-  Double3 angular_velocity{};
-  std::optional<int> face;         ///< Its index in `face_names`, if it is a face.
-  std::optional<double> pressure;  ///< Of an outlet, above that of the fluid at rest.
+  WallMotion motion;
+  std::optional<int> face{};         ///< Its index in `face_names`, if it is a face.
+  std::optional<double> pressure{};  ///< Of an outlet, above that of the fluid at rest.
 
   /// An inlet or an outlet.
-  bool is_open() const { return face && (pressure || velocity[*face / 2] != 0); }
-
-  /// At the end of an arm from its centre.
-  Double3 velocity_at(const Double3& arm) const { return velocity + cross(angular_velocity, arm); }
+  bool is_open() const { return face && (pressure || motion.velocity[*face / 2] != 0); }
 };
 
 using WallNumber = std::uint16_t;

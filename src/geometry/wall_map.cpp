@@ -117,7 +117,7 @@ class LinkTracer {
   auto precedence(WallNumber number) const {
     const Wall& wall = solids_.walls()[number];
     return std::tuple(wall.is_open(), wall.face.has_value(),
-                      wall.face && wall.velocity == Double3{}, number);
+                      wall.face && wall.motion.velocity == Double3{}, number);
   }
 
   bool is_before(const Meeting& a, const Meeting& b) const {
@@ -147,7 +147,7 @@ class LinkTracer {
       const int axis = *walls[n].face / 2;
       const int end = node_[axis] + step[axis];
       const bool leaves = *walls[n].face % 2 == 0 ? end < 0 : end >= solids_.domain().box[axis];
-      if (leaves && walls[n].velocity[axis] != 0) return WallNumber(n);
+      if (leaves && walls[n].motion.velocity[axis] != 0) return WallNumber(n);
     }
     return no_wall;
   }

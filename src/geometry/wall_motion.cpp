@@ -8,12 +8,12 @@ namespace {
 /// Each function says whether a shape is left in place, given the leeway of directions that are
 /// typed with a few digits.
 struct Motion {
-  const Wall& wall;
+  const WallMotion& wall;
   const UnitCell& domain;
 
   static bool is_small(double part, double whole) { return std::abs(part) <= 1e-3 * whole; }
 
-  Double3 velocity_at(const Double3& point) const { return wall.velocity_at(point - wall.center); }
+  Double3 velocity_at(const Double3& point) const { return wall.velocity_at(point, {}); }
   double speed(double arm) const { return norm(wall.velocity) + norm(wall.angular_velocity) * arm; }
 
   bool turns_about(const Double3& axis) const {
@@ -73,8 +73,9 @@ struct Motion {
 
 }  // namespace
 
-void require_motion_in_place(const Case& settings, const SolidSettings& solid, const Wall& wall,
-                             const SolidParts& made, const UnitCell& domain) {
+void require_motion_in_place(const Case& settings, const SolidSettings& solid,
+                             const WallMotion& wall, const SolidParts& made,
+                             const UnitCell& domain) {
   const Motion motion{wall, domain};
   if (motion.speed(1) == 0) return;
   const auto is_kept = [&](const SolidParts::Part& part) {

@@ -8,7 +8,8 @@ namespace seston {
 
 /// Throws InputError unless the motion is tangential to the surface. A voxel image has no smooth
 /// surface to check, so any motion is accepted.
-void require_motion_in_place(const Case& settings, const SolidSettings& solid, const Wall& wall,
-                             const SolidParts& made, const UnitCell& domain);
+void require_motion_in_place(const Case& settings, const SolidSettings& solid,
+                             const WallMotion& wall, const SolidParts& made,
+                             const UnitCell& domain);
 
 }  // namespace seston

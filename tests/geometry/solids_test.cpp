@@ -139,7 +139,8 @@ TEST_F(SolidsTest, WallsAreInTheEnginesUnitsWithOrWithoutAFluid) {
   const Solids dry(parse_case(common), units);
   EXPECT_DOUBLE_EQ(dry.clearance({2, 2, 3.5}, 9), 0.5);
   EXPECT_EQ(dry.solid_at({2, 4.5, 2}), 2);
-  EXPECT_EQ(dry.arm(0, {7, 5, -1}), (Double3{1, 3, 1}));
+  EXPECT_EQ(dry.walls()[0].motion.arm({7, 5, -1}, {dry.domain().box, dry.domain().periodic}),
+            (Double3{1, 3, 1}));
 
   const Solids wet(parse_case(common, "case.toml",
                               {"fluid={cells=[4,4,4], density=1, kinematic_viscosity=1}",
@@ -147,10 +148,10 @@ TEST_F(SolidsTest, WallsAreInTheEnginesUnitsWithOrWithoutAFluid) {
                                "faces.y_low.velocity=[0,2,0]", "faces.y_high.pressure=3"}),
                    units);
   ASSERT_EQ(wet.walls().size(), 3U);
-  EXPECT_EQ(wet.walls()[0].center, all_axes(2));
-  EXPECT_EQ(wet.walls()[0].angular_velocity, (Double3{0, 0, 1}));
+  EXPECT_EQ(wet.walls()[0].motion.center, all_axes(2));
+  EXPECT_EQ(wet.walls()[0].motion.angular_velocity, (Double3{0, 0, 1}));
   EXPECT_EQ(wet.walls()[1].name, "y_low");
-  EXPECT_EQ(wet.walls()[1].velocity, (Double3{0, 0.5, 0}));
+  EXPECT_EQ(wet.walls()[1].motion.velocity, (Double3{0, 0.5, 0}));
   EXPECT_EQ(wet.walls()[2].pressure, 0.5);
 }
 
