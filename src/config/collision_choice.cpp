@@ -73,6 +73,7 @@ CollisionChoice choose_collision(const Case& settings) {
 }
 
 Precision choose_precision(const Case& settings) {
+  SESTON_ASSERT(settings.fluid->collision);
   // A stress in 16 bits is rounded to 2^-10 of itself. The noise of one step must be seven times
   // that, or the rounding would shift the viscosity, and add more than 0.2% to the temperature.
   const LatticeFluid fluid(settings);

@@ -92,6 +92,7 @@ std::string compression_advice(const LatticeFluid& fluid, double compression, do
 }
 
 void check_fluid_stability(const Case& settings) {
+  SESTON_ASSERT(is_fluid_resolved(settings));
   const FluidSettings& fluid = *settings.fluid;
   const LatticeFluid lattice(settings);
   const bool is_dynamic = settings.origins.contains("fluid.dynamic_viscosity");

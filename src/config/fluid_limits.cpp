@@ -6,6 +6,7 @@
 namespace seston {
 
 Units lattice_units(const Case& settings) {
+  SESTON_ASSERT(settings.fluid->cells);
   const FluidSettings& fluid = *settings.fluid;
   const double spacing = lattice_spacing(settings);
   return {spacing, settings.run.dt * fluid.substeps, fluid.density * spacing * spacing * spacing};

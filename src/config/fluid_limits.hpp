@@ -12,6 +12,12 @@ inline double lattice_spacing(const Case& settings) {
   return fluid.cells ? settings.box.size->x / fluid.cells->x : *fluid.spacing;
 }
 
+/// Whether the fluid has its cells, collision, bulk viscosity and precision.
+inline bool is_fluid_resolved(const Case& settings) {
+  const auto& fluid = settings.fluid;
+  return fluid && fluid->cells && fluid->collision && fluid->bulk_viscosity && fluid->precision;
+}
+
 /// The spacing, the fluid's time step and the mean mass of a node.
 Units lattice_units(const Case& settings);
 

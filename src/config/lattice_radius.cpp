@@ -173,6 +173,7 @@ double LatticeRadius::operator()(double shell) const {
 }
 
 double lattice_radius(const Case& settings) {
+  SESTON_ASSERT(is_fluid_resolved(settings));
   return lattice_units(settings).length *
          LatticeRadius(LatticeFluid(settings).viscosities, settings.fluid->stencil)();
 }

@@ -101,6 +101,7 @@ struct Mover {
 };
 
 Mover bead_of(const Case& settings, const ParticleType& type, double sigma) {
+  SESTON_ASSERT(type.mass && (!settings.fluid || is_fluid_resolved(settings)));
   Mover bead{.mass = *type.mass, .friction = type.friction.value_or(0)};
   if (settings.fluid) {
     // The lattice adds the mobility of a sphere of about one cell.

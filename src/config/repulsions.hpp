@@ -8,7 +8,7 @@ namespace seston {
 /// Gives every type its wall distance and epsilon, if there are walls or spheres. Neither depends
 /// on the time step, and both are continuous in kT and in all that drives the case.
 ///
-/// Needs the masses, and the types' radii as the case gives them: their frictions depend on dt.
+/// A type's radius counts in place of its friction, which depends on dt. Needs the masses.
 /// `earlier` is the resolved case of the stage before, if any, whose motion this one inherits.
 void resolve_repulsions(ResolvedCase& resolved, const Case* earlier);
 

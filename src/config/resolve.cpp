@@ -174,7 +174,6 @@ void calibrate_radii(Case& settings) {
                       *type.radius, settings.fluid->stencil, std::floor(largest / digit) * digit));
     }
     type.friction = stokes / (1 / *type.radius - 1 / limit);
-    type.radius.reset();
   }
 }
 
@@ -199,6 +198,7 @@ std::string to_text(const Double3& v) {
   return fmt::format("[{:.10g}, {:.10g}, {:.10g}]", v.x, v.y, v.z);
 }
 
+// Each step asserts that the values which it reads have been filled in.
 void fill_defaults(ResolvedCase& resolved, const Case* earlier) {
   Case& settings = resolved.settings;
   settings.box.origin = settings.box.origin.value_or(Double3{});
@@ -213,6 +213,7 @@ void fill_defaults(ResolvedCase& resolved, const Case* earlier) {
   resolve_used_repulsions(resolved, earlier);
   calibrate_radii(settings);
   resolve_swimmers(resolved);
+  for (ParticleType& type : settings.types) type.radius.reset();
   check_particle_stability(resolved);
 }
 

@@ -50,6 +50,7 @@ double rigid_radius(const LatticeRadius& lattice, double shell) {
 /// 1 / radius = 1 / (the lattice's radius for the shell) + 6 pi viscosity / (its beads' friction)
 void calibrate(const Case& settings, const std::string& key, const LatticeRadius& lattice,
                SphereSource& spheres) {
+  SESTON_ASSERT(is_fluid_resolved(settings) && spheres.beads);
   const Units units = lattice_units(settings);
   const double radius = spheres.radius / units.length;
   const double viscosity = LatticeFluid(settings).viscosities.shear;

@@ -31,6 +31,7 @@ double default_diffusion(const Case& settings, const ParticleType& type) {
 // By the fluctuation-dissipation theorem it is kT times the rotational mobility.
 double fluid_rotational_diffusion(const Case& settings) {
   if (!settings.fluid || settings.run.kT == 0) return 0;
+  SESTON_ASSERT(is_fluid_resolved(settings));
   const LatticeFluid fluid(settings);
   return fluid.kT *
          LatticeRadius(fluid.viscosities, settings.fluid->stencil).rotational_mobility() /
@@ -42,6 +43,7 @@ void resolve_swimmers(ResolvedCase& resolved) {
   std::optional<double> of_fluid;
   for (ParticleType& type : settings.types) {
     if (type.thrust == 0) continue;
+    SESTON_ASSERT(type.friction);
     if (!of_fluid) of_fluid = fluid_rotational_diffusion(settings);
     const double wanted =
         type.rotational_diffusion ? *type.rotational_diffusion : default_diffusion(settings, type);
