@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <climits>
 #include <functional>
 #include <memory>
 #include <numeric>
@@ -58,6 +59,7 @@ class Communicator {
 
   template <class T>
   void reduce_in_place(std::span<T> values, MPI_Op operation) const {
+    SESTON_ASSERT(values.size() <= INT_MAX);
     if (size_ > 1)
       MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), datatype<T>(),
                     operation, handle_);
@@ -125,7 +127,11 @@ class Communicator {
     if (size_ == 1) return items;
     std::vector<int> targets(items.size());
     std::vector<int> counts(size_);
-    for (std::size_t i = 0; i < items.size(); ++i) ++counts[targets[i] = destination(items[i])];
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      targets[i] = destination(items[i]);
+      SESTON_ASSERT(0 <= targets[i] && targets[i] < size_);
+      ++counts[targets[i]];
+    }
     std::vector<int> next(size_);
     std::exclusive_scan(counts.begin(), counts.end(), next.begin(), 0);
     std::vector<T> outgoing(items.size());

@@ -43,7 +43,9 @@ class RandomStream {
   static constexpr unsigned rounds = 7;
 
   SESTON_HD RandomStream(std::uint64_t seed, Purpose purpose, std::uint64_t step)
-      : seed_(seed), stage_(step | std::uint64_t{static_cast<std::uint8_t>(purpose)} << 56) {}
+      : seed_(seed), stage_(step | std::uint64_t{static_cast<std::uint8_t>(purpose)} << 56) {
+    SESTON_ASSERT(step >> 56 == 0);
+  }
 
   /// The bits of one subject: a global node number or a particle id.
   SESTON_HD RandomBits operator()(std::uint64_t subject) const {

@@ -27,6 +27,8 @@ struct FluidView {
   SESTON_HD Sample sample_with(const Int3& at, const StencilMask& mask = {}) const {
     const Footprint<Width> footprint = map.footprint<Width>(at);
     const Int3 first = footprint.first - lattice.block.first;
+    SESTON_ASSERT(lattice.holds(lattice.fold(first)) &&
+                  lattice.holds(lattice.fold(first + Int3{Width - 1, Width - 1, Width - 1})));
     Vec3<std::array<Index, Width>> offsets;
     SESTON_UNROLL
     for (int k = 0; k < Width; ++k) {

@@ -158,6 +158,7 @@ struct Spread {
       for (int x = 0; x < Width; ++x) {
         if ((receivers >> x & 1) == 0) continue;
         const Index node = offsets.x[x] + Tiles::side * (y + Tiles::side * z);
+        SESTON_ASSERT(node < Index{volume});
         SESTON_UNROLL
         for (int a = 0; a < 3; ++a) {
           const float share = row_amount[a] * footprint.weights.x[x];

@@ -82,6 +82,7 @@ struct NodeArrays {
 
   /// `count` must be a multiple of four, which keeps the arrays aligned.
   static NodeArrays within(std::byte* memory, std::size_t count, bool has_kinetic) {
+    SESTON_ASSERT(count % 4 == 0);
     NodeArrays arrays{reinterpret_cast<Conserved<Real>*>(memory)};
     arrays.leading = reinterpret_cast<Pairs<2>*>(arrays.conserved + count);
     arrays.trailing = reinterpret_cast<Pair*>(arrays.leading + count);
@@ -94,6 +95,7 @@ struct NodeArrays {
   SESTON_HD bool has_kinetic() const { return kinetic != nullptr; }
 
   SESTON_HD Words fetch(std::size_t i, bool with_kinetic = false) const {
+    SESTON_ASSERT(!with_kinetic || has_kinetic());
     Words words{conserved[i], leading[i], trailing[i]};
     if (with_kinetic) {
       words.kinetic = kinetic[i];

@@ -9,6 +9,7 @@ namespace seston {
 
 /// Brings a coordinate that is less than one period outside back to 0 ... period - 1.
 SESTON_HD int wrapped(int coordinate, int period) {
+  SESTON_ASSERT(-period <= coordinate && coordinate < 2 * period);
   return coordinate < 0 ? coordinate + period
                         : (coordinate >= period ? coordinate - period : coordinate);
 }
@@ -48,6 +49,11 @@ struct Lattice {
   }
   SESTON_HD Int3 fold(const Int3& local) const {
     return {fold(0, local.x), fold(1, local.y), fold(2, local.z)};
+  }
+
+  /// Whether a node, with folded coordinates, is in the block or its halo.
+  SESTON_HD bool holds(const Int3& local) const {
+    return Region{-halo, block.size + halo * 2}.contains(local);
   }
 
   /// The array index of a node. Its coordinates must have passed through fold().

@@ -33,6 +33,7 @@ SESTON_HD std::array<float, Width> stencil_weights(float f) {
 /// Calls `work` with the width as a compile-time constant.
 template <class Work>
 SESTON_HD auto with_width(int width, const Work& work) {
+  SESTON_ASSERT(2 <= width && width <= 4);
   if (width == 2) return work(std::integral_constant<int, 2>{});
   if (width == 3) return work(std::integral_constant<int, 3>{});
   return work(std::integral_constant<int, 4>{});

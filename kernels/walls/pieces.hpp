@@ -36,6 +36,7 @@ struct PieceList {
 
   /// Where the next wall's copies begin.
   SESTON_HD Index end_of_wall(Index n) const {
+    SESTON_ASSERT(n < count);
     const Index wall = piece(n).wall;
     if (piece(count - 1).wall == wall) return count;
     while (piece(n).wall == wall) ++n;
