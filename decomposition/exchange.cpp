@@ -16,7 +16,7 @@ Exchange::Exchange(const Domain& domain, Channel channel, std::string_view name)
       staged_inbox_(domain.device, 0, Memory::host),
       ready_(domain.device.make_event(false)) {}
 
-Exchange::Counts Exchange::announce(const Counts& outgoing) const {
+Exchange::Counts Exchange::exchange_counts(const Counts& outgoing) const {
   const Routes& routes = domain_.routes;
   Communicator ranks = domain_.ranks;
   Counts incoming(routes.incoming().size());

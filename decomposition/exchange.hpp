@@ -33,7 +33,7 @@ class Exchange {
   Exchange(const Domain& domain, Channel channel, std::string_view name);
 
   /// Tells the neighbours how many items they will get, and learns how many will come.
-  Counts announce(const Counts& outgoing) const;
+  Counts exchange_counts(const Counts& outgoing) const;
 
   void plan(const Counts& outgoing, const Counts& incoming, std::size_t item_bytes);
 

@@ -21,7 +21,7 @@ FluidHalo::FluidHalo(const Domain& domain, const Lattice& lattice, const NodeLay
     : exchange_(domain, Channel::fluid_halo, "fluid halo in flight"),
       outgoing_(domain.device, layout.precision),
       incoming_(domain.device, layout.precision) {
-  // Across the plane of a shear, every block of a row gets the whole row's layers, once.
+  // Across a Lees-Edwards boundary, every block of a row gets the whole row's layers, once.
   const auto carries = [](const Route& route) {
     return route.to >= 0 && !(route.slides && route.box_shift.x != 0);
   };
@@ -63,8 +63,8 @@ void FluidHalo::finish(NodeStore& nodes) {
   nodes.unpack(incoming_, exchange_.inbox());
 }
 
-ShellAndCore split_block(const Lattice& lattice) {
-  ShellAndCore parts;
+BoundaryAndInterior split_block(const Lattice& lattice) {
+  BoundaryAndInterior parts;
   Region rest{{}, lattice.block.size};
   for (int a = 2; a >= 0; --a) {
     if (lattice.halo[a] == 0) continue;

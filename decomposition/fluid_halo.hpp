@@ -28,10 +28,10 @@ class FluidHalo {
 };
 
 /// A block, split into the outer layers that are sent and the rest, which may be empty.
-struct ShellAndCore {
+struct BoundaryAndInterior {
   std::vector<Region> shell;
   Region core;
 };
-ShellAndCore split_block(const Lattice& lattice);
+BoundaryAndInterior split_block(const Lattice& lattice);
 
 }  // namespace seston

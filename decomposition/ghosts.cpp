@@ -19,7 +19,7 @@ void Ghosts::choose(ParticleStore& store, const FixedPosition& width, const Shea
   ghosted_count_ = bounds.back() - sent_count_;
 
   const Exchange::Counts outgoing = counts_by_route(bounds, map);
-  const Exchange::Counts incoming = exchange_.announce(outgoing);
+  const Exchange::Counts incoming = exchange_.exchange_counts(outgoing);
   exchange_.plan(outgoing, incoming, sizeof(NewGhost));
   for_each(device, sent_count_,
            PackNewGhosts{store.arrays(), routes(), shear.start,

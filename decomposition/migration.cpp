@@ -18,7 +18,7 @@ Index Migration::run(ParticleStore& store) {
   leaving_.sort(store.own_count(), map_.count(),
                 MigrantKeys{store.arrays().position, block_, map_});
   const Exchange::Counts outgoing = counts_by_route(leaving_.bounds(), map_);
-  const Exchange::Counts incoming = exchange_.announce(outgoing);
+  const Exchange::Counts incoming = exchange_.exchange_counts(outgoing);
   const auto departing = static_cast<Index>(total(outgoing));
   const auto arriving = static_cast<Index>(total(incoming));
 

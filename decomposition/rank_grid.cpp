@@ -16,7 +16,7 @@ RankGrid::RankGrid(const Int3& cells, const Int3& shape, const std::array<bool, 
       shape_(shape),
       periodic_(periodic),
       is_sheared_(is_sheared),
-      mails_itself_(self_exchange != std::array<bool, 3>{}) {
+      sends_to_self_(self_exchange != std::array<bool, 3>{}) {
   for (int a = 0; a < 3; ++a)
     exchanged_[a] = shape[a] > 1 || self_exchange[a] || (is_sheared && a == 1);
 }
@@ -93,7 +93,7 @@ std::optional<Int3> best_shape(int rank_count, const Double3& box, const Int3& m
       if (product(shape) != rank_count || shape.z > most.z) continue;
       double cost = 0;
       for (int a = 0; a < 3; ++a) cost += shape[a] > 1 ? face_cost[a] * shape[a] / box[a] : 0;
-      // The plane of a shear goes to every block of a row.
+      // A Lees-Edwards boundary goes to every block of a row.
       if (is_sheared) cost += face_cost.y * (shape.x - 1) * shape.y / box.y;
       if (cost >= least) continue;
       least = cost;

@@ -29,7 +29,7 @@ class RankGrid {
   bool is_sheared() const { return is_sheared_; }
 
   /// Whether a rank's messages to itself go through MPI. Benchmarks use that to time the exchanges.
-  bool mails_itself() const { return mails_itself_; }
+  bool sends_to_self() const { return sends_to_self_; }
 
   Int3 coordinates(int rank) const { return Region{{}, shape_}.node(rank); }
   std::int64_t first_tick(int axis, int coordinate) const;
@@ -57,7 +57,7 @@ class RankGrid {
   Int3 shape_;
   Vec3<bool> periodic_;
   bool is_sheared_;
-  bool mails_itself_;
+  bool sends_to_self_;
   std::array<bool, 3> exchanged_{};
 };
 

@@ -10,7 +10,7 @@ Int3 way_of(const RouteMap& map, int number) {
 }  // namespace
 
 Routes::Routes(const RankGrid& grid, int rank, Device& device)
-    : copies_to_self_(!grid.mails_itself()), edges_(device), box_shifts_(device) {
+    : copies_to_self_(!grid.sends_to_self()), edges_(device), box_shifts_(device) {
   const int columns = grid.shape().x;
   if (grid.is_sheared()) {
     std::vector<std::int64_t> edges(columns);

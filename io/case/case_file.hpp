@@ -15,7 +15,7 @@ void validate(const Case& settings);
 /// A case file from which `parse_case(text)` gives back exactly `settings`, but for its origins.
 std::string to_toml(const Case& settings);
 
-/// The same with absolute paths, so that it can be kept in any folder.
+/// to_toml() with absolute paths, so that it can be kept in any folder.
 std::string to_portable_toml(Case settings);
 
 /// Whether a table makes particles of this type. A data file may have any type that is a number.

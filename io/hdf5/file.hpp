@@ -85,7 +85,7 @@ class File {
   /// Leaves a complete file on the disk.
   void sync();
 
-  /// The same, and closes it. No dataset may be open.
+  /// Writes the file to the disk, and closes it. No dataset may be open.
   void close();
 
  private:

@@ -34,21 +34,21 @@ struct ApplyBeadFriction {
     const StencilMask mask = particles.mask_of(i);
     const Sample sample =
         iteration.fluid.nodes != nullptr
-            ? iteration.fluid.felt(at, mask, motion.shear, ShearStep::side(position))
+            ? iteration.fluid.sample_in_shear(at, mask, motion.shear, ShearStep::side(position))
             : StillMedium::at(position, motion.shear);
     const Float3 half_drag =
         (bodies.bead(i).velocity(motion.shear).template as<float>() - sample.velocity) *
         (0.5F * drag.friction);
     FrictionResidual left{};
     if (iteration.is_first) {
-      const float crowd = iteration.is_last
-                              ? std::max(sample.inverse_mass, bodies.params_of(i).crowd)
-                              : iteration.weights.response_at(at, mask).all;
+      const float response = iteration.is_last
+                                 ? std::max(sample.inverse_mass, bodies.params_of(i).crowd)
+                                 : iteration.weights.response_at(at, mask).all;
       left = {motion.noise(particles.identity[i].id, drag.noise) - half_drag,
-              reciprocal(midpoint_factor(drag, crowd))};
-      if (!iteration.is_last) iteration.pending[i] = left;
+              reciprocal(midpoint_factor(drag, response))};
+      if (!iteration.is_last) iteration.residuals[i] = left;
     } else {
-      left = iteration.pending[i];
+      left = iteration.residuals[i];
     }
     bodies.shares[i] = {(left.impulse - half_drag) * (iteration.relaxation * left.inverse_factor),
                         drag.friction * left.inverse_factor};
@@ -100,7 +100,7 @@ struct RecordBeadImpulses {
     const Int3 at = particles.impulse[i].at;
     const Float3 impulse =
         record_impulse(bodies.motion, i, at, bodies.bead(i).received(bodies.shares[i]));
-    if (!iteration.is_last) iteration.pending[i].impulse -= impulse;
+    if (!iteration.is_last) iteration.residuals[i].impulse -= impulse;
     if (iteration.walls.loads != nullptr)
       add_wall_impulse(iteration.walls, iteration.fluid, particles, i);
   }
@@ -121,12 +121,13 @@ struct MeasureBeadOverlap {
     const ParticleArrays& particles = bodies.particles();
     if (!particles.is_rigid(i)) return {};
     const TypeParams drag = drag_of(bodies, i);
-    const SlipResponse crowd = weights.response_at(particles.impulse[i].at, particles.mask_of(i));
-    const float factor = midpoint_factor(drag, crowd.all);
+    const SlipResponse response =
+        weights.response_at(particles.impulse[i].at, particles.mask_of(i));
+    const float factor = midpoint_factor(drag, response.all);
     raise_to(condition, factor);
     const BodyParams& rule = bodies.params_of(i);
     if (rule.is_shell && rule.noise == 0) return {};
-    return {1, double{factor} / midpoint_factor(drag, std::max(crowd.own, rule.crowd)) - 1};
+    return {1, double{factor} / midpoint_factor(drag, std::max(response.own, rule.crowd)) - 1};
   }
 };
 

@@ -57,14 +57,14 @@ struct DriftBodies {
 /// Puts beads where their bodies are: in the middle of the step, or at its end.
 struct PlaceBeads {
   BodyArrays bodies;
-  bool lands;
+  bool is_step_end;
 
   SESTON_HD void operator()(Index i) const {
     const ParticleArrays& particles = bodies.particles();
     if (!particles.is_rigid(i)) return;
     const Motion& motion = bodies.motion;
     const Bead bead = bodies.bead(i);
-    const std::int64_t slide = lands ? motion.shear.end : motion.shear.middle;
+    const std::int64_t slide = is_step_end ? motion.shear.end : motion.shear.middle;
     MovingParticle particle{particles.position[i]};
     const auto speed_squared = float(squared(bead.velocity(motion.shear)));
     if (speed_squared <= motion.speed_limit * motion.speed_limit) {
@@ -78,7 +78,7 @@ struct PlaceBeads {
                                 particles.identity[i].id);
     }
     particles.position.set(i, particle.position);
-    if (lands)
+    if (is_step_end)
       motion.publish(i, ShearStep::slid(particle.position, slide),
                      particles.compact_positions[i].type);
   }

@@ -17,7 +17,7 @@ struct BucketsView {
 
 template <class Keys>
 SESTON_HD Index count_key(Index* count, int step) {
-  return Keys::are_shared ? count_on(count, step) : fetch_add(count, step);
+  return Keys::are_shared ? aggregated_fetch_add(count, step) : fetch_add(count, step);
 }
 
 template <class Keys>
@@ -32,7 +32,7 @@ struct CountKeys {
 
 /// Fills each bucket from its end, which leaves `ends` holding the buckets' beginnings.
 template <class Keys>
-struct FileByKey {
+struct ScatterByKey {
   Keys keys;
   Index* ends;
   Index* items;
@@ -57,7 +57,7 @@ class Buckets {
     device.inclusive_scan(first_.data(), bucket_count + 1);
     items_.reserve(max_keys > 0 ? std::size_t{item_count} * max_keys
                                 : first_.download_one(bucket_count));
-    for_each(device, item_count, FileByKey<Keys>{keys, first_.data(), items_.data()});
+    for_each(device, item_count, ScatterByKey<Keys>{keys, first_.data(), items_.data()});
   }
 
   BucketsView view() const { return {first_.data(), items_.data()}; }

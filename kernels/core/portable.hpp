@@ -57,7 +57,7 @@ SESTON_HD std::uint64_t fetch_add(std::uint64_t* word, std::uint64_t amount) {
 
 /// Adds 1 or -1 atomically, and returns the old value. On a GPU the addition is warp-aggregated,
 /// which is faster where many threads share few counters.
-SESTON_HD Index count_on(Index* word, int step) {
+SESTON_HD Index aggregated_fetch_add(Index* word, int step) {
 #ifdef __CUDA_ARCH__
   const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(word));
   const unsigned below = __popc(peers & ((1U << threadIdx.x % 32) - 1));

@@ -65,7 +65,7 @@ struct FluidMedium {
     if constexpr (S == Scope::plain) {
       sample = fluid.template sample_with<Width>(at);
     } else {
-      sample = fluid.felt(at, {}, motion.shear, side);
+      sample = fluid.sample_in_shear(at, {}, motion.shear, side);
     }
     motion.receive(particle,
                    record_impulse(motion, i, at, midpoint_impulse(motion, particle, sample)));

@@ -72,10 +72,11 @@ struct MeasureOverlap {
     const ParticleArrays& particles = motion.forces.particles;
     if (particles.is_rigid(i)) return {};
     const TypeParams& type = motion.types[particles.compact_positions[i].type];
-    const SlipResponse crowd = weights.response_at(particles.impulse[i].at, particles.mask_of(i));
-    raise_to(condition, midpoint_factor(type, crowd.all) / midpoint_factor(type, 0));
+    const SlipResponse response =
+        weights.response_at(particles.impulse[i].at, particles.mask_of(i));
+    raise_to(condition, midpoint_factor(type, response.all) / midpoint_factor(type, 0));
     const double others =
-        type.friction * (crowd.all - crowd.own) / midpoint_factor(type, crowd.own);
+        type.friction * (response.all - response.own) / midpoint_factor(type, response.own);
     return {1, others, others * others};
   }
 };
@@ -86,13 +87,13 @@ struct alignas(16) FrictionResidual {
   float inverse_factor;
 };
 
-/// The arguments of one iteration. A single iteration uses neither `weights` nor `pending`.
+/// The arguments of one iteration. A single iteration uses neither `weights` nor `residuals`.
 template <class Real>
 struct FrictionIteration {
   FluidView<Real> fluid{};
   WeightField<Real> weights{};
   WallTable walls{};
-  FrictionResidual* pending = nullptr;
+  FrictionResidual* residuals = nullptr;
   float relaxation = 1;
   bool is_first = true;
   bool is_last = true;
@@ -122,7 +123,7 @@ struct CorrectFriction {
     const Int3 at = particles.impulse[i].at;
     const StencilMask mask = particles.mask_of(i);
     const Sample sample =
-        iteration.fluid.felt(at, mask, motion.shear, ShearStep::side(particle.position));
+        iteration.fluid.sample_in_shear(at, mask, motion.shear, ShearStep::side(particle.position));
     const Float3 impulse = iteration.is_first && iteration.is_last
                                ? midpoint_impulse(motion, particle, sample)
                                : correction(i, particle, at, mask, sample);
@@ -143,9 +144,9 @@ struct CorrectFriction {
             ? FrictionResidual{motion.noise(particle.id, type.noise) - half_drag,
                                reciprocal(midpoint_factor(
                                    type, iteration.weights.response_at(at, mask).all))}
-            : iteration.pending[i];
+            : iteration.residuals[i];
     const Float3 amount = (left.impulse - half_drag) * (iteration.relaxation * left.inverse_factor);
-    iteration.pending[i] = {left.impulse - amount, left.inverse_factor};
+    iteration.residuals[i] = {left.impulse - amount, left.inverse_factor};
     return amount;
   }
 };

@@ -71,8 +71,8 @@ struct FluidView {
 
   /// sample() with Lees-Edwards boundaries, for a particle on `side`. Nodes on another side add
   /// their image's velocity.
-  SESTON_HD Sample felt(const Int3& at, const StencilMask& mask, const ShearStep& shear,
-                        int side) const {
+  SESTON_HD Sample sample_in_shear(const Int3& at, const StencilMask& mask, const ShearStep& shear,
+                                   int side) const {
     Sample sum = sample(at, mask);
     if (!shear.is_on) return sum;
     with_width(width, [&](auto constant) {

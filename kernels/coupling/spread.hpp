@@ -75,9 +75,9 @@ struct TileKeys {
         first[a] = std::max(low, 0) / Tiles::side;
         count[a] = std::min(high, size - 1) / Tiles::side - first[a] + 1;
       } else {
-        const int whole_boxes = (low < 0 ? 1 : 0) + (high >= size ? 1 : 0);
+        const int wraps = (low < 0 ? 1 : 0) + (high >= size ? 1 : 0);
         first[a] = wrapped(low, size) / Tiles::side;
-        count[a] = wrapped(high, size) / Tiles::side - first[a] + 1 + whole_boxes * tiles.counts[a];
+        count[a] = wrapped(high, size) / Tiles::side - first[a] + 1 + wraps * tiles.counts[a];
         count[a] = std::min(count[a], tiles.counts[a]);
       }
     }
@@ -89,8 +89,8 @@ struct TileKeys {
   }
 };
 
-/// One limb of 32 bits is enough where thermal noise dithers its rounding. Weak forces in a calm
-/// fluid need a second.
+/// One limb of 32 bits is enough where thermal noise dithers its rounding. Weak forces in a
+/// noiseless fluid need a second.
 template <class Real, int Width, int Limbs>
 struct Spread {
   /// With two limbs a tile is done in two parts, so that the sums fit any GPU's shared memory.
@@ -118,19 +118,19 @@ struct Spread {
     return {lists.first[number], lists.first[number + 1] - lists.first[number]};
   }
 
-  struct Push {
+  struct Source {
     Impulse impulse;
     std::uint64_t seen;
   };
-  SESTON_HD Push listed(Index entry) const {
+  SESTON_HD Source listed(Index entry) const {
     const Index i = lists.items[entry];
     return {particles.impulse[i], particles.mask_of(i).nodes};
   }
 
   /// Calls add(index in the sums, amount) for the part of an impulse that falls in the tile.
   template <class Add>
-  SESTON_HD void deposit(const Push& push, const Region& tile, const Add& add) const {
-    const Impulse& given = push.impulse;
+  SESTON_HD void deposit(const Source& source, const Region& tile, const Add& add) const {
+    const Impulse& given = source.impulse;
     const Footprint<Width> footprint = tiles.map.footprint<Width>(given.at);
     const Int3 first = footprint.first - tiles.lattice.block.first;
     Vec3<std::array<Index, Width>> offsets;
@@ -151,7 +151,7 @@ struct Spread {
       const Index z = offsets.z[row / Width];
       if (y >= Tiles::side || z >= depth) continue;
       const Index receivers =
-          in_tile & Index(push.seen >> (4 * (row % Width) + 16 * (row / Width)));
+          in_tile & Index(source.seen >> (4 * (row % Width) + 16 * (row / Width)));
       const Float3 row_amount =
           amount * (footprint.weights.y[row % Width] * footprint.weights.z[row / Width]);
       SESTON_UNROLL

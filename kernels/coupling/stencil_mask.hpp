@@ -27,7 +27,7 @@ struct FindStencilMask {
 
   SESTON_HD void operator()(Index i) const {
     const FixedPosition position = particles.position[i];
-    particles.mask.set(i, view.is_near(position) ? look(position) : StencilMask{});
+    particles.mask.set(i, view.is_near(position) ? compute_mask(position) : StencilMask{});
   }
 
   /// The mask at `there`, which is `offset` away from a particle. It is empty if a wall lies
@@ -35,12 +35,12 @@ struct FindStencilMask {
   SESTON_HD_RARE StencilMask towards(const FixedPosition& position, const Float3& offset,
                                      const FixedPosition& there) const {
     if (!view.is_near(position)) return {};
-    if (!view.crosses(position, offset)) return look(there);
+    if (!view.crosses(position, offset)) return compute_mask(there);
     return with_wall(0, position, 1.01F * sqrt(squared(offset)));
   }
 
  private:
-  SESTON_HD StencilMask look(const FixedPosition& position) const {
+  SESTON_HD StencilMask compute_mask(const FixedPosition& position) const {
     const Int3 at = map.locate(position);
     Int3 first{};
     Float3 inside{};  // the particle, from the first node

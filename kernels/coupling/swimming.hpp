@@ -74,7 +74,8 @@ struct Swim {
       const Spot there = spot(position, offset);
       sum +=
           cross(offset,
-                fluid.felt(there.at, there.mask, motion.shear, ShearStep::side(position)).velocity);
+                fluid.sample_in_shear(there.at, there.mask, motion.shear, ShearStep::side(position))
+                    .velocity);
     }
     return sum * (0.5F / (SwimParams::span * SwimParams::span));
   }

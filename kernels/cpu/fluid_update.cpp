@@ -41,13 +41,13 @@ struct alignas(64) Workspace {
 template <bool Forced, class Update, class Real>
 SESTON_WIDE_CPU_VERSIONS void emit_run(const Update update, const Int3& first, int count,
                                        Real* emitted) {
-  const std::size_t place = update.lattice.index(update.lattice.fold(first));
+  const std::size_t index = update.lattice.index(update.lattice.fold(first));
   const std::uint64_t number = update.lattice.number(first);
   RandomRow random;
   if constexpr (Update::is_thermal) draw_row(update.random, number, count, random);
   SESTON_INDEPENDENT
   for (int x = 0; x < count; ++x) {
-    const auto f = update.template emit<Forced>(update.source.fetch(place + x, Update::is_kinetic),
+    const auto f = update.template emit<Forced>(update.source.fetch(index + x, Update::is_kinetic),
                                                 Index(number) + x,
                                                 Update::is_thermal ? random[x] : RandomBits{});
     SESTON_UNROLL
@@ -82,7 +82,7 @@ SESTON_HD Real choose(bool condition, Real yes, Real no) {
   return bit_cast<Real>((bit_cast<Bits>(yes) & mask) | (bit_cast<Bits>(no) & ~mask));
 }
 
-constexpr int rising_place(int velocity) {
+constexpr int rising_index(int velocity) {
   return velocity == z_p     ? 0
          : velocity == zx_pp ? 1
          : velocity == zx_pm ? 2
@@ -106,23 +106,23 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
   auto& carried = space.carried[y];
 
   if (completes) {
-    const std::size_t place = lattice.index(first) - lattice.plane;
+    const std::size_t index = lattice.index(first) - lattice.plane;
     auto& conserved = space.conserved;
     int unsound = 0;
     SESTON_INDEPENDENT
     for (int x = 0; x < width; ++x) {
-      const std::uint32_t walls = Walled ? update.link_masks[place + x] : 0;
+      const std::uint32_t walls = Walled ? update.link_masks[index + x] : 0;
       Arrived::Sums<Real> sums{};
       SESTON_UNROLL
       for (int k = 0; k < moment_count; ++k)
         sums[k] = choose<Real>(walls == solid_mask, 0, carried.arrived[k][x]);
       const Moments<Real> done = complete(sums, [&](int k) {
-        const Real bounced = carried.own_rising[rising_place(opposite(k))][x];
+        const Real bounced = carried.own_rising[rising_index(opposite(k))][x];
         const Real streamed = sent_to(x, k);
         return choose(is_bounced(walls, k), bounced,
                       choose<Real>(walls == solid_mask, 0, streamed));
       });
-      update.target.store_relaxing(place + x, done, Update::is_kinetic);
+      update.target.store_relaxing(index + x, done, Update::is_kinetic);
       conserved[3][x] = done.conserved.excess;
       SESTON_UNROLL
       for (int a = 0; a < 3; ++a) conserved[a][x] = done.conserved.momentum[a];
@@ -131,23 +131,23 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
     // In a loop of their own, the compiler interleaves these as whole vectors.
     SESTON_INDEPENDENT
     for (int x = 0; x < width; ++x)
-      update.target.conserved[place + x] = {conserved[3][x],
+      update.target.conserved[index + x] = {conserved[3][x],
                                             {conserved[0][x], conserved[1][x], conserved[2][x]}};
     for (int x = 0; unsound != 0 && x < width; ++x) {
-      const Conserved<Real>& node = update.target.conserved[place + x];
+      const Conserved<Real>& node = update.target.conserved[index + x];
       if (!update.is_within_limits(node)) update.report(node, first + Int3{x, 0, -1});
     }
   }
 
-  const std::size_t place = lattice.index(lattice.fold(first));
+  const std::size_t index = lattice.index(lattice.fold(first));
   SESTON_INDEPENDENT
   for (int x = 0; x < width; ++x) {
-    const std::uint32_t walls = Walled ? update.link_masks[place + x] : 0;
+    const std::uint32_t walls = Walled ? update.link_masks[index + x] : 0;
     const auto own_sent = [&](int k) { return rows[1][k * row_length + x]; };
     const Arrived::Sums<Real> sums = arrive([&](int k) {
       const Real bounced = own_sent(k == at_rest ? k : opposite(k));
       const Real streamed =
-          direction_of(k).z == 1 ? carried.risen[rising_place(k)][x] : sent_to(x, k);
+          direction_of(k).z == 1 ? carried.risen[rising_index(k)][x] : sent_to(x, k);
       return choose(is_bounced(walls, k), bounced, streamed);
     });
     SESTON_UNROLL
@@ -161,20 +161,20 @@ SESTON_WIDE_CPU_VERSIONS void gather_row(const Update update, const Int3& first,
 }
 
 template <class T>
-SESTON_HD void prefetch(const T* array, std::size_t place, int count) {
+SESTON_HD void prefetch(const T* array, std::size_t index, int count) {
   constexpr std::size_t line = 64;
   for (std::size_t k = 0; array != nullptr && k < count * sizeof(T); k += line)
-    __builtin_prefetch(reinterpret_cast<const char*>(array + place) + k);
+    __builtin_prefetch(reinterpret_cast<const char*>(array + index) + k);
 }
 
 /// Asks for a row's memory, so that it arrives while other rows are being worked on.
 template <class Format>
-SESTON_HD void prefetch_row(const NodeArrays<Format>& nodes, std::size_t place, int width) {
-  prefetch(nodes.conserved, place, width);
-  prefetch(nodes.leading, place, width);
-  prefetch(nodes.trailing, place, width);
-  prefetch(nodes.kinetic, place, width);
-  prefetch(nodes.last_kinetic, place, width);
+SESTON_HD void prefetch_row(const NodeArrays<Format>& nodes, std::size_t index, int width) {
+  prefetch(nodes.conserved, index, width);
+  prefetch(nodes.leading, index, width);
+  prefetch(nodes.trailing, index, width);
+  prefetch(nodes.kinetic, index, width);
+  prefetch(nodes.last_kinetic, index, width);
 }
 
 template <Extras With, class Update>

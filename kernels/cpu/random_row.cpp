@@ -21,13 +21,13 @@ using Narrow = std::uint64_t __attribute__((vector_size(32)));
   lanes = Narrow(_mm256_mul_epu32(__m256i(lanes), _mm256_set1_epi64x(factor)));
 }
 
-template <class Lanes>
-void draw_lanes(const RandomStream& random, std::uint64_t first, int count, RandomRow& row) {
-  constexpr int lanes = sizeof(Lanes) / sizeof(std::uint64_t);
+template <class SimdWords>
+void draw_simd(const RandomStream& random, std::uint64_t first, int count, RandomRow& row) {
+  constexpr int lanes = sizeof(SimdWords) / sizeof(std::uint64_t);
   const auto [stage, key] = random.halves();
-  Lanes even{};
-  Lanes third{};
-  Lanes fourth{};
+  SimdWords even{};
+  SimdWords third{};
+  SimdWords fourth{};
   for (int lane = 0; lane < lanes; ++lane) {
     even[lane] = first + 2 * std::uint64_t(lane);
     third[lane] = stage[0];
@@ -35,7 +35,7 @@ void draw_lanes(const RandomStream& random, std::uint64_t first, int count, Rand
   }
 
   for (int x = 0; x < count; x += 2 * lanes, even += 2 * lanes) {
-    std::array<std::array<Lanes, 4>, 2> words;  // of the even nodes and the odd ones
+    std::array<std::array<SimdWords, 4>, 2> words;  // of the even nodes and the odd ones
     SESTON_UNROLL
     for (int odd = 0; odd < 2; ++odd) {
       auto& w = words[odd] = {even + odd, (even + odd) >> 32, third, fourth};
@@ -49,7 +49,7 @@ void draw_lanes(const RandomStream& random, std::uint64_t first, int count, Rand
     }
     SESTON_UNROLL
     for (int k = 0; k < 4; ++k) {
-      const Lanes both = (words[0][k] & 0xFFFFFFFF) | words[1][k] << 32;
+      const SimdWords both = (words[0][k] & 0xFFFFFFFF) | words[1][k] << 32;
       std::memcpy(&row.words[k][x], &both, sizeof(both));
     }
   }
@@ -58,12 +58,12 @@ void draw_lanes(const RandomStream& random, std::uint64_t first, int count, Rand
 [[gnu::target("avx512f"), gnu::flatten]] void draw_wide(const RandomStream& random,
                                                         std::uint64_t first, int count,
                                                         RandomRow& row) {
-  draw_lanes<Wide>(random, first, count, row);
+  draw_simd<Wide>(random, first, count, row);
 }
 [[gnu::target("avx2"), gnu::flatten]] void draw_narrow(const RandomStream& random,
                                                        std::uint64_t first, int count,
                                                        RandomRow& row) {
-  draw_lanes<Narrow>(random, first, count, row);
+  draw_simd<Narrow>(random, first, count, row);
 }
 #endif
 

@@ -50,7 +50,7 @@ __global__ __launch_bounds__((max_threads<Update, With>),
   const bool owner = int(threadIdx.x) < width * height;
   const Int3 own = seat(threadIdx.x, width, height);
   const Int3 foot = lattice.fold({column.first.x + own.x, column.first.y + own.y, 0});
-  const Index foot_place = lattice.index(foot);
+  const Index foot_index = lattice.index(foot);
   const std::uint64_t foot_number = lattice.number_in_plane(foot);
   const std::uint64_t plane_nodes = std::uint64_t(lattice.cells.x) * lattice.cells.y;
   Real* const slot =
@@ -58,10 +58,10 @@ __global__ __launch_bounds__((max_threads<Update, With>),
 
   const int first = column.first.z;
   const int last = column.end().z;  // the rim above
-  const Index top_place = foot_place + lattice.plane * lattice.fold(2, last);
+  const Index top_place = foot_index + lattice.plane * lattice.fold(2, last);
   int global_z = lattice.global(2, first - 1);
   await_earlier_kernels();
-  auto words = update.source.fetch(foot_place + lattice.plane * lattice.fold(2, first - 1),
+  auto words = update.source.fetch(foot_index + lattice.plane * lattice.fold(2, first - 1),
                                    Update::is_kinetic);
   std::uint32_t walls_here = 0;
   std::uint32_t walls_above = 0;
@@ -70,7 +70,7 @@ __global__ __launch_bounds__((max_threads<Update, With>),
 
   const auto visit_plane = [&](int z, Real* const plane, const Real* const plane_below) {
     const auto here = words;
-    const Index next = z + 1 < last ? foot_place + lattice.plane * (z + 1) : top_place;
+    const Index next = z + 1 < last ? foot_index + lattice.plane * (z + 1) : top_place;
     words = update.source.fetch(next, Update::is_kinetic);
     const std::uint32_t walls_below = walls_here;
     walls_here = walls_above;
@@ -95,7 +95,7 @@ __global__ __launch_bounds__((max_threads<Update, With>),
         if (is_bounced(walls_below, k)) return k == z_m ? risen[z_p] : plane_below[opposite(k)];
         return sent_here(k);
       });
-      update.target.store(foot_place + lattice.plane * (z - 1), done, Update::is_kinetic);
+      update.target.store(foot_index + lattice.plane * (z - 1), done, Update::is_kinetic);
       if (!update.is_within_limits(done.conserved))
         update.report(done.conserved, {foot.x, foot.y, z - 1});
     }

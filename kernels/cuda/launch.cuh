@@ -68,4 +68,4 @@ SumsOf<Kernel> sum_each(Device& device, Index count, const Kernel& kernel) {
   template SumsOf<__VA_ARGS__> sum_each(Device&, Index, const __VA_ARGS__&)
 #define SESTON_BUCKET_KEYS(...)            \
   SESTON_FOR_EACH(CountKeys<__VA_ARGS__>); \
-  SESTON_FOR_EACH(FileByKey<__VA_ARGS__>)
+  SESTON_FOR_EACH(ScatterByKey<__VA_ARGS__>)

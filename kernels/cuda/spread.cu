@@ -8,7 +8,7 @@ namespace {
 constexpr int tile_threads = 512;
 
 template <class Spreading, class Real>
-__device__ void cross_boundary(Conserved<Real>& node, const Vec3<Real>& amount) {
+__device__ void add_to_node(Conserved<Real>& node, const Vec3<Real>& amount) {
 #if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12020  // CUDA 12.0 has no atomics on vectors
   // Only this thread adds to the node, but an atomic does not wait for a load. It flushes subnormal
   // numbers, of which a thermal fluid has none.
@@ -36,7 +36,7 @@ __global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? 3 : 2) void
 
   // Each impulse is fetched while the one before it, or the clearing, is under way.
   const auto fetch = [&](Index k) {
-    return k < work.count ? spreading.listed(work.first + k) : typename Spreading::Push{};
+    return k < work.count ? spreading.listed(work.first + k) : typename Spreading::Source{};
   };
   auto next = fetch(threadIdx.x);
   for (int n = threadIdx.x; n < Spreading::sum_count / 4; n += tile_threads)
@@ -44,9 +44,9 @@ __global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? 3 : 2) void
   __syncthreads();
 
   for (Index k = threadIdx.x; k < work.count; k += tile_threads) {
-    const auto push = next;
+    const auto source = next;
     next = fetch(k + tile_threads);
-    spreading.deposit(push, nodes,
+    spreading.deposit(source, nodes,
                       [&](Index place, std::int32_t amount) { atomicAdd(sums + place, amount); });
   }
   __syncthreads();
@@ -58,8 +58,8 @@ __global__ __launch_bounds__(tile_threads, Spreading::has_one_limb ? 3 : 2) void
     const auto amount = Spreading::total(sums, n);
     if (amount != decltype(amount){} && at.x < nodes.size.x && at.y < nodes.size.y &&
         at.z < nodes.size.z)
-      cross_boundary<Spreading>(spreading.nodes[spreading.tiles.lattice.index(nodes.first + at)],
-                                amount);
+      add_to_node<Spreading>(spreading.nodes[spreading.tiles.lattice.index(nodes.first + at)],
+                             amount);
   }
 }
 

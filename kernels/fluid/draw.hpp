@@ -63,9 +63,9 @@ struct AddDraw {
 
   SESTON_HD void operator()(Index n) const {
     using Real = typename Format::Real;
-    const Index place = draw.lattice.index(draw.node(n));
+    const Index index = draw.lattice.index(draw.node(n));
     const auto drawn = draw(n);
-    Moments<Real> node = nodes.unpack(nodes.fetch(place));
+    Moments<Real> node = nodes.unpack(nodes.fetch(index));
     const double excess = drawn[0] - mean_excess;
     const Double3 j = Double3{drawn[1], drawn[2], drawn[3]} - mean_momentum +
                       node.conserved.momentum.template as<double>() * (1 + excess);
@@ -77,7 +77,7 @@ struct AddDraw {
     for (int mode = 0; nodes.has_kinetic() && mode < kinetic_mode_count; ++mode)
       node.kinetic[mode] =
           Real(draw.fluctuation(n, 4 + stress_mode_count + mode, kinetic_norm(mode)));
-    nodes.store(place, node, nodes.has_kinetic());
+    nodes.store(index, node, nodes.has_kinetic());
   }
 };
 

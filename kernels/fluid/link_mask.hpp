@@ -15,8 +15,8 @@ inline constexpr std::uint32_t all_links = (1U << link_count) - 1;
 inline constexpr std::uint32_t solid_mask = 1U << 31;
 
 /// `words` is null without walls.
-SESTON_HD bool is_solid(const std::uint32_t* words, Index place) {
-  return words != nullptr && words[place] == solid_mask;
+SESTON_HD bool is_solid(const std::uint32_t* words, Index index) {
+  return words != nullptr && words[index] == solid_mask;
 }
 
 /// What a moving wall adds to the population that it sends back along a link: Ladd, J. Fluid Mech.

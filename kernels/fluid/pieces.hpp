@@ -41,17 +41,17 @@ struct CopyPieces {
   }
 
  private:
-  SESTON_HD void copy_node(const NodePiece& piece, std::size_t n, Index place) const {
+  SESTON_HD void copy_node(const NodePiece& piece, std::size_t n, Index index) const {
     std::byte* const bytes = buffer + piece.byte_offset;
     auto* const pairs = reinterpret_cast<typename Format::Pair*>(bytes);
     if (piece.group == conserved_group) {
-      copy(nodes.conserved[place], reinterpret_cast<Conserved<typename Format::Real>*>(bytes)[n]);
+      copy(nodes.conserved[index], reinterpret_cast<Conserved<typename Format::Real>*>(bytes)[n]);
     } else if (piece.group == stress_group) {
-      for (int k = 0; k < 2; ++k) copy(nodes.leading[place].pairs[k], pairs[3 * n + k]);
-      copy(nodes.trailing[place], pairs[3 * n + 2]);
+      for (int k = 0; k < 2; ++k) copy(nodes.leading[index].pairs[k], pairs[3 * n + k]);
+      copy(nodes.trailing[index], pairs[3 * n + 2]);
     } else {
-      for (int k = 0; k < 4; ++k) copy(nodes.kinetic[place].pairs[k], pairs[5 * n + k]);
-      copy(nodes.last_kinetic[place], pairs[5 * n + 4]);
+      for (int k = 0; k < 4; ++k) copy(nodes.kinetic[index].pairs[k], pairs[5 * n + k]);
+      copy(nodes.last_kinetic[index], pairs[5 * n + 4]);
     }
   }
 

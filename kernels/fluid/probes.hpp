@@ -28,9 +28,9 @@ struct ProbeFluid : ProbeTerms {
   SESTON_HD void operator()(Index probe) const {
     const Int3 at = (uniform_vector(random(probe)) * lattice.cells.as<double>()).template as<int>();
     if (!lattice.block.contains(at)) return;
-    const Index place = lattice.index(at - lattice.block.first);
-    if (is_solid(link_masks, place)) return;
-    const Conserved<Real> node = nodes[place];
+    const Index index = lattice.index(at - lattice.block.first);
+    if (is_solid(link_masks, index)) return;
+    const Conserved<Real> node = nodes[index];
     const double speed2 = squared(node.momentum.template as<double>() / (1 + double{node.excess}));
     raise_to(fastest, float(speed2));
     std::array<ExactSum, count> sums{};

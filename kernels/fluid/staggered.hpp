@@ -26,8 +26,8 @@ struct SteppedFluid {
   const std::uint32_t* link_masks;
 
   /// Whether the last step changed the node. Fluid that walls seal off at rest must be left alone.
-  SESTON_HD bool has_changed(Index place) const {
-    return !is_solid(link_masks, place) && nodes[place].momentum != before[place].momentum;
+  SESTON_HD bool has_changed(Index index) const {
+    return !is_solid(link_masks, index) && nodes[index].momentum != before[index].momentum;
   }
 };
 
@@ -40,10 +40,10 @@ struct StaggeredMomentum {
 
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
     const Int3 at = Region{{}, fluid.lattice.block.size}.node(n);
-    const Index place = fluid.lattice.index(at);
+    const Index index = fluid.lattice.index(at);
     const Double3 sign = staggered_signs(fluid.lattice, at);
-    const Double3 staggered = fluid.nodes[place].momentum.template as<double>() * sign;
-    const double count = fluid.has_changed(place) ? 1 : 0;
+    const Double3 staggered = fluid.nodes[index].momentum.template as<double>() * sign;
+    const double count = fluid.has_changed(index) ? 1 : 0;
     return {staggered.x,    staggered.y,    staggered.z,   count,
             count * sign.x, count * sign.y, count * sign.z};
   }
@@ -58,10 +58,10 @@ struct SubtractStaggered {
 
   SESTON_HD void operator()(Index n) const {
     const Int3 at = Region{{}, fluid.lattice.block.size}.node(n);
-    const Index place = fluid.lattice.index(at);
+    const Index index = fluid.lattice.index(at);
     const Double3 pattern = staggered_signs(fluid.lattice, at) - mean_sign;
-    if (fluid.has_changed(place))
-      fluid.nodes[place].momentum -= (amplitude * pattern).template as<Real>();
+    if (fluid.has_changed(index))
+      fluid.nodes[index].momentum -= (amplitude * pattern).template as<Real>();
   }
 };
 
@@ -74,8 +74,8 @@ struct AverageMomentum {
   Lattice lattice;
 
   SESTON_HD void operator()(Index n) const {
-    const Index place = lattice.index(Region{{}, lattice.block.size}.node(n));
-    nodes[place].momentum = (nodes[place].momentum + next[place].momentum) * Real(0.5);
+    const Index index = lattice.index(Region{{}, lattice.block.size}.node(n));
+    nodes[index].momentum = (nodes[index].momentum + next[index].momentum) * Real(0.5);
   }
 };
 

@@ -22,9 +22,9 @@ struct FluidTotals {
   /// Momentum and kinetic energy are those of the stored state. The velocity includes half the body
   /// force.
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
-    const Index place = lattice.index(Region{{}, lattice.block.size}.node(n));
-    if (is_solid(link_masks, place)) return {};
-    const Conserved<Real> node = nodes[place];
+    const Index index = lattice.index(Region{{}, lattice.block.size}.node(n));
+    if (is_solid(link_masks, index)) return {};
+    const Conserved<Real> node = nodes[index];
     const double inverse_density = 1 / (1 + double{node.excess});
     const Double3 j = node.momentum.template as<double>();
     const Double3 u = (j + half_force) * inverse_density;

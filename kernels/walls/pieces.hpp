@@ -83,13 +83,13 @@ struct PieceList {
     for (Index first = 0, end = 0; first < count; first = end) {
       end = end_of_wall(first);
       const bool is_hollow = piece(first).is_hollow;
-      double reached = is_hollow ? 0 : endless;
+      double reached = is_hollow ? 0 : infinity;
       for (Index n = first; n < end;) {
         const Chord found = chord_through(n++, from, offset);
         if (!is_hollow) {
           if (found.exists() && found.enter < reached) reached = found.enter;
         } else if (found.enter <= reached && found.leave > reached) {
-          reached = found.leave < 1 ? found.leave : endless;
+          reached = found.leave < 1 ? found.leave : infinity;
           n = found.leave < 1 ? first : end;  // An earlier piece may carry on from here.
         }
       }

@@ -9,7 +9,7 @@
 
 namespace seston {
 
-inline constexpr double endless = std::numeric_limits<double>::infinity();
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The normal is a unit vector that points out of the solid.
 struct HalfSpace {
@@ -38,7 +38,7 @@ struct Triangle {
 
 /// A point lies at `outward * distance` from the nearest point of a surface.
 struct Gap {
-  double distance = endless;  ///< Negative inside.
+  double distance = infinity;  ///< Negative inside.
   Double3 outward{};
 };
 
@@ -48,7 +48,7 @@ struct Chord {
   double leave = 1;
 
   SESTON_HD bool exists() const { return enter <= leave; }
-  SESTON_HD static Chord none() { return {endless, -endless}; }
+  SESTON_HD static Chord none() { return {infinity, -infinity}; }
 
   /// The part in which `start + fraction * rate` is from `low` to `high`.
   SESTON_HD Chord within(double start, double rate, double low, double high) const {
@@ -84,7 +84,7 @@ SESTON_HD Gap gap(const HalfSpace& half, const Double3& point) {
 }
 
 SESTON_HD Chord chord(const HalfSpace& half, const Double3& from, const Double3& offset) {
-  return Chord{}.within(gap(half, from).distance, dot(offset, half.normal), -endless, 0);
+  return Chord{}.within(gap(half, from).distance, dot(offset, half.normal), -infinity, 0);
 }
 
 SESTON_HD Gap gap(const Ball& ball, const Double3& point) {

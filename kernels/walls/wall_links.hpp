@@ -143,7 +143,7 @@ struct DriveAtWalls {
     for (Index k = first; k < links.patch_count && links.patches[k].node == patch.node; ++k) {
       // A sliding face would add or take mass only at its edges.
       const WallParams& wall = links.walls.rules[links.patches[k].wall];
-      extra[at_rest] -= wall.surplus;
+      extra[at_rest] -= wall.mass_gain;
       links.for_each_link(links.patches[k], [&](int v, double, double amount, double thermal) {
         extra[opposite(v)] = amount + thermal;
         extra[at_rest] -= (wall.is_closed_face ? amount : 0) + thermal;
@@ -151,8 +151,8 @@ struct DriveAtWalls {
     }
 
     const NodeArrays<Format>& target = links.update.target;
-    const Index place = links.update.lattice.index(links.node_of(patch));
-    Moments<Real> node = target.unpack(target.fetch(place, target.has_kinetic()));
+    const Index index = links.update.lattice.index(links.node_of(patch));
+    Moments<Real> node = target.unpack(target.fetch(index, target.has_kinetic()));
     const auto from = [&](int v) { return extra[v]; };
     const Moments<double> added = complete(arrive(from), from);
 
@@ -173,7 +173,7 @@ struct DriveAtWalls {
     SESTON_UNROLL
     for (int k = 0; k < kinetic_mode_count; ++k)
       node.kinetic[k] = Real(node.kinetic[k] / Format::scale + added.kinetic[k]);
-    target.store(place, node, target.has_kinetic());
+    target.store(index, node, target.has_kinetic());
   }
 };
 
@@ -234,8 +234,8 @@ struct ClearSolids {
   NodeArrays<Format> nodes;
   const std::uint32_t* link_masks;
 
-  SESTON_HD void operator()(Index place) const {
-    if (is_solid(link_masks, place)) nodes.store(place, {}, nodes.has_kinetic());
+  SESTON_HD void operator()(Index index) const {
+    if (is_solid(link_masks, index)) nodes.store(index, {}, nodes.has_kinetic());
   }
 };
 

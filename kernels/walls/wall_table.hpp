@@ -44,7 +44,7 @@ struct WallParams {
 
   /// Bounce-back at a moving staircase surface adds and removes mass, which cancels only over a
   /// closed surface. This is the net gain per patch and step, which is subtracted again.
-  double surplus = 0;
+  double mass_gain = 0;
 };
 
 /// A force and its torque.

@@ -43,7 +43,7 @@ struct WallView {
   }
 
   /// The index, among the held bins, of a bin inside the box.
-  SESTON_HD Index index_of_id(Int3 bin) const {
+  SESTON_HD Index held_index(Int3 bin) const {
     SESTON_UNROLL
     for (int a = 0; a < 3; ++a) {
       bin[a] -= held.first[a];
@@ -66,7 +66,7 @@ struct WallView {
 
   SESTON_HD Index bin_of(const FixedPosition& inside) const {
     const auto along = [&](int a) { return int((inside[a] >> (box_bits - 32)) * bins[a] >> 32); };
-    return index_of_id({along(0), along(1), along(2)});
+    return held_index({along(0), along(1), along(2)});
   }
 
   SESTON_HD PieceList list_at(const FixedPosition& inside) const {

@@ -12,7 +12,7 @@ namespace {
 /// The rest is left for the fluid's own error.
 double tolerance(const Model& model) { return 0.6 * model.fluid->limits.tolerance; }
 
-/// The passes are a Chebyshev iteration for eigenvalues between `lowest` and 1. An error e in an
+/// The solver is a Chebyshev iteration for eigenvalues between `lowest` and 1. An error e in an
 /// impulse is one of e times its midpoint factor in the temperature. Returns the lowest eigenvalue
 /// for which that stays within the tolerance.
 double lowest_eigenvalue(const Model& model, int iterations) {
@@ -36,8 +36,8 @@ double lowest_eigenvalue(const Model& model, int iterations) {
 constexpr std::array self_overlap{0.296, 0.125, 0.0527};
 constexpr std::array mutual_overlap{0.110, 0.047, 0.020};
 
-/// The part by which one pass gets a temperature wrong. Each overlap of two stencils adds noise to
-/// the fluid and takes some from slow particles. The factors are fits to ideal gases of 0.1 to 3
+/// The relative error of a temperature after one iteration. Each overlap of two stencils adds noise
+/// to the fluid and takes some from slow particles. The factors are fits to ideal gases of 0.1 to 3
 /// beads a node, with masses of 1 to 10 nodes, at lattice viscosities from 0.001 to 0.3.
 /// tests/calibration/crowding.py repeats them, and computes the overlaps.
 double temperature_error(const Model& model, const StencilOverlap& stencil_overlap) {
@@ -56,8 +56,8 @@ double temperature_error(const Model& model, const StencilOverlap& stencil_overl
   return std::max(heating, cooling * overlap * stencil_overlap.overshoot);
 }
 
-/// One pass is exact for what a sphere's beads do together. It cools the fluid's shortest waves
-/// in the shell, by a part of what the beads' friction adds to their midpoint factor.
+/// One iteration is exact for what a sphere's beads do together. It cools the fluid's shortest
+/// waves in the shell, by a part of what the beads' friction adds to their midpoint factor.
 bool suits_bodies(const Model& model, const StencilOverlap& stencil_overlap) {
   const auto is_light = [](const BodySource& source) {
     return source.rule.noise == 0 || source.rule.friction * source.rule.crowd / 2 < 0.09;
@@ -72,8 +72,9 @@ double own_overshoot(const Model& model) {
          self_overlap[model.fluid->stencil - 2];
 }
 
-/// One pass leaves half of the neighbours' impulses out of the flow that a particle feels. This is
-/// that part of its drift, which is its slip and its own flow at a lattice radius of about a cell.
+/// One iteration leaves half of the neighbours' impulses out of the flow that a particle feels.
+/// This is that part of its drift, which is its slip and its own flow at a lattice radius of about
+/// a cell.
 double slip_error(const Model& model, const StencilOverlap& stencil_overlap) {
   // Only particles that are held or pulled drift through the fluid as a crowd.
   const auto is_pulled = [](const TypeParams& type) { return type.force != Double3{}; };

@@ -106,7 +106,8 @@ void add_body_sources(Model& model, const ResolvedCase& resolved) {
   model.contacts = make_contacts(resolved, model.units);
 }
 
-/// The window is the box halved as often as the interactions allow, since that sharpens the sites.
+/// The window is the box halved as often as the interactions allow, which makes compact positions
+/// more precise.
 void choose_window(Model& model, const Ranges& ranges) {
   const double spacing = mean_spacing(model.box, model.particle_count);
   model.window =

@@ -72,7 +72,7 @@ struct Model {
 
   // Each of these is empty unless the case has a use for it.
   PerKind<std::vector<AngularParams>> angular;  ///< The types of the kinds larger than a bond.
-  std::vector<RepulsionParams> repulsions;      ///< These three are for each type.
+  std::vector<RepulsionParams> repulsions;      ///< For each type, as are the next two.
   std::vector<TrapParams> drives;
   std::vector<SwimParams> swimmers;
   std::vector<BodySource> body_sources;  ///< For each table of particles.

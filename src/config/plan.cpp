@@ -110,9 +110,10 @@ RankGrid choose_grid(const Model& model, int rank_count, const Placement& placem
 double preferred_skin(const Model& model, double particles_per_rank, bool on_gpu) {
   const double range = model.pair_range;
   if (range == 0) return 2 * model.interaction_length();
-  const double crowd = double(model.particle_count) / volume_of(model.box) * range * range * range;
-  if (!on_gpu) return range * (crowd > 0.5 ? 0.4 : 0.8);
-  const double skin = range * (crowd > 0.5 ? 0.5 : 0.9);
+  const double density =
+      double(model.particle_count) / volume_of(model.box) * range * range * range;
+  if (!on_gpu) return range * (density > 0.5 ? 0.4 : 0.8);
+  const double skin = range * (density > 0.5 ? 0.5 : 0.9);
   return particles_per_rank < 20000 ? 2 * skin : skin;
 }
 

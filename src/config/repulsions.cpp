@@ -141,9 +141,9 @@ double start_speed(const ResolvedCase& resolved, const ParticleType& type) {
 }
 
 /// Finds the epsilon that holds what a case presses against a repulsion of one sigma.
-class Holder {
+class WallStrength {
  public:
-  Holder(const Case& settings, double sigma)
+  WallStrength(const Case& settings, double sigma)
       : settings_(settings), sigma_(sigma), flow_(flow_speed(settings)) {}
 
   double holding(const ParticleType& type, double start_speed) const {
@@ -219,7 +219,8 @@ double min_epsilon(const Case& settings, const ParticleType& type, double sigma)
 }
 
 /// The pair with its own kind tells a type's size best, and failing that its narrowest pair.
-std::optional<PairExtent> telling_pair(const ResolvedCase& resolved, const ParticleType& type) {
+std::optional<PairExtent> size_defining_pair(const ResolvedCase& resolved,
+                                             const ParticleType& type) {
   const Case& settings = resolved.settings;
   std::optional<PairExtent> narrowest;
   for (const PairSettings& pair : settings.pairs) {
@@ -235,7 +236,7 @@ std::optional<PairExtent> telling_pair(const ResolvedCase& resolved, const Parti
 void resolve_repulsion(const ResolvedCase& resolved, const Case* earlier, ParticleType& type) {
   const Case& settings = resolved.settings;
   const Double3& box = *settings.box.size;
-  const std::optional<PairExtent> pair = telling_pair(resolved, type);
+  const std::optional<PairExtent> pair = size_defining_pair(resolved, type);
   const double size = pair && spheres_of(settings, type) == nullptr ? pair->contact
                       : settings.fluid                              ? lattice_units(settings).length
                                        : std::min({box.x, box.y, box.z}) / 20;
@@ -243,12 +244,14 @@ void resolve_repulsion(const ResolvedCase& resolved, const Case* earlier, Partic
   if (type.wall_epsilon) return;
 
   const double sigma = 2 * *type.wall_distance;
-  double epsilon = std::max({Holder(settings, sigma).holding(type, start_speed(resolved, type)),
-                             pair ? pair->energy : 0, min_epsilon(settings, type, sigma)});
+  double epsilon =
+      std::max({WallStrength(settings, sigma).holding(type, start_speed(resolved, type)),
+                pair ? pair->energy : 0, min_epsilon(settings, type, sigma)});
   // A quarter of the last stage's epsilon holds the motion that is left of it: up to 26 kT.
   const std::size_t before = earlier != nullptr ? index_of(earlier->types, type.name) : 0;
   if (earlier != nullptr && before < earlier->types.size())
-    epsilon = std::max(epsilon, Holder(*earlier, sigma).holding(earlier->types[before], 0) / 4);
+    epsilon =
+        std::max(epsilon, WallStrength(*earlier, sigma).holding(earlier->types[before], 0) / 4);
   type.wall_epsilon = epsilon;
 }
 

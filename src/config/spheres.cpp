@@ -57,10 +57,11 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
   const double stokes = 6 * pi * viscosity;
   const double friction_unit = units.mass / units.time / double(*spheres.beads);
 
-  // One pass needs friction crowd < 0.18 (see passes.cpp). 0.15 leaves room for a smaller shell.
-  const double in_one_pass = 0.15 / sheet_response[settings.fluid->stencil - 2];
+  // One iteration is enough if a bead's friction times the shell's response is below 0.18 (see
+  // coupling_iterations.cpp). 0.15 leaves room for a smaller shell.
+  const double for_one_iteration = 0.15 / sheet_response[settings.fluid->stencil - 2];
   const double slip_length =
-      std::min(max_slip * radius, std::max(viscosity / in_one_pass, min_slip));
+      std::min(max_slip * radius, std::max(viscosity / for_one_iteration, min_slip));
   const double usual = area_of(radius) * viscosity / slip_length;
   if (spheres.shell_radius && !spheres.friction) {
     const double rest =
@@ -91,7 +92,7 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
 }
 
 /// A kick acts on the bare mass, before friction brings in the fluid's. So that cannot be zero.
-void settle_mass(ResolvedCase& resolved, const std::string& key, SphereSource& spheres) {
+void resolve_mass(ResolvedCase& resolved, const std::string& key, SphereSource& spheres) {
   const double enclosed = enclosed_mass(resolved.settings, spheres);
   const double least = 0.01 * enclosed;
   if (spheres.mass && *spheres.mass < least) {
@@ -158,7 +159,7 @@ void calibrate_spheres(ResolvedCase& resolved) {
   for_each_spheres(settings, [&](const std::string& key, SphereSource& spheres) {
     if (!lattice) lattice.emplace(LatticeFluid(settings).viscosities, settings.fluid->stencil);
     calibrate(settings, key, *lattice, spheres);
-    settle_mass(resolved, key, spheres);
+    resolve_mass(resolved, key, spheres);
   });
 
   for (ParticleType& type : settings.types) {

@@ -23,15 +23,15 @@ Region find_inner_tiles(const Tiles& tiles, const Domain& domain, double reach) 
 
 bool needs_two_limbs(const Model& model) {
   // The noise must span many of a limb's steps, or the rounding is not dithered.
-  const auto is_quiet = [&](const TypeParams& type) {
+  const auto has_weak_noise = [&](const TypeParams& type) {
     return type.friction > 0 && 2 * model.kT * std::min<double>(type.friction, type.mass) < 1e-10;
   };
-  const auto is_quiet_shell = [&](const BodySource& source) {
+  const auto shell_has_weak_noise = [&](const BodySource& source) {
     return source.rule.is_shell && 2 * model.kT * source.rule.friction < 1e-10;
   };
   return model.fluid->precision == Precision::full ||
-         std::ranges::any_of(model.body_sources, is_quiet_shell) ||
-         std::ranges::any_of(model.types, is_quiet);
+         std::ranges::any_of(model.body_sources, shell_has_weak_noise) ||
+         std::ranges::any_of(model.types, has_weak_noise);
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ Coupling::Coupling(const Model& model, const Plan& plan, const Domain& domain, F
       splits_tails_(!model.swimmers.empty() && splits_tails(model)),
       tails_(domain.device),
       tile_lists_(domain.device),
-      pending_(domain.device),
+      residuals_(domain.device),
       condition_(domain.device, 1) {}
 
 void Coupling::rebuild() {
@@ -91,7 +91,7 @@ void Coupling::copy_tails(bool restores) {
 void Coupling::move(Part part, const Step& step) {
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
     const FluidView<Real> fluid = fluid_view<Real>();
-    // The interior's particles do not reach the plane of a shear.
+    // The interior's particles do not reach a Lees-Edwards boundary.
     if (!model_.is_plain() || (step.shear.is_on && part == Part::boundary))
       return particles_.move<Scope::full>(part, FluidMedium<Real>{fluid}, step);
     with_width(fluid.width, [&](auto width) {
@@ -145,7 +145,7 @@ void Coupling::move_in_stages(int iterations, const Step& step) {
   if (bodies_ != nullptr) bodies_->begin_step(step);
   locate(step, true);
   if (iterations > 1) {
-    pending_.reserve(count);
+    residuals_.reserve(count);
     spread_weights(step);
   }
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
@@ -153,7 +153,7 @@ void Coupling::move_in_stages(int iterations, const Step& step) {
       if (k > 0) spread_everywhere(fluid_.nodes(), step);
       const FrictionIteration<Real> iteration{
           fluid_view<Real>(), {view<Real>(fluid_.scratch(), {})},
-          step.walls,         pending_.data(),
+          step.walls,         residuals_.data(),
           relaxations_[k],    k == 0,
           k == iterations - 1};
       if (bodies_ != nullptr) bodies_->apply_friction(iteration, step);

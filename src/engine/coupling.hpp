@@ -67,7 +67,7 @@ class Coupling {
   bool splits_tails_;
   Buffer<Tail> tails_;
   Buckets tile_lists_;
-  Buffer<FrictionResidual> pending_;
+  Buffer<FrictionResidual> residuals_;
   Buffer<Index> condition_;
   std::vector<float> relaxations_;
 };

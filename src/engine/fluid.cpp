@@ -37,7 +37,7 @@ Fluid::Fluid(const Model& model, const Plan& plan, const Domain& domain, const S
       halo_(domain, lattice(), model.fluid->layout()),
       fluid_node_count_(double(product(model.fluid->cells))),
       // A copy within the device is over too soon for anything to overlap it.
-      regions_(domain.routes.are_local() ? ShellAndCore{{}, {{}, lattice().block.size}}
+      regions_(domain.routes.are_local() ? BoundaryAndInterior{{}, {{}, lattice().block.size}}
                                          : split_block(lattice())) {
   if (model.solids) {
     walls_.emplace(model, lattice(), regions_.core, domain.device);
@@ -69,7 +69,7 @@ std::vector<Columns> Fluid::tune(const std::vector<Region>& regions, const Step&
   std::vector<std::pair<Region, bool>> parts;
   for (const Region& region : regions) {
     if (walls_) {
-      std::ranges::copy(walls_->set_walls_apart(region), std::back_inserter(parts));
+      std::ranges::copy(walls_->split_at_walls(region), std::back_inserter(parts));
     } else {
       parts.emplace_back(region, false);
     }

@@ -20,7 +20,7 @@ class Fluid {
   const Lattice& lattice() const { return nodes_.lattice(); }
   NodeStore& nodes() { return nodes_; }
   const std::optional<FluidWalls>& walls() const { return walls_; }
-  const std::uint32_t* link_masks() const { return walls_ ? walls_->words() : nullptr; }
+  const std::uint32_t* link_masks() const { return walls_ ? walls_->link_masks() : nullptr; }
 
   /// The copy that the next step writes. Until then it is free for other uses.
   NodeStore& scratch() { return next_nodes_; }
@@ -87,7 +87,7 @@ class Fluid {
   FluidHalo halo_;
   std::optional<FluidWalls> walls_;
   double fluid_node_count_;
-  ShellAndCore regions_;
+  BoundaryAndInterior regions_;
   std::vector<Columns> shell_;
   std::vector<Columns> core_;
   bool is_stabilized_ = false;

@@ -20,7 +20,7 @@ Int3 blocked_axes(const WallPatch& patch) {
 template <class Format>
 WallLinks<Format> FluidWalls::links_of(const NodeStore& before, const NodeStore& after,
                                        const Step& step, const Buffer<WallPatch>& patches) const {
-  return {make_update<Format, true, true>(model_, before, after, step, words()),
+  return {make_update<Format, true, true>(model_, before, after, step, link_masks()),
           is_stabilized_,
           {model_.seed, Purpose::inlet_noise, step.noise_step},
           step.walls,
@@ -32,13 +32,13 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
                        Device& device)
     : model_(model),
       lattice_(lattice),
-      words_(device, lattice.stored_count()),
+      link_masks_(device, lattice.stored_count()),
       tallies_(model.solids->walls().size()),
       sources_(2 * tallies_.size()),
       by_wall_(device),
-      driven_in_core_(device),
-      driven_in_shell_(device) {
-  words_.set_to_zero();
+      driven_interior_(device),
+      driven_boundary_(device) {
+  link_masks_.set_to_zero();
   for (int a = 0; a < 3; ++a) layer_has_walls_[a].resize(lattice.block.size[a]);
   std::vector<WallPatch> patches;
   for (const Region& slab :
@@ -66,14 +66,14 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
         sources_[2 * patch.wall].add(from_moving_wall(link, velocity));
     sources_[2 * patch.wall + 1].add(1.0);
   }
-  driven_in_core_.upload(driven[0]);
-  driven_in_shell_.upload(driven[1]);
+  driven_interior_.upload(driven[0]);
+  driven_boundary_.upload(driven[1]);
   if (!std::ranges::is_sorted(patches, {}, &WallPatch::wall))
     std::ranges::stable_sort(patches, {}, &WallPatch::wall);
   by_wall_.upload(patches);
 }
 
-std::vector<double> FluidWalls::surpluses(const Communicator& ranks) const {
+std::vector<double> FluidWalls::mass_gains(const Communicator& ranks) const {
   std::vector<ExactSum> sums = sources_;
   ranks.sum_in_place(sums);
   std::vector<double> each(tallies_.size());
@@ -112,10 +112,10 @@ std::vector<WallPatch> FluidWalls::add_slab(const Region& slab) {
     }
     if (any != 0) layer_has_walls_[1][start.y] = layer_has_walls_[2][start.z] = 1;
   }
-  words_.device().copy(words_.data() + lattice_.index(first), rows.data(),
-                       (rows.size() - lattice_.row + slab.size.x) * sizeof(std::uint32_t),
-                       Stream::compute);
-  words_.device().wait();
+  link_masks_.device().copy(link_masks_.data() + lattice_.index(first), rows.data(),
+                            (rows.size() - lattice_.row + slab.size.x) * sizeof(std::uint32_t),
+                            Stream::compute);
+  link_masks_.device().wait();
 
   std::vector<WallPatch> own;
   for (const WallPatch& patch : map.patches) {
@@ -126,7 +126,7 @@ std::vector<WallPatch> FluidWalls::add_slab(const Region& slab) {
   return own;
 }
 
-std::vector<std::pair<Region, bool>> FluidWalls::set_walls_apart(const Region& part) const {
+std::vector<std::pair<Region, bool>> FluidWalls::split_at_walls(const Region& part) const {
   Region clear;
   int axis = 0;
   for (int a = 0; a < 3; ++a) {
@@ -158,9 +158,9 @@ std::vector<std::pair<Region, bool>> FluidWalls::set_walls_apart(const Region& p
 
 void FluidWalls::drive(Part part, const NodeStore& before, const NodeStore& after,
                        const Step& step) const {
-  const Buffer<WallPatch>& patches = part == Part::interior ? driven_in_core_ : driven_in_shell_;
+  const Buffer<WallPatch>& patches = part == Part::interior ? driven_interior_ : driven_boundary_;
   with_format(before.precision(), [&]<class Format>(Format) {
-    for_each(words_.device(), patches.size(),
+    for_each(link_masks_.device(), patches.size(),
              DriveAtWalls<Format>{links_of<Format>(before, after, step, patches)});
   });
 }
@@ -174,14 +174,15 @@ void FluidWalls::accumulate_forces(const NodeStore& before, const NodeStore& aft
     if (walls[k].face) face_walls[*walls[k].face] = int(k);
   with_format(before.precision(), [&]<class Format>(Format) {
     for_each(
-        words_.device(), (by_wall_.size() + run - 1) / run,
+        link_masks_.device(), (by_wall_.size() + run - 1) / run,
         SumWallForces<Format>{links_of<Format>(before, after, step, by_wall_), run, face_walls});
   });
 }
 
 void FluidWalls::clear_solids(const NodeStore& nodes) const {
   with_format(nodes.precision(), [&]<class Format>(Format) {
-    for_each(words_.device(), words_.size(), ClearSolids<Format>{nodes.arrays<Format>(), words()});
+    for_each(link_masks_.device(), link_masks_.size(),
+             ClearSolids<Format>{nodes.arrays<Format>(), link_masks()});
   });
 }
 

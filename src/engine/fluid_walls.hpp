@@ -21,13 +21,13 @@ class FluidWalls {
   FluidWalls(const Model& model, const Lattice& lattice, const Region& core, Device& device);
 
   /// The link masks, indexed as the nodes' moments are.
-  const std::uint32_t* words() const { return words_.data(); }
+  const std::uint32_t* link_masks() const { return link_masks_.data(); }
 
   /// The tallies of this block.
   const std::vector<WallTally>& tallies() const { return tallies_; }
 
-  /// For each wall, WallParams::surplus. Collective.
-  std::vector<double> surpluses(const Communicator& ranks) const;
+  /// For each wall, WallParams::mass_gain. Collective.
+  std::vector<double> mass_gains(const Communicator& ranks) const;
 
   /// Finds the walls that bound each outlet. Collective.
   void find_outlets(const Communicator& ranks);
@@ -38,7 +38,7 @@ class FluidWalls {
 
   /// Cuts a part of the block so that its longest run of layers without walls stands alone.
   /// Each piece comes with whether it may have walls.
-  std::vector<std::pair<Region, bool>> set_walls_apart(const Region& part) const;
+  std::vector<std::pair<Region, bool>> split_at_walls(const Region& part) const;
 
   // Call drive() and accumulate_forces() after the fluid's step from `before` to `after`.
 
@@ -55,7 +55,7 @@ class FluidWalls {
 
   const Model& model_;
   Lattice lattice_;
-  Buffer<std::uint32_t> words_;
+  Buffer<std::uint32_t> link_masks_;
   std::vector<WallTally> tallies_;
   /// Two sums for each moving solid: the mass that it adds in a step, and its number of patches.
   std::vector<ExactSum> sources_;
@@ -65,8 +65,8 @@ class FluidWalls {
   std::array<Outlet, 6> outlets_{};
   bool is_stabilized_ = false;
   Buffer<WallPatch> by_wall_;
-  Buffer<WallPatch> driven_in_core_;
-  Buffer<WallPatch> driven_in_shell_;
+  Buffer<WallPatch> driven_interior_;
+  Buffer<WallPatch> driven_boundary_;
 };
 
 }  // namespace seston

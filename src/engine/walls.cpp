@@ -24,9 +24,9 @@ Walls::Walls(const Model& model, const Domain& domain)
 
 void Walls::fit_to(const FluidWalls& lattice) {
   std::vector<WallParams> rules = rules_of(model_);
-  const std::vector<double> surpluses = lattice.surpluses(ranks_);
+  const std::vector<double> mass_gains = lattice.mass_gains(ranks_);
   for (std::size_t wall = 0; wall < rules.size(); ++wall) {
-    rules[wall].surplus = surpluses[wall];
+    rules[wall].mass_gain = mass_gains[wall];
     if (const auto& face = model_.solids->walls()[wall].face)
       rules[wall].outlet = lattice.outlets()[*face];
   }

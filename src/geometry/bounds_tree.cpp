@@ -14,7 +14,7 @@ BoundsTree::BoundsTree(Index count, const std::function<Block(Index)>& bounds_of
 }
 
 void BoundsTree::build(std::size_t node, Index first, Index end) {
-  Block all{all_axes(endless), all_axes(-endless)};
+  Block all{all_axes(infinity), all_axes(-infinity)};
   Block middles = all;
   for (Index n = first; n < end; ++n) {
     const Block bounds{items_[n].bounds.low.as<double>(), items_[n].bounds.high.as<double>()};

@@ -44,7 +44,7 @@ int toggle(std::vector<Index>& entered, Index shell) {
 Mesh::Mesh(TriangleMesh surface, const UnitCell& domain)
     : surface_(std::move(surface)),
       domain_(domain),
-      bounds_{all_axes(endless), all_axes(-endless)} {
+      bounds_{all_axes(infinity), all_axes(-infinity)} {
   for (const TriangleMesh::Corners& corners : surface_.triangles) {
     for (const Index vertex : corners) bounds_ = enclosing(bounds_, surface_.vertices[vertex]);
   }
@@ -138,7 +138,7 @@ std::vector<Double3> Mesh::probes(const std::vector<Index>& shell) const {
 std::vector<Mesh::Crossing> Mesh::crossings(const Double3& through, double to_x) const {
   std::vector<Crossing> found;
   const Double3 line{0, through.y, through.z};
-  tree_.for_each_in({{-endless, line.y, line.z}, {to_x, line.y, line.z}}, [&](Index n) {
+  tree_.for_each_in({{-infinity, line.y, line.z}, {to_x, line.y, line.z}}, [&](Index n) {
     const auto [a, b, c] = triangle(n);
     if (const auto x = crossing_of_x_axis(a - line, b - line, c - line)) {
       found.push_back({*x, shell_of(n)});

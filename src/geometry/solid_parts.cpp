@@ -99,8 +99,8 @@ class PartMaker {
       low = std::clamp(low, start, end - 10 * touching);
       high = std::clamp(high, start + 10 * touching, end);
     } else if (is_spanned || !domain_.periodic[a]) {
-      if (reaches_low) low = -endless;
-      if (reaches_high) high = endless;
+      if (reaches_low) low = -infinity;
+      if (reaches_high) high = infinity;
       made.symmetry.along_axis[a] = reaches_low && reaches_high;
     }
     return true;
@@ -138,7 +138,7 @@ class PartMaker {
     if (plane.normal * domain_.periodic.as<double>() == Double3{}) {
       add_everywhere(plane);
     } else if (a >= 0) {
-      Block slab = around({}, all_axes(endless));
+      Block slab = around({}, all_axes(infinity));
       (plane.normal[a] > 0 ? slab.high : slab.low)[a] = plane.point[a];
       add_block(slab);
     } else {
@@ -197,7 +197,7 @@ class PartMaker {
 
   void add(const CylinderShape& shape) {
     made.center = domain_.from_case(shape.center);
-    const double half = shape.length.value_or(endless) / 2 / domain_.unit_length;
+    const double half = shape.length.value_or(infinity) / 2 / domain_.unit_length;
     Rod rod{made.center, direction(shape.axis), shape.radius / domain_.unit_length, -half, half};
     if (const int a = axis_along(rod.axis); a >= 0) {
       Block bounds = around(rod.center, all_axes(rod.radius));
@@ -212,7 +212,7 @@ class PartMaker {
     end_beyond_faces(rod);
     if (rod.low > rod.high) return;
     Block line{rod.center, rod.center};
-    if (rod.high == endless) {
+    if (rod.high == infinity) {
       made.symmetry.repeat = repeat_along(rod.axis);
       const Double3 period = made.symmetry.repeat.as<double>() * domain_.box;
       rod.axis = direction(period);

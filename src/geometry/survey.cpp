@@ -86,7 +86,7 @@ std::string text_of(const UnitCell& domain, const Block& block) {
 }
 
 /// Where a mesh lies, as its file's units and origin are easily mistaken.
-std::string whereabouts(const Case& resolved, const Solids& solids, std::size_t solid) {
+std::string describe_location(const Case& resolved, const Solids& solids, std::size_t solid) {
   if (!std::holds_alternative<StlShape>(resolved.solids[solid].shape)) return "";
   return "; the mesh spans " + text_of(solids.domain(), solids.mesh_of(int(solid))->bounds());
 }
@@ -129,7 +129,7 @@ void check_tallies(const Case& resolved, const Solids& solids,
     return resolved.error("solids." + resolved.solids[solid].name,
                           fmt::format("{}. The box spans {}{}", problem,
                                       text_of(solids.domain(), {{}, solids.domain().box}),
-                                      whereabouts(resolved, solids, solid)));
+                                      describe_location(resolved, solids, solid)));
   };
   if (fluid_nodes(resolved, tallies) == 0) {
     throw refusal(std::ranges::max_element(tallies, {}, &WallTally::solid_nodes) - tallies.begin(),
@@ -189,7 +189,7 @@ std::string survey_geometry(const Case& resolved, const Solids& solids, const Co
       text += fmt::format(", {} nodes, {} links", tallies[solid].solid_nodes,
                           tallies[solid].blocked_links);
     }
-    text += whereabouts(resolved, solids, solid);
+    text += describe_location(resolved, solids, solid);
   }
   return text + '\n' + lost_body_warnings(resolved, solids);
 }

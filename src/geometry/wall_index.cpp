@@ -66,9 +66,9 @@ BinLists list_copies(const Solids& solids, const WallView& view, double reach) {
   cpu::parallel_for(bars.size(), 1, [&](Index first, Index end) {
     for (Index n = first; n < end; ++n) {
       const auto keep = [&](const Int3& bin, const PieceList& near) {
-        found[n].bins.push_back(view.index_of_id(bin));
+        found[n].bins.push_back(view.held_index(bin));
         found[n].copies.insert(found[n].copies.end(), near.copies, near.copies + near.count);
-        lists.starts[view.index_of_id(bin) + 1] = near.count;
+        lists.starts[view.held_index(bin) + 1] = near.count;
       };
       for_each_near_cell(solids, bars[n],
                          {spacing, norm(spacing) / 2 + margin, spacing / 2 + all_axes(margin),

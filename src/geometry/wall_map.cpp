@@ -62,7 +62,7 @@ class LinkTracer {
         node_(node),
         near_(near),
         has_one_wall_(near.end_of_wall(0) == near.count) {
-    for (Index n = 0; n < near.count && suspects_ != all_links; ++n) suspects_ |= suspects_of(n);
+    for (Index n = 0; n < near.count && suspects_ != all_links; ++n) suspects_ |= candidates_of(n);
   }
 
   WallNumber blocker(int link) const {
@@ -85,11 +85,11 @@ class LinkTracer {
  private:
   struct Meeting {
     WallNumber wall = no_wall;
-    double fraction = endless;
+    double fraction = infinity;
   };
 
   /// The links between fluid nodes that a piece could block.
-  std::uint32_t suspects_of(Index copy) const {
+  std::uint32_t candidates_of(Index copy) const {
     const Piece& piece = near_.piece(copy);
     std::uint32_t links = 0;
     if (const auto* image = std::get_if<const VoxelImage*>(&piece.shape)) {

@@ -50,7 +50,7 @@ Placer::Shape::Shape(const Case& settings, const Model& model, const ChainSource
   }
 }
 
-Placer::Placer(const Case& settings, const Model& model, const SpherePlaces& spheres,
+Placer::Placer(const Case& settings, const Model& model, const SpherePlacer& spheres,
                std::string key, std::size_t type, const std::optional<Corners>& region)
     : settings_(settings),
       model_(model),

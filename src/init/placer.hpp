@@ -10,7 +10,7 @@ class Placer {
  public:
   using Corners = std::array<Double3, 2>;
 
-  Placer(const Case& settings, const Model& model, const SpherePlaces& spheres, std::string key,
+  Placer(const Case& settings, const Model& model, const SpherePlacer& spheres, std::string key,
          std::size_t type, const std::optional<Corners>& region);
 
   /// A random position. Throws InputError if it finds none, as does the placing of a chain.
@@ -32,7 +32,7 @@ class Placer {
 
   const Case& settings_;
   const Model& model_;
-  const SpherePlaces& spheres_;
+  const SpherePlacer& spheres_;
   std::string key_;
   std::size_t type_;
   std::optional<Corners> region_;

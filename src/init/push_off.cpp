@@ -118,7 +118,7 @@ LocalSnapshot soften(const SourcedParticles& particles, std::size_t type_count, 
 }
 
 /// Runs until the largest overlap is small, and returns it. A chain can get hooked through
-/// another's bond, so particles that stay stuck are jostled.
+/// another's bond, so particles that stay stuck get a random kick.
 double relax(Engine& engine, const SoftModel& soft) {
   const double unit = spring * soft.shortest;
   engine.advance(steps_per_round);

@@ -185,7 +185,7 @@ class Builder {
   const Model& model_;
   const Communicator& ranks_;
   FileMolecules file_;
-  SpherePlaces spheres_;
+  SpherePlacer spheres_;
   std::size_t source_ = 0;
   std::string key_;
   ParticleId next_id_ = 1;

@@ -29,7 +29,7 @@ double widest_contact(const Case& settings, const Model& model, std::size_t type
 
 }  // namespace
 
-SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
+SpherePlacer::SpherePlacer(const Case& settings, const Model& model)
     : model_(model), box_{model.box, model.periodic} {
   const auto no_room = [&](std::size_t source) {
     return settings.error(
@@ -79,7 +79,7 @@ SpherePlaces::SpherePlaces(const Case& settings, const Model& model)
 }
 
 /// They stand in the random spheres' way as spheres without a shell.
-void SpherePlaces::add_listed_particles(const Case& settings) {
+void SpherePlacer::add_listed_particles(const Case& settings) {
   for (const ParticleSource& source : settings.particles) {
     const auto* list = std::get_if<ListSource>(&source.kind);
     if (list == nullptr) continue;
@@ -94,7 +94,7 @@ void SpherePlaces::add_listed_particles(const Case& settings) {
   }
 }
 
-void SpherePlaces::check_listed(const Case& settings, const Sphere& sphere) const {
+void SpherePlacer::check_listed(const Case& settings, const Sphere& sphere) const {
   const auto where = [&](const Sphere& which) { return to_text(model_.to_case(which.centre)); };
   const auto refuse = [&](const std::string& problem) {
     throw settings.error("particles." + settings.particles[sphere.source].name + ".positions",
@@ -114,11 +114,11 @@ void SpherePlaces::check_listed(const Case& settings, const Sphere& sphere) cons
   });
 }
 
-bool SpherePlaces::is_clear_of_walls(const Sphere& sphere, const Double3& centre) const {
+bool SpherePlacer::is_clear_of_walls(const Sphere& sphere, const Double3& centre) const {
   return !model_.solids || model_.solids->clearance(centre, sphere.wall_gap) >= sphere.wall_gap;
 }
 
-Int3 SpherePlaces::cell_of(const Double3& point) const {
+Int3 SpherePlacer::cell_of(const Double3& point) const {
   Int3 cell{};
   for (int a = 0; a < 3; ++a) {
     const double boxes = point[a] / box_.size[a];
@@ -127,7 +127,7 @@ Int3 SpherePlaces::cell_of(const Double3& point) const {
   return cell;
 }
 
-void SpherePlaces::sort_into_cells() {
+void SpherePlacer::sort_into_cells() {
   cells_.resize(product(cell_counts_));
   for (auto& cell : cells_) cell.clear();
   const CellGrid grid{.counts = cell_counts_};
@@ -137,7 +137,7 @@ void SpherePlaces::sort_into_cells() {
 
 /// Calls visit(sphere, the way from it to the point).
 template <class Visit>
-void SpherePlaces::for_each_near(const Double3& point, const Visit& visit) const {
+void SpherePlacer::for_each_near(const Double3& point, const Visit& visit) const {
   const CellGrid grid{.counts = cell_counts_, .wraps = {true, true, true}};
   grid.for_each_run_around(cell_of(point), [&](Index first, Index end) {
     for (Index cell = first; cell < end; ++cell)
@@ -146,7 +146,7 @@ void SpherePlaces::for_each_near(const Double3& point, const Visit& visit) const
   });
 }
 
-bool SpherePlaces::is_inside_one(const Double3& point, std::size_t type) const {
+bool SpherePlacer::is_inside_one(const Double3& point, std::size_t type) const {
   bool is_inside = false;
   if (!spheres_.empty())
     for_each_near(point, [&](const Sphere& sphere, const Double3& way) {
@@ -157,7 +157,7 @@ bool SpherePlaces::is_inside_one(const Double3& point, std::size_t type) const {
 }
 
 /// As far as the walls allow.
-void SpherePlaces::move_along(int axis, double distance, Sphere& sphere) const {
+void SpherePlacer::move_along(int axis, double distance, Sphere& sphere) const {
   for (int halvings = 0; halvings < 6; ++halvings) {
     Double3 moved = sphere.centre;
     moved[axis] += std::ldexp(distance, -halvings);
@@ -170,7 +170,7 @@ void SpherePlaces::move_along(int axis, double distance, Sphere& sphere) const {
 }
 
 /// Returns false if the spheres have jammed, so that their overlaps no longer shrink.
-bool SpherePlaces::separate() {
+bool SpherePlacer::separate() {
   constexpr int rounds_without_progress = 200;
   double least = INFINITY;
   for (int round = 0, progress = 0;
@@ -186,7 +186,7 @@ bool SpherePlaces::separate() {
 }
 
 /// Moves each random sphere away from those within 1% of contact. Returns the sum of the overlaps.
-double SpherePlaces::push_apart() {
+double SpherePlacer::push_apart() {
   double overlaps = 0;
   for (Sphere& sphere : spheres_) {
     if (!sphere.is_random) continue;

@@ -8,11 +8,11 @@
 namespace seston {
 
 /// All is in the engine's units, from the box's origin.
-class SpherePlaces {
+class SpherePlacer {
  public:
   /// Random spheres are pushed apart until none touches another, a wall or a listed particle.
   /// Throws InputError.
-  SpherePlaces(const Case& settings, const Model& model);
+  SpherePlacer(const Case& settings, const Model& model);
 
   struct Sphere {
     Double3 centre;
