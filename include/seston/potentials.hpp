@@ -8,12 +8,14 @@
 #include "seston/potentials/harmonic.hpp"
 #include "seston/potentials/harmonic_angle.hpp"
 #include "seston/potentials/lennard_jones.hpp"
+#include "seston/potentials/morse.hpp"
 #include "seston/potentials/table.hpp"
 #include "seston/potentials/yukawa.hpp"
 
 namespace seston {
 
-using PairPotential = std::variant<LennardJonesSettings, YukawaSettings, TableSettings>;
+using PairPotential =
+    std::variant<LennardJonesSettings, YukawaSettings, TableSettings, MorseSettings>;
 using BondPotential = std::variant<HarmonicSettings, FeneSettings, KremerGrestSettings>;
 using AnglePotential = std::variant<HarmonicAngleSettings, CosineAngleSettings>;
 
