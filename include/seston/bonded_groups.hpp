@@ -26,7 +26,9 @@ struct BondedKind {
 
 inline constexpr BondedKind bond_kind{.index = 0, .name = "bond", .plural = "bonds", .size = 2};
 inline constexpr BondedKind angle_kind{.index = 1, .name = "angle", .plural = "angles", .size = 3};
-inline constexpr std::array bonded_kinds{bond_kind, angle_kind};
+inline constexpr BondedKind dihedral_kind{
+    .index = 2, .name = "dihedral", .plural = "dihedrals", .size = 4};
+inline constexpr std::array bonded_kinds{bond_kind, angle_kind, dihedral_kind};
 inline constexpr int max_group_size = bonded_kinds.back().size;
 
 template <class T>

@@ -86,6 +86,7 @@ struct BondedSettings {
 };
 using BondSettings = BondedSettings<bond_kind, BondPotential>;
 using AngleSettings = BondedSettings<angle_kind, AnglePotential>;
+using DihedralSettings = BondedSettings<dihedral_kind, DihedralPotential>;
 
 struct ListSource {
   std::string type;
@@ -107,10 +108,11 @@ struct ChainSource {
   std::int64_t length = 0;
   std::optional<std::array<Double3, 2>> region;  ///< Low and high corner. Default: the box.
   std::optional<std::string> angle;
+  std::optional<std::string> dihedral;
 
   /// The name of the table that the chains' groups of a kind use, if they have that kind.
   std::optional<std::string> type_of(const BondedKind& kind) const {
-    return PerKind<std::optional<std::string>>{bond, angle}[kind];
+    return PerKind<std::optional<std::string>>{bond, angle, dihedral}[kind];
   }
   std::int64_t group_count(const BondedKind& kind) const {
     return type_of(kind) && length >= kind.size ? count * (length - kind.size + 1) : 0;
@@ -243,6 +245,7 @@ struct Case {
   std::vector<PairSettings> pairs;
   std::vector<BondSettings> bonds;
   std::vector<AngleSettings> angles;
+  std::vector<DihedralSettings> dihedrals;
   std::vector<ParticleSource> particles;
   std::vector<SolidSettings> solids;
   std::vector<FaceSettings> faces;
@@ -262,6 +265,7 @@ struct Case {
 void for_each_bonded_kind(const auto& visit) {
   visit(bond_kind, &Case::bonds);
   visit(angle_kind, &Case::angles);
+  visit(dihedral_kind, &Case::dihedrals);
 }
 
 /// Reads a case file and applies `overrides`, each a dotted KEY=VALUE. Throws InputError.

@@ -64,6 +64,7 @@ struct Observables {
 
   /// Each of these is there if the case has such a thing.
   std::optional<double> angle_energy;
+  std::optional<double> dihedral_energy;
   std::optional<double> trap_energy;
   std::optional<ShearResponse> shear;
 

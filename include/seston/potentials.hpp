@@ -9,6 +9,7 @@
 #include "seston/potentials/harmonic_angle.hpp"
 #include "seston/potentials/lennard_jones.hpp"
 #include "seston/potentials/morse.hpp"
+#include "seston/potentials/periodic_dihedral.hpp"
 #include "seston/potentials/table.hpp"
 #include "seston/potentials/yukawa.hpp"
 
@@ -18,5 +19,6 @@ using PairPotential =
     std::variant<LennardJonesSettings, YukawaSettings, TableSettings, MorseSettings>;
 using BondPotential = std::variant<HarmonicSettings, FeneSettings, KremerGrestSettings>;
 using AnglePotential = std::variant<HarmonicAngleSettings, CosineAngleSettings>;
+using DihedralPotential = std::variant<PeriodicDihedralSettings>;
 
 }  // namespace seston

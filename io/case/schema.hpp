@@ -167,6 +167,7 @@ void describe(auto& keys, ChainSource& chains) {
   keys.required("length", chains.length, positive);
   keys.optional("region", chains.region);
   keys.optional("angle", chains.angle);
+  keys.optional("dihedral", chains.dihedral);
 }
 
 void describe(auto& keys, LammpsSource& lammps) {

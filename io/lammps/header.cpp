@@ -20,10 +20,9 @@ const std::vector<std::string> bounds{"xlo xhi", "ylo yhi", "zlo zhi"};
 const std::vector<std::string> edge_vectors{"avec", "bvec", "cvec"};
 
 /// The keywords that only reserve room, and so change nothing.
-const std::vector<std::string> ignored{"dihedral types",          "improper types",
-                                       "extra bond per atom",     "extra angle per atom",
-                                       "extra dihedral per atom", "extra improper per atom",
-                                       "extra special per atom"};
+const std::vector<std::string> ignored{"improper types",          "extra bond per atom",
+                                       "extra angle per atom",    "extra dihedral per atom",
+                                       "extra improper per atom", "extra special per atom"};
 
 /// A line of numbers and then a keyword.
 struct HeaderLine {
@@ -144,8 +143,8 @@ int Types::read(const Lines& lines, std::size_t column) const {
 }
 
 bool is_unsupported(std::string_view things) {
-  constexpr std::array<std::string_view, 7> unsupported{
-      "dihedrals", "impropers", "crossterms", "ellipsoids", "lines", "triangles", "bodies"};
+  constexpr std::array<std::string_view, 6> unsupported{"impropers", "crossterms", "ellipsoids",
+                                                        "lines",     "triangles",  "bodies"};
   return std::ranges::find(unsupported, things) != unsupported.end();
 }
 

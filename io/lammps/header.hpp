@@ -38,7 +38,7 @@ struct Header {
 /// Leaves `lines` on the first section's heading. Throws InputError.
 Header read_header(Lines& lines);
 
-/// Why a file with `things`, such as "dihedrals", is refused, and what to do about it.
+/// Why a file with `things`, such as "impropers", is refused, and what to do about it.
 std::string unsupported_problem(std::string_view things);
 
 /// Whether `things`, in lower case, are a count and a section that would change the physics.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/forces/angles.hpp"
+#include "kernels/forces/dihedrals.hpp"
 #include "kernels/forces/sphere_contacts.hpp"
 #include "kernels/forces/thrust.hpp"
 #include "kernels/forces/traps.hpp"
@@ -11,11 +12,19 @@
 namespace seston {
 
 struct ExternalForceTerms {
-  enum Energy { wall_energy, angle_energy, trap_energy, contact_energy, energy_count };
+  enum Energy {
+    wall_energy,
+    angle_energy,
+    dihedral_energy,
+    trap_energy,
+    contact_energy,
+    energy_count
+  };
 
   Motion motion;
   WallRepulsion walls;
   GroupForces<Angle> angles;
+  GroupForces<Dihedral> dihedrals;
   Traps drives;
   Spheres spheres;
   Thrust swimmers;  ///< It has no energy and a kick of its own length, so it is summed apart.
@@ -25,6 +34,7 @@ struct ExternalForceTerms {
   SESTON_HD void for_each_term(const Visit& visit) const {
     if (walls.is_on()) visit(walls, wall_energy);
     if (angles.is_on()) visit(angles, angle_energy);
+    if (dihedrals.is_on()) visit(dihedrals, dihedral_energy);
     if (drives.is_on()) visit(drives, trap_energy);
     if (spheres.is_on()) visit(spheres, contact_energy);
   }

@@ -45,7 +45,8 @@ struct BondParams {
 };
 
 /// The potential of a group that is larger than a bond.
-using AngularParams = AddEvaluators<std::variant<>, AnglePotential>::Type;
+using AngularParams =
+    AddEvaluators<AddEvaluators<std::variant<>, AnglePotential>::Type, DihedralPotential>::Type;
 
 template <class Params>
 inline constexpr std::size_t plain_count = std::variant_size_v<typename Params::Plain>;

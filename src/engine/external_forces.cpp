@@ -60,6 +60,7 @@ ExternalForceTerms ExternalForces::with_recoil(const Step& step) const {
                 .rules = walls_ ? repulsions_.data() : nullptr,
                 .bodies = spheres_.rules},
       .angles = {angular_[angle_kind].data()},
+      .dihedrals = {angular_[dihedral_kind].data()},
       .drives = {.rules = drives_.data(), .box = {model_.box, model_.periodic}, .time = step.time},
       .spheres = spheres_,
       .swimmers = {swimmers_.data()}};

@@ -34,6 +34,8 @@ void observe_particles(Engine::Parts& parts, Observables& seen) {
   seen.wall_energy = energy(ExternalForceTerms::wall_energy);
   if (!model.angular[angle_kind].empty())
     seen.angle_energy = energy(ExternalForceTerms::angle_energy);
+  if (!model.angular[dihedral_kind].empty())
+    seen.dihedral_energy = energy(ExternalForceTerms::dihedral_energy);
   if (std::ranges::any_of(model.drives, is_trap))
     seen.trap_energy = energy(ExternalForceTerms::trap_energy);
 }

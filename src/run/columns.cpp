@@ -52,6 +52,7 @@ Row row_of(const Observables& observed) {
   row.add("pair_energy", observed.pair_energy);
   row.add("bond_energy", observed.bond_energy);
   if (observed.angle_energy) row.add("angle_energy", *observed.angle_energy);
+  if (observed.dihedral_energy) row.add("dihedral_energy", *observed.dihedral_energy);
   if (observed.trap_energy) row.add("trap_energy", *observed.trap_energy);
   row.add("mass", observed.mass);
   row.add("momentum", observed.momentum);

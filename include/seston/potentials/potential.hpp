@@ -32,7 +32,7 @@ struct Interaction {
 };
 
 struct AngularInteraction {
-  double slope;  ///< dU / d(cos theta).
+  double slope;  ///< For an angle dU / d(cos theta), and for a dihedral dU / d(phi).
   double energy;
 };
 
