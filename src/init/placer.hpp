@@ -23,6 +23,8 @@ class Placer {
     double bond_length;
     double min_cosine;          ///< Between one bond and the next.
     std::vector<double> bends;  ///< With an angle: its cumulative distribution.
+    std::vector<double>
+        torsions;  ///< With a dihedral: the cumulative distribution of half its angle.
   };
   std::vector<Double3> walk(ParticleId first, std::int64_t length, const Shape& shape) const;
 
