@@ -144,11 +144,12 @@ TEST(LammpsRead, InfersAStyleOnlyFromASingleReading) {
 
 TEST(LammpsRead, NamesTheLineAndCauseOfAFault) {
   const std::vector<std::array<std::string, 3>> faults{
-      {"0 angles", "3 dihedrals", ":5: the file has dihedrals"},
+      {"0 angles", "3 impropers", ":5: the file has impropers"},
+      {"0 angles", "3 dihedrals", "there is no Dihedrals section"},
       {"0 angles", "3 angles", "there is no Angles section"},
       {"0 angles", "1 ellipsoids", "the file has ellipsoids"},
       {"0 angles", "2 atoms", "gives \"atoms\" twice"},
-      {"Bond Coeffs", "Dihedrals", ":21: the file has dihedrals"},
+      {"Bond Coeffs", "Impropers", ":21: the file has impropers"},
       {"Bond Coeffs", "Charges", ":19: \"Charges\" is not a section"},
       {"Bond Coeffs", "Masses", "the second Masses section"},
       {"0 0 0 xy", "0 0.1 0 xy", ":11: a tilted box"},

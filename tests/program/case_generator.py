@@ -27,9 +27,12 @@ def random_frame(seed):
     return Frame(dice.choice(UNITS), tuple(dice.choice([0, 0, -7.3, 1000.25]) for _ in range(3)))
 
 
-def random_case(seed, is_listed=False):
+def random_case(seed, is_listed=False, has_morse_and_dihedrals=False):
     """With `is_listed`, the case has no noise and lists all that Seston would place at random."""
-    return Generator(seed, is_listed).case
+    generator = Generator(seed, is_listed)
+    if has_morse_and_dihedrals:
+        generator.add_morse_and_dihedrals()
+    return generator.case
 
 
 class Generator:
@@ -340,6 +343,33 @@ class Generator:
                 kind = dice.choice(["wca", "wca", *potentials])
                 pair = {"types": [one, other], "potential": kind, **potentials[kind]}
                 self.tables[f"pairs.{one}_{other}"] = pair
+
+    def add_morse_and_dihedrals(self):
+        """Changes the finished case, so that a seed gives the same case without them."""
+        dice, tables, molecules = self.dice, self.tables, self.case.molecules
+        # A dihedral's force diverges where three beads line up, so its angles are stiff and bent.
+        bent = {"potential": "harmonic", "k": 60, "angle": 110}
+        twist = {"potential": "periodic", "k": 1, "multiplicity": dice.choice([1, 2, 3])}
+        twist["phase"] = dice.choice([0, 180, 50])
+        if not self.is_listed and min(self.size) >= 8:
+            if "particles.chains" not in tables:
+                self.add_chains()
+            tables["particles.chains"] |= {"angle": "bend", "dihedral": "twist"}
+            tables |= {"angles.bend": bent, "dihedrals.twist": twist}
+
+        positions = {atom[0]: atom[-1] for atom in molecules.atoms}
+        for (a, b, c), (*middle, d) in itertools.pairwise(molecules.angles):
+            if middle == [b, c]:
+                molecules.dihedrals.append((a, b, c, d))
+                tables |= {"angles.1": bent, "dihedrals.1": twist}
+                for end in (a, d):
+                    across = np.cross(positions[c] - positions[b], dice.direction())
+                    positions[end] += 0.4 * across / np.linalg.norm(across)
+
+        morse = {"potential": "morse", "epsilon": 1, "alpha": 5, "r_min": 1.1, "cutoff": 1.9}
+        if not any(table.get("keep_pair") for table in tables.values()):
+            for name in [name for name in tables if name.startswith("pairs.") and dice.chance(0.5)]:
+                tables[name] = {"types": tables[name]["types"], **morse}
 
     def add_output(self):
         dice = self.dice

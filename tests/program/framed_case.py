@@ -31,6 +31,8 @@ KEY_DIMENSIONS = by_name(
     (LENGTH, " ".join(POINTS)),
     (LENGTH, "size spacing radius length scale sigma cutoff r_max screening_length distances"),
     (LENGTH, "dipole_length fields_slice_x fields_slice_y fields_slice_z"),
+    (LENGTH, "r_min"),
+    (-LENGTH, "alpha"),
     (TIME, "dt oscillation_period"),
     (-TIME, "rate angular_velocity rotational_diffusion"),
     (MASS, "mass"),
@@ -61,6 +63,7 @@ class Molecules:
     atoms: list = field(default_factory=list)
     bonds: list = field(default_factory=list)
     angles: list = field(default_factory=list)
+    dihedrals: list = field(default_factory=list)
 
 
 @dataclass
@@ -125,10 +128,11 @@ class Frame:
             value += self.origin["xyz".index(key[-1])]
         if key in VECTORS | FOR_EACH_AXIS | AXIAL_VECTORS and np.ndim(value) > 0:
             value = self.permuted(value)
-        if key in AXIAL_VECTORS:
+        if key in AXIAL_VECTORS or key == "phase":
             value = value * self.handedness()
         dimensions = {
             ("angles", "k"): ENERGY,
+            ("dihedrals", "k"): ENERGY,
             ("particles", "length"): None,
             ("output", "pressure"): None,
         }.get((group, key), KEY_DIMENSIONS.get(key))
@@ -165,6 +169,8 @@ class Frame:
             f"{len(getattr(molecules, name))} {name}" for name in ("atoms", "bonds", "angles")
         ]
         lines += ["2 atom types", "1 bond types", "1 angle types"]
+        if molecules.dihedrals:
+            lines += [f"{len(molecules.dihedrals)} dihedrals", "1 dihedral types"]
         lines += [f"{low[a]} {high[a]} {axis}lo {axis}hi" for a, axis in enumerate("xyz")]
         lines += ["", "Atoms # molecular", ""]
         for *numbers, position in random.Random(self.atom_order).sample(
@@ -172,7 +178,8 @@ class Frame:
         ):
             inside = np.add(position, self.shift) % size - self.shift
             lines.append(" ".join(map(str, numbers + self.point(inside).tolist())))
-        for name, rows in [("Bonds", molecules.bonds), ("Angles", molecules.angles)]:
+        for name in ("Bonds", "Angles", "Dihedrals"):
+            rows = getattr(molecules, name.lower())
             lines += ["", name, ""] if rows else []
             lines += [" ".join(map(str, (k + 1, 1, *row))) for k, row in enumerate(rows)]
         return "\n".join(lines) + "\n"

@@ -60,8 +60,9 @@ def differences(one, other, is_state_only=False, ignore_new=False):
 class Trial:
     """One seed's case in a folder of its own."""
 
-    def __init__(self, seed, folder):
-        self.case, self.frame = random_case(seed), random_frame(seed)
+    def __init__(self, seed, folder, has_morse_and_dihedrals=False):
+        self.case = random_case(seed, has_morse_and_dihedrals=has_morse_and_dihedrals)
+        self.frame = random_frame(seed)
         self.folder = folder
         self.path = self.frame.write(self.case, folder)
         self.dice = random.Random(f"ranks {seed}")
@@ -170,6 +171,7 @@ def main():
         action="store_true",
         help="leave out the files, columns and arrays that only OTHER_PROGRAM writes",
     )
+    parser.add_argument("--morse-and-dihedrals", action="store_true", help="add them to the cases")
     arguments = parser.parse_args()
     if arguments.device:
         os.environ["SESTON_TEST_DEVICE"] = arguments.device
@@ -179,7 +181,7 @@ def main():
     def fails(seed):
         folder = arguments.work / f"seed-{seed}"
         shutil.rmtree(folder, ignore_errors=True)
-        trial = Trial(seed, folder)
+        trial = Trial(seed, folder, arguments.morse_and_dihedrals)
         verdict, reason = (
             trial.against_other(
                 arguments.program, arguments.other_program, arguments.ranks, arguments.ignore_new

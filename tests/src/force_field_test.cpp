@@ -21,6 +21,7 @@ TEST(ForceField, ElementaryFunctionsMatchTheLibrary) {
   for (int trial = 0; trial < 2000; ++trial) {
     const double x = std::uniform_real_distribution(0.0, 1.0)(random);
     ASSERT_NEAR(exp_of_negative(80 * x) / std::exp(-80 * x), 1, 1e-7);
+    ASSERT_NEAR(exp_of_negative(-80 * x) / std::exp(80 * x), 1, 1e-7);
     ASSERT_NEAR(cosine_of_turns(300 * x - 100), std::cos(2 * pi * (300 * x - 100)), 1e-10);
     ASSERT_NEAR(angle_of(std::sin(pi * x), std::cos(pi * x)), pi * x, 1e-9);
   }
@@ -57,6 +58,29 @@ particles.p = {kind = "chains", type = "bead", bond = "spring", angle = "bend", 
     }
     expect_one("later", ratios, 0.01);
   }
+}
+
+TEST(ForceField, DihedralsHaveBoltzmannsEnergyFromTheStartAndInShear) {
+  const double k = 1.5 * kT;
+  const double expected =
+      1000 * 3 * k * (1 - std::cyl_bessel_i(1, 1.5) / std::cyl_bessel_i(0, 1.5));
+  // A slow shear leaves the distribution alone, while the box's image slides by many bonds.
+  const Rig rig(clock_text + R"(
+types.bead = {mass = 0.9, friction = 4}
+bonds.spring = {potential = "harmonic", k = 900, length = 0.9}
+angles.bend = {potential = "harmonic", k = 80, angle = 100}
+dihedrals.twist = {potential = "periodic", multiplicity = 2, phase = 70}
+particles.p = {kind = "chains", type = "bead", bond = "spring", angle = "bend", dihedral = "twist", count = 1000, length = 6}
+)",
+                {"box.size=[20,10,20]", "shear.rate=0.03", set("dihedrals.twist.k", k)});
+  expect_one("at the start", rig->observe().dihedral_energy.value() / expected, 0.08);
+  rig->advance(500);
+  std::vector<double> ratios;
+  for (int sample = 0; sample < 80; ++sample) {
+    rig->advance(25);
+    ratios.push_back(rig->observe().dihedral_energy.value() / expected);
+  }
+  expect_one("later", ratios, 0.02);
 }
 
 TEST(ForceField, ATableGivesWhatItsFormulaGives) {

@@ -21,6 +21,15 @@ particles.posts = {kind = "random", type = "post", count = 20}
 particles.held = {kind = "random", type = "held", count = 40}
 )";
 
+const std::string twisted_text = R"(
+types.sticky = {mass = 1.1, friction = 15}
+pairs.sticky = {types = ["sticky", "sticky"], potential = "morse", epsilon = 1.5, alpha = 7, r_min = 0.7, cutoff = 1.3}
+bonds.link = {potential = "harmonic", k = 400, length = 0.7}
+angles.kink = {potential = "harmonic", k = 60, angle = 110}
+dihedrals.twist = {potential = "periodic", k = 2, multiplicity = 2, phase = 40}
+particles.helices = {kind = "chains", type = "sticky", bond = "link", angle = "kink", dihedral = "twist", count = 25, length = 11}
+)";
+
 const std::string spheres_text = R"(
 types.shell = {}
 pairs.shells = {types = ["shell", "shell"], potential = "wca", epsilon = 1.9, sigma = 0.6}
@@ -79,6 +88,13 @@ TEST(EqualBits, AnglesDrivesAndSubsteps) {
                   {box_of({16, 17, 18}), "fluid.substeps=3"}};
   run.expect_equal_on({1, 3, 8});
   with(run, {"box.periodic=[true,false,true]"}).expect_equal_on({1, 4});
+}
+
+TEST(EqualBits, MorsePairsAndDihedrals) {
+  const Trial run{fluid_text + twisted_text, {box_of({16, 17, 18})}};
+  run.expect_equal_on({1, 3, 8});
+  expect_equal_on_grids({clock_text + twisted_text, {box_of({18, 16, 12}), "shear.rate=-1.3"}, 401},
+                        {{1, 1, 1}, {3, 1, 1}, {2, 2, 2}});
 }
 
 // Friction has pushed the nodes, and the fluid has not stepped yet.
