@@ -13,7 +13,11 @@ void Ghosts::choose(ParticleStore& store, const FixedPosition& width, const Shea
   Device& device = store.device();
   const RouteMap& map = routes_.map();
   chosen_.sort(store.own_count(), map.count() + 1,
-               GhostKeys{store.arrays().position, block_, width, map, shear.start});
+               GhostKeys{.position = store.arrays().position,
+                         .block = block_,
+                         .width = width,
+                         .map = map,
+                         .slide = shear.start});
   const std::vector<Index> bounds = chosen_.bounds();
   sent_count_ = bounds[map.count()];
   ghosted_count_ = bounds.back() - sent_count_;
@@ -38,8 +42,11 @@ void Ghosts::choose(ParticleStore& store, const FixedPosition& width, const Shea
 void Ghosts::start_update(const ParticleStore& store, const ShearStep& shear) {
   const GhostUpdates updates{store.arrays(), exchange_.outbox(), lattice_.has_value()};
   for_each(store.device(), sent_count_,
-           PackGhostUpdates{updates, routes(), lattice_.value_or(LatticeMap()),
-                            store.space().site({shear.end, 0, 0}, 0).at.x, shear.cells});
+           PackGhostUpdates{.updates = updates,
+                            .routes = routes(),
+                            .map = lattice_.value_or(LatticeMap()),
+                            .site_slide = store.space().site({shear.end, 0, 0}, 0).at.x,
+                            .cell_slide = shear.cells});
   exchange_.start();
 }
 

@@ -53,7 +53,7 @@ class IdRows {
     struct Query {
       ParticleId id;
       int rank;
-      Result result;
+      Result result{};
     };
     std::vector<Query> queries;
     queries.reserve(items.size());

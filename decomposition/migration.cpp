@@ -29,8 +29,11 @@ Index Migration::run(ParticleStore& store) {
   exchange_.finish();
   const auto [first_particle, first_half_bond] = store.admit(arriving, departing);
   for_each(device, arriving,
-           UnpackMigrants{store.arrays(), first_particle, first_half_bond, exchange_.inbox(),
-                          max_bonds});
+           UnpackMigrants{.particles = store.arrays(),
+                          .first_particle = first_particle,
+                          .first_half_bond = first_half_bond,
+                          .buffer = exchange_.inbox(),
+                          .max_bonds = max_bonds});
   return arriving;
 }
 

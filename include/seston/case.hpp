@@ -50,25 +50,25 @@ struct FluidSettings {
 };
 
 struct ParticleType {
-  std::string name;
-  std::optional<double> mass;      ///< Default: the data file's, else 1.
-  std::optional<double> friction;  ///< A case gives this or `radius`.
-  std::optional<double> radius;
+  std::string name{};
+  std::optional<double> mass{};      ///< Default: the data file's, else 1.
+  std::optional<double> friction{};  ///< A case gives this or `radius`.
+  std::optional<double> radius{};
   Double3 force{};
   std::optional<double> wall_distance;  ///< These two shape the repulsion from walls.
   std::optional<double> wall_epsilon;
   bool fixed = false;
 
-  std::optional<Double3> trap_stiffness;  ///< By axis. The trap is at trap_center at time 0.
+  std::optional<Double3> trap_stiffness{};  ///< By axis. The trap is at trap_center at time 0.
   Double3 trap_center{};
   Double3 trap_velocity{};
 
   Double3 oscillating_force{};  ///< Times cos(2 pi time / period).
-  std::optional<double> oscillation_period;
+  std::optional<double> oscillation_period{};
 
   double thrust = 0;  ///< A swimmer's. The fluid gets the opposite, dipole_length behind it.
   double dipole_length = 0;
-  std::optional<double> rotational_diffusion;
+  std::optional<double> rotational_diffusion{};
 };
 
 struct PairSettings {
@@ -238,23 +238,23 @@ struct ShearSettings {
 };
 
 struct Case {
-  RunSettings run;
+  RunSettings run{};
   BoxSettings box;
-  std::optional<FluidSettings> fluid;
-  std::vector<ParticleType> types;  ///< These lists keep the order of the file.
-  std::vector<PairSettings> pairs;
-  std::vector<BondSettings> bonds;
-  std::vector<AngleSettings> angles;
-  std::vector<DihedralSettings> dihedrals;
-  std::vector<ParticleSource> particles;
+  std::optional<FluidSettings> fluid{};
+  std::vector<ParticleType> types{};  ///< These lists keep the order of the file.
+  std::vector<PairSettings> pairs{};
+  std::vector<BondSettings> bonds{};
+  std::vector<AngleSettings> angles{};
+  std::vector<DihedralSettings> dihedrals{};
+  std::vector<ParticleSource> particles{};
   std::vector<SolidSettings> solids;
-  std::vector<FaceSettings> faces;
-  std::optional<ShearSettings> shear;
-  OutputSettings output;
+  std::vector<FaceSettings> faces{};
+  std::optional<ShearSettings> shear{};
+  OutputSettings output{};
 
   /// Where each dotted key and table was given, such as "melt.toml:12" or "--set". The empty key
   /// names the file.
-  std::map<std::string, std::string, std::less<>> origins;
+  std::map<std::string, std::string, std::less<>> origins{};
 
   /// An error that reads "melt.toml:12: fluid.spacing: PROBLEM". A key that was not given takes
   /// the place of its table.

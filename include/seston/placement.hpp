@@ -16,10 +16,10 @@ enum class TransportChoice { automatic, staged, cuda_aware };
 struct Placement {
   DeviceChoice device = DeviceChoice::automatic;
   TransportChoice transport = TransportChoice::automatic;
-  std::optional<Int3> grid;  ///< Ranks along each axis. Default: the grid with the least surface.
+  std::optional<Int3> grid{};  ///< Ranks along each axis. Default: the grid with the least surface.
 
   /// How far neighbour lists reach beyond the cutoff, if the blocks allow. Default: by density.
-  std::optional<double> skin;
+  std::optional<double> skin{};
 
   /// Axes along which a rank sends its periodic faces to itself through MPI, where it could wrap
   /// around in place. This measures the cost of communication on a single GPU.

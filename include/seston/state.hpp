@@ -101,16 +101,16 @@ using Quaternion = std::array<double, 4>;
 
 /// A rigid body, in the engine's units. Every rank holds all of them.
 struct BodyState {
-  FixedPosition position;  ///< Of its centre of mass, inside the box.
-  Double3 velocity;
-  Quaternion orientation;  ///< From its own frame to that of the box.
-  Double3 angular_momentum;
-  double mass;
-  Double3 inertia;  ///< About the axes of its own frame, the principal ones; rising from x to z.
-  Int3 image;
-  std::int32_t source;  ///< Index into Case::particles.
-  std::int32_t beads;
-  std::int32_t freedoms;  ///< 6, or 5 if its beads lie on a line, or 3 on a point.
+  FixedPosition position{};  ///< Of its centre of mass, inside the box.
+  Double3 velocity{};
+  Quaternion orientation{};  ///< From its own frame to that of the box.
+  Double3 angular_momentum{};
+  double mass{};
+  Double3 inertia{};  ///< About the axes of its own frame, the principal ones; rising from x to z.
+  Int3 image{};
+  std::int32_t source{};  ///< Index into Case::particles.
+  std::int32_t beads{};
+  std::int32_t freedoms{};  ///< 6, or 5 if its beads lie on a line, or 3 on a point.
 };
 
 /// Some of the particles, with the bonded groups that they are members of.

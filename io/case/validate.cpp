@@ -25,8 +25,8 @@ using schema::quote;
 /// Listens to a walk over the case.
 struct ValueChecker {
   const Case& settings;
-  std::string path;
-  std::set<std::string> tables;
+  std::string path{};
+  std::set<std::string> tables{};
 
   void table(std::string_view key, std::optional<std::string_view> name) {
     path = name ? dotted(key, *name) : key;

@@ -17,7 +17,7 @@ namespace seston::lammps {
 struct Types {
   std::string_view name;
   std::int64_t count = 0;
-  std::map<std::string, int, std::less<>> labels;
+  std::map<std::string, int, std::less<>> labels{};
 
   /// The type that a number or label stands for.
   std::optional<int> find(std::string_view word) const;

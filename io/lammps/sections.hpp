@@ -22,8 +22,8 @@ struct RowHandlers {
 /// All but the rows of atoms, velocities and bonded groups.
 struct Contents {
   Header header;
-  std::map<int, double> masses;
-  std::vector<std::string> notes;
+  std::map<int, double> masses{};
+  std::vector<std::string> notes{};
 };
 
 /// Checks each row, and the number of rows, but not rows against each other. Throws InputError.

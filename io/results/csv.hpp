@@ -13,9 +13,9 @@ namespace seston {
 std::string csv_header(const std::vector<std::string>& columns);
 
 struct CsvRecord {
-  std::vector<std::string> cells;  ///< Without their quotes.
-  std::int64_t line = 0;           ///< Where it begins, counted from 1.
-  std::uint64_t end = 0;           ///< The offset of the byte after it.
+  std::vector<std::string> cells{};  ///< Without their quotes.
+  std::int64_t line = 0;             ///< Where it begins, counted from 1.
+  std::uint64_t end = 0;             ///< The offset of the byte after it.
   bool has_line_end = false;
   bool has_open_quote = false;  ///< The file ends within quotation marks.
 };

@@ -85,7 +85,7 @@ class SeriesFile : public ResultFile {
   struct Series {
     hdf5::Dataset dataset;
     hdf5::Shape chunk;
-    std::map<hdf5::Shape, std::uint64_t> addresses;  ///< Of the chunks, by their first corner.
+    std::map<hdf5::Shape, std::uint64_t> addresses{};  ///< Of the chunks, by their first corner.
 
     std::uint64_t address(const hdf5::Shape& corner);
     std::uint64_t chunk_bytes() const;

@@ -13,7 +13,7 @@ namespace seston {
 
 /// What a run that resumes expects of its table.
 struct TableExpectation {
-  std::vector<std::string> columns;  ///< Those after `step` that it will write, if any.
+  std::vector<std::string> columns{};  ///< Those after `step` that it will write, if any.
   bool may_lack_columns = true;
   std::int64_t first_new_step = 0;  ///< It writes the rows from this step on, again if need be.
   std::string known_row;            ///< What TableFile::last_row() once gave, if anything.

@@ -14,7 +14,7 @@ namespace seston {
 
 struct TableRow : CsvRecord {
   std::int64_t step = 0;
-  std::vector<double> values;  ///< The cells as numbers. A missing value's cell is "nan".
+  std::vector<double> values{};  ///< The cells as numbers. A missing value's cell is "nan".
 };
 
 /// Throws InputError, with the line, for anything that is not such a table.

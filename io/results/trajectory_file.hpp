@@ -20,11 +20,11 @@ Rows particle_rows(const Case& settings);
 struct TrajectoryHeader {
   std::string case_text;
   BoxSettings box;
-  std::vector<std::string> type_names;
-  std::vector<double> type_masses;
-  std::vector<std::string> bond_names;
+  std::vector<std::string> type_names{};
+  std::vector<double> type_masses{};
+  std::vector<std::string> bond_names{};
   Rows rows = Rows::beads;
-  std::vector<double> masses;  ///< The masses of this rank's rows, unless their types give them.
+  std::vector<double> masses{};  ///< The masses of this rank's rows, unless their types give them.
   hsize_t planned_frames = 1;
   std::function<double(std::int64_t step)> shear_offset;  ///< Empty without shear.
 };

@@ -69,8 +69,8 @@ struct Pose {
   Double3 velocity;
   Double3 spin;
   Quaternion orientation;
-  Double3 velocity_change;  ///< In the last iteration of friction.
-  Double3 spin_change;
+  Double3 velocity_change{};  ///< In the last iteration of friction.
+  Double3 spin_change{};
 
   SESTON_HD static Pose of(const BodyState& body) {
     return {body.position, body.velocity, spin_of(body), body.orientation};
@@ -79,15 +79,15 @@ struct Pose {
 
 /// What the case says about a body.
 struct BodyParams {
-  Double3 force;
-  Double3 torque;
+  Double3 force{};
+  Double3 torque{};
   bool is_shell;  ///< A sphere. The fields below are unused for a rigid molecule.
-  float friction;
-  float noise;
-  float crowd;       ///< The slip that a unit impulse from each bead makes at one of them.
-  float wall_inset;  ///< Is added to a bead's distance from a wall.
-  Index type;
-  double drive_count;  ///< How many times the sphere feels its type's trap and oscillation.
+  float friction{};
+  float noise{};
+  float crowd{};       ///< The slip that a unit impulse from each bead makes at one of them.
+  float wall_inset{};  ///< Is added to a bead's distance from a wall.
+  Index type{};
+  double drive_count{};  ///< How many times the sphere feels its type's trap and oscillation.
 };
 
 }  // namespace seston

@@ -83,7 +83,12 @@ struct ApplyBodyFriction {
     body.velocity += v;
     body.angular_momentum += momentum_of_spin(body, w);
     bodies.states[b] = body;
-    bodies.poses[b] = {body.position, body.velocity, spin_of(body), body.orientation, v, w};
+    bodies.poses[b] = {.position = body.position,
+                       .velocity = body.velocity,
+                       .spin = spin_of(body),
+                       .orientation = body.orientation,
+                       .velocity_change = v,
+                       .spin_change = w};
     bodies.sums[b] = {};
   }
 };

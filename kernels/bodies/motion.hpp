@@ -65,7 +65,7 @@ struct PlaceBeads {
     const Motion& motion = bodies.motion;
     const Bead bead = bodies.bead(i);
     const std::int64_t slide = is_step_end ? motion.shear.end : motion.shear.middle;
-    MovingParticle particle{particles.position[i]};
+    MovingParticle particle{particles.position[i], {}, 0, 0};
     const auto speed_squared = float(squared(bead.velocity(motion.shear)));
     if (speed_squared <= motion.speed_limit * motion.speed_limit) {
       const int side = ShearStep::side(particle.position);

@@ -42,7 +42,8 @@ struct DeviceFlags {
   SESTON_HD void raise(FaultKind kind, float value, std::int64_t subject,
                        std::int64_t other = 0) const {
     if (*fault_claimed == 0 && compare_and_swap(fault_claimed, 0, 1) == 0)
-      host_flags->fault = {kind, value, subject, other, step};
+      host_flags->fault = {
+          .kind = kind, .value = value, .subject = subject, .other = other, .step = step};
   }
 
   SESTON_HD void mark_lists_stale() const { host_flags->lists_stale = 1; }

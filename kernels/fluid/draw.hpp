@@ -47,7 +47,7 @@ struct StoreFlow {
     using Real = typename Format::Real;
     const Int3 at = Region{{}, lattice.block.size}.node(n);
     const double height = lattice.global(1, at.y) - (lattice.cells.y - 1) / 2.0;
-    Moments<Real> node{{0, (momentum + Double3{shear_rate * height, 0, 0}).as<Real>()}};
+    Moments<Real> node{{0, (momentum + Double3{shear_rate * height, 0, 0}).as<Real>()}, {}, {}};
     node.stress[xy] = Real(shear_stress);
     nodes.store(lattice.index(at), node, nodes.has_kinetic());
   }

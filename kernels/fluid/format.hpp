@@ -75,10 +75,10 @@ struct NodeArrays {
   };
 
   Conserved<Real>* conserved;
-  Pairs<2>* leading;
-  Pair* trailing;
-  Pairs<4>* kinetic;  ///< Null, as is `last_kinetic`, unless the kinetic modes are stored.
-  Pair* last_kinetic;
+  Pairs<2>* leading{};
+  Pair* trailing{};
+  Pairs<4>* kinetic{};  ///< Null, as is `last_kinetic`, unless the kinetic modes are stored.
+  Pair* last_kinetic{};
 
   /// `count` must be a multiple of four, which keeps the arrays aligned.
   static NodeArrays within(std::byte* memory, std::size_t count, bool has_kinetic) {
@@ -96,7 +96,7 @@ struct NodeArrays {
 
   SESTON_HD Words fetch(std::size_t i, bool with_kinetic = false) const {
     SESTON_ASSERT(!with_kinetic || has_kinetic());
-    Words words{conserved[i], leading[i], trailing[i]};
+    Words words{conserved[i], leading[i], trailing[i], {}, {}};
     if (with_kinetic) {
       words.kinetic = kinetic[i];
       words.last_kinetic = last_kinetic[i];
@@ -106,7 +106,7 @@ struct NodeArrays {
 
   /// Leaves all but the conserved moments multiplied by the format's scale.
   SESTON_HD static Moments<Real> unpack(const Words& words) {
-    Moments<Real> node{words.conserved};
+    Moments<Real> node{words.conserved, {}, {}};
     Format::unpack(words.leading.pairs[0], node.stress[0], node.stress[1]);
     Format::unpack(words.leading.pairs[1], node.stress[2], node.stress[3]);
     Format::unpack(words.trailing, node.stress[4], node.stress[5]);

@@ -8,7 +8,11 @@ std::size_t NodePieces::add(const Region& region, int group, int side) {
   constexpr std::size_t alignment = 16;
   const std::size_t node_bytes = group_bytes(precision_, group);
   const std::size_t bytes = (region.volume() * node_bytes + alignment - 1) / alignment * alignment;
-  pieces_.push_back({region, group, side, item_count_, bytes_});
+  pieces_.push_back({.region = region,
+                     .group = group,
+                     .side = side,
+                     .first_item = item_count_,
+                     .byte_offset = bytes_});
   on_device_.upload(pieces_);
   item_count_ += static_cast<Index>(region.volume());
   bytes_ += bytes;
@@ -27,8 +31,12 @@ void NodeStore::clear_conserved() {
 void NodeStore::copy(const NodePieces& pieces, std::byte* buffer, bool to_buffer) const {
   with_format(precision(), [&]<class Format>(Format) {
     for_each(memory_.device(), pieces.item_count_,
-             CopyPieces<Format>{arrays<Format>(), lattice_, pieces.on_device_.data(),
-                                static_cast<Index>(pieces.pieces_.size()), buffer, to_buffer});
+             CopyPieces<Format>{.nodes = arrays<Format>(),
+                                .lattice = lattice_,
+                                .pieces = pieces.on_device_.data(),
+                                .piece_count = static_cast<Index>(pieces.pieces_.size()),
+                                .buffer = buffer,
+                                .to_buffer = to_buffer});
   });
 }
 

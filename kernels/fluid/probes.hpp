@@ -17,7 +17,7 @@ struct ProbeTerms {
 };
 
 template <class Real>
-struct ProbeFluid : ProbeTerms {
+struct ProbeFluid {
   const Conserved<Real>* nodes;
   Lattice lattice;
   const std::uint32_t* link_masks;
@@ -33,8 +33,9 @@ struct ProbeFluid : ProbeTerms {
     const Conserved<Real> node = nodes[index];
     const double speed2 = squared(node.momentum.template as<double>() / (1 + double{node.excess}));
     raise_to(fastest, float(speed2));
-    std::array<ExactSum, count> sums{};
-    add_each(sums, std::array<double, count>{1, node.excess, speed2});
+    constexpr int slabs = ProbeTerms::slabs;
+    std::array<ExactSum, ProbeTerms::count> sums{};
+    add_each(sums, std::array<double, ProbeTerms::count>{1, node.excess, speed2});
     for (int a = 0; a < 3; ++a) bins.add(probe, a * slabs + at[a] * slabs / lattice.cells[a], sums);
   }
 };

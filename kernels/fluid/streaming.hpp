@@ -102,7 +102,7 @@ SESTON_HD Moments<Real> complete(const Arrived::Sums<Real>& sum, const From& fro
   const Real excess = sum[A::m] + above.m;
   const Vec3<Real> j{sum[A::x] + above.x, sum[A::y] + above.y, sum[A::m_below] - above.m};
   const Vec3<Real> normal{sum[A::xx] + above.xx, sum[A::yy] + above.yy, sum[A::m_below] + above.m};
-  Moments<Real> node{{excess, j}};
+  Moments<Real> node{{excess, j}, {}, {}};
   node.stress =
       stress_modes(node.conserved, {normal.x, normal.y, normal.z, sum[A::flux_xy],
                                     sum[A::y_below] - above.y, sum[A::x_below] - above.x});

@@ -10,10 +10,10 @@ namespace seston {
 /// Covers a block and its ghosts. Along an axis without ghosts it covers the box, and wraps around
 /// unless that is closed.
 struct CellGrid {
-  FixedPosition low;
-  Double3 cells_per_tick;
+  FixedPosition low{};
+  Double3 cells_per_tick{};
   Int3 counts;
-  Vec3<bool> wraps;
+  Vec3<bool> wraps{};
 
   SESTON_HD Index size() const { return static_cast<Index>(product(counts)); }
 

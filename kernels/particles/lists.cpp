@@ -43,9 +43,18 @@ ListCounters ParticleLists::search(ParticleStore& store, const CellGrid& grid,
     const auto find = [&](auto has_bodies) {
       for_each(store.device(), has_pairs ? store.own_count() : 0,
                FindNeighbours<has_bodies()>{
-                   store.arrays(), store.space(), field, skin, grid, store.cells(),
-                   ghost_cells_.view(), store.own_count(), table, groups_.data(),
-                   groups_.capacity(), Pool(&counters_.data()->neighbour_groups, groups_a_lease)});
+                   .particles = store.arrays(),
+                   .space = store.space(),
+                   .field = field,
+                   .skin = skin,
+                   .grid = grid,
+                   .own_cells = store.cells(),
+                   .ghost_cells = ghost_cells_.view(),
+                   .first_ghost = store.own_count(),
+                   .table = table,
+                   .groups = groups_.data(),
+                   .group_capacity = groups_.capacity(),
+                   .pool = Pool(&counters_.data()->neighbour_groups, groups_a_lease)});
     };
     store.arrays().column<BodyColumn>() != nullptr ? find(std::true_type{})
                                                    : find(std::false_type{});

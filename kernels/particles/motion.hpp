@@ -11,9 +11,9 @@
 namespace seston {
 
 struct alignas(16) TypeParams {
-  Double3 force;
-  double inverse_mass;  ///< Zero for a particle that is held still.
-  double mass;
+  Double3 force{};
+  double inverse_mass{};  ///< Zero for a particle that is held still.
+  double mass{};
   float friction;  ///< Times the time step.
   float noise;     ///< sqrt(2 friction kT / byte_sum_variance)
 };

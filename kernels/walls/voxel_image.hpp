@@ -16,9 +16,9 @@ struct VoxelAxis {
   double period;
   bool is_periodic;
   int layers;
-  int first_layer;  ///< The layer of slice 0, or -1 for the gap before the image.
-  int slices;       ///< In one period.
-  int first_held;   ///< Memory holds `held` layers from this one, wrapping around to layer 0.
+  int first_layer{};  ///< The layer of slice 0, or -1 for the gap before the image.
+  int slices{};       ///< In one period.
+  int first_held{};   ///< Memory holds `held` layers from this one, wrapping around to layer 0.
   int held;
 
   struct Slice {

@@ -11,8 +11,8 @@ namespace seston {
 struct WallView {
   Double3 box;
   Vec3<bool> periodic;
-  Int3 bins;    ///< Across the box.
-  Region held;  ///< Begins inside the box, and may wrap around it.
+  Int3 bins{};    ///< Across the box.
+  Region held{};  ///< Begins inside the box, and may wrap around it.
 
   const std::uint32_t* near_bits = nullptr;  ///< One for each held bin: its list is not empty.
   const Index* starts = nullptr;             ///< Of each list, and the end of the last.

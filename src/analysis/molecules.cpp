@@ -15,7 +15,7 @@ using Numbers = std::vector<std::int64_t>;
 /// A bead's parent, and the sum of the bonds' shifts on the way from there to the bead.
 struct Link {
   ParticleId parent;
-  Int3 shift;
+  Int3 shift{};
 
   bool operator==(const Link&) const = default;
   auto key() const { return std::tuple(parent, shift.x, shift.y, shift.z); }

@@ -24,7 +24,7 @@ using Vector = std::array<double, moment_count>;
 constexpr double probe = 0x1p-80;
 
 Moments<double> to_moments(const Vector& v) {
-  Moments<double> node{{v[0], {v[1], v[2], v[3]}}};
+  Moments<double> node{{v[0], {v[1], v[2], v[3]}}, {}, {}};
   std::copy_n(&v[4], stress_mode_count, node.stress.begin());
   std::copy_n(&v[4 + stress_mode_count], kinetic_mode_count, node.kinetic.begin());
   return node;

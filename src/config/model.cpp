@@ -76,15 +76,19 @@ void add_types(Model& model, const Case& settings) {
     const double mass = *type.mass / units.mass;
     const auto friction = float(*type.friction * units.time / units.mass);
     if (type.fixed || type.trap_stiffness) model.anchors.push_back({type.name, model.types.size()});
-    model.types.push_back({type.force / units.force(), type.fixed ? 0 : 1 / mass, mass, friction,
-                           noise_of(friction, model.kT)});
+    model.types.push_back({.force = type.force / units.force(),
+                           .inverse_mass = type.fixed ? 0 : 1 / mass,
+                           .mass = mass,
+                           .friction = friction,
+                           .noise = noise_of(friction, model.kT)});
     if (has_walls(settings)) model.repulsions.push_back(make_params(type, units));
     if (has_drives) {
       model.drives.push_back(
-          {type.trap_stiffness.value_or(Double3{}) * (units.length / units.force()),
-           model.from_case(type.trap_center), type.trap_velocity / units.velocity(),
-           type.oscillating_force / units.force(),
-           units.time / type.oscillation_period.value_or(INFINITY)});
+          {.stiffness = type.trap_stiffness.value_or(Double3{}) * (units.length / units.force()),
+           .centre = model.from_case(type.trap_center),
+           .velocity = type.trap_velocity / units.velocity(),
+           .amplitude = type.oscillating_force / units.force(),
+           .frequency = units.time / type.oscillation_period.value_or(INFINITY)});
     }
     if (has_swimmers) {
       const bool has_tail = settings.fluid && type.thrust != 0;

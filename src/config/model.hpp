@@ -57,27 +57,28 @@ struct Model {
   Vec3<bool> periodic;
   double kT = 0;
   std::uint64_t seed = 0;
-  std::optional<double> shear_velocity;  ///< Of the image above the box.
+  std::optional<double> shear_velocity{};  ///< Of the image above the box.
   double initial_shear_rate = 0;
   bool is_driven = false;  ///< Whether anything but thermal noise moves the fluid or the particles.
-  std::optional<FluidModel> fluid;
-  std::shared_ptr<const Solids> solids;  ///< Null without walls, and until an engine has read them.
+  std::optional<FluidModel> fluid{};
+  std::shared_ptr<const Solids>
+      solids{};  ///< Null without walls, and until an engine has read them.
 
   std::int64_t particle_count = 0;
   std::int64_t bond_count = 0;
-  std::vector<TypeParams> types;
-  std::vector<PairParams> pairs;
-  std::vector<BondParams> bonds;
+  std::vector<TypeParams> types{};
+  std::vector<PairParams> pairs{};
+  std::vector<BondParams> bonds{};
   std::shared_ptr<std::vector<SplinePiece>> spline = std::make_shared<std::vector<SplinePiece>>();
 
   // Each of these is empty unless the case has a use for it.
-  PerKind<std::vector<AngularParams>> angular;  ///< The types of the kinds larger than a bond.
-  std::vector<RepulsionParams> repulsions;      ///< For each type, as are the next two.
-  std::vector<TrapParams> drives;
-  std::vector<SwimParams> swimmers;
-  std::vector<BodySource> body_sources;  ///< For each table of particles.
-  std::vector<ContactParams> contacts;   ///< As in Spheres.
-  std::vector<Anchor> anchors;
+  PerKind<std::vector<AngularParams>> angular{};  ///< The types of the kinds larger than a bond.
+  std::vector<RepulsionParams> repulsions{};      ///< For each type, as are the next two.
+  std::vector<TrapParams> drives{};
+  std::vector<SwimParams> swimmers{};
+  std::vector<BodySource> body_sources{};  ///< For each table of particles.
+  std::vector<ContactParams> contacts{};   ///< As in Spheres.
+  std::vector<Anchor> anchors{};
   bool has_rare_potentials = false;  ///< Whether any is left out of the plain kernels.
 
   double pair_range = 0;   ///< The longest cutoff.

@@ -20,9 +20,9 @@ struct ResolvedCase {
   Case settings;
   std::int64_t particle_count = 0;
   PerKind<std::int64_t> group_counts{};
-  std::vector<std::string> notes;  ///< For the user, such as unused sections of a data file.
-  double fastest_atom = 0;         ///< The highest speed in a data file.
-  Usage usage;
+  std::vector<std::string> notes{};  ///< For the user, such as unused sections of a data file.
+  double fastest_atom = 0;           ///< The highest speed in a data file.
+  Usage usage{};
 
   /// In a run that Seston 0.1.0 began, a sphere acts through its beads alone: its surface repels
   /// nothing, and it feels its type's force, trap and oscillation once for each bead.

@@ -71,9 +71,11 @@ std::vector<SplinePiece> TableSettings::fit_spline(const Units& units) const {
     const double start = std::exchange(end, limited_slope(*this, k + 1) / units.force());
     const double width = (r[k + 1] - r[k]) / units.length;
     const double secant = (energies[k + 1] - energies[k]) / units.energy() / width;
-    pieces.push_back({float(r[k] / units.length), float(energies[k] / units.energy()), float(start),
-                      float((3 * secant - 2 * start - end) / width),
-                      float((start + end - 2 * secant) / (width * width))});
+    pieces.push_back({.start = float(r[k] / units.length),
+                      .a = float(energies[k] / units.energy()),
+                      .b = float(start),
+                      .c = float((3 * secant - 2 * start - end) / width),
+                      .d = float((start + end - 2 * secant) / (width * width))});
   }
   return pieces;
 }

@@ -51,8 +51,14 @@ Bodies::Bodies(const Model& model, const Domain& domain, const Particles& partic
 }
 
 BodyArrays Bodies::arrays(const Step& step) const {
-  return {particles_.motion(step), rules_.data(), states_.data(), poses_.data(), sums_.data(),
-          shares_.data(),          longest_arm_,  scale_};
+  return {.motion = particles_.motion(step),
+          .rules = rules_.data(),
+          .states = states_.data(),
+          .poses = poses_.data(),
+          .sums = sums_.data(),
+          .shares = shares_.data(),
+          .longest_arm = longest_arm_,
+          .scale = scale_};
 }
 
 void Bodies::rebuild() {

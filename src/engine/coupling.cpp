@@ -63,8 +63,11 @@ void Coupling::rebuild() {
   };
   tile_lists_.sort(store.own_count() + store.ghost_count(),
                    static_cast<Index>(product(tiles_.counts)),
-                   TileKeys{store.arrays().position, tiles_, model_.fluid->stencil,
-                            fixed(plan_.drift() + model_.longest_dipole()), fixed(plan_.slack)});
+                   TileKeys{.position = store.arrays().position,
+                            .tiles = tiles_,
+                            .width = model_.fluid->stencil,
+                            .drift = fixed(plan_.drift() + model_.longest_dipole()),
+                            .slack = fixed(plan_.slack)});
 }
 
 void Coupling::push_tails(const Step& step, double time) {
@@ -106,9 +109,13 @@ void Coupling::spread(Part part, NodeStore& nodes) {
   const Phase phase(domain_.device, is_interior ? "spreading" : "spreading, boundary");
   with_width(model_.fluid->stencil, [&](auto width) {
     const auto launch = [&]<class Real, int Limbs>(Real, std::integral_constant<int, Limbs>) {
-      seston::spread(domain_.device, Spread<Real, width(), Limbs>{
-                                         nodes.conserved<Real>(), tiles_, tile_lists_.view(),
-                                         particles_.store().arrays(), inner_tiles_, is_interior});
+      seston::spread(domain_.device,
+                     Spread<Real, width(), Limbs>{.nodes = nodes.conserved<Real>(),
+                                                  .tiles = tiles_,
+                                                  .lists = tile_lists_.view(),
+                                                  .particles = particles_.store().arrays(),
+                                                  .inner = inner_tiles_,
+                                                  .takes_inner = is_interior});
     };
     if (!needs_two_limbs_) return launch(float{}, std::integral_constant<int, 1>{});
     with_real(nodes.precision(),
@@ -151,11 +158,13 @@ void Coupling::move_in_stages(int iterations, const Step& step) {
   with_real(model_.fluid->precision, [&]<class Real>(Real) {
     for (int k = 0; k < iterations; ++k) {
       if (k > 0) spread_everywhere(fluid_.nodes(), step);
-      const FrictionIteration<Real> iteration{
-          fluid_view<Real>(), {view<Real>(fluid_.scratch(), {})},
-          step.walls,         residuals_.data(),
-          relaxations_[k],    k == 0,
-          k == iterations - 1};
+      const FrictionIteration<Real> iteration{.fluid = fluid_view<Real>(),
+                                              .weights = {view<Real>(fluid_.scratch(), {})},
+                                              .walls = step.walls,
+                                              .residuals = residuals_.data(),
+                                              .relaxation = relaxations_[k],
+                                              .is_first = k == 0,
+                                              .is_last = k == iterations - 1};
       if (bodies_ != nullptr) bodies_->apply_friction(iteration, step);
       if (bodies_ != nullptr && bodies_->bead_count() == model_.particle_count) continue;
       const Phase phase(domain_.device, "friction passes");

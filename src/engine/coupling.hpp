@@ -44,8 +44,11 @@ class Coupling {
  private:
   template <class Real>
   FluidView<Real> view(const NodeStore& nodes, const Double3& force) const {
-    return {nodes.conserved<Real>(), nodes.lattice(), tiles_.map, (force / 2).as<float>(),
-            model_.fluid->stencil};
+    return {.nodes = nodes.conserved<Real>(),
+            .lattice = nodes.lattice(),
+            .map = tiles_.map,
+            .half_force = (force / 2).as<float>(),
+            .width = model_.fluid->stencil};
   }
   void copy_tails(bool restores);
   void spread(Part part, NodeStore& nodes);

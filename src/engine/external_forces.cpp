@@ -82,8 +82,13 @@ void ExternalForces::kick(const Step& step, const Index* places, Index count,
 FindStencilMask ExternalForces::mask_finder(const Step& step, const Lattice& lattice,
                                             const std::uint32_t* link_masks) const {
   if (link_masks == nullptr) return {};
-  return {particles_.store().arrays(), walls_->view(),       step.walls, link_masks, lattice,
-          LatticeMap(lattice.cells),   model_.fluid->stencil};
+  return {.particles = particles_.store().arrays(),
+          .view = walls_->view(),
+          .walls = step.walls,
+          .link_masks = link_masks,
+          .lattice = lattice,
+          .map = LatticeMap(lattice.cells),
+          .width = model_.fluid->stencil};
 }
 
 void ExternalForces::find_stencil_masks(const Step& step, const Lattice& lattice,

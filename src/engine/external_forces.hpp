@@ -36,12 +36,12 @@ class ExternalForces {
             const TailPush& push) const {
     const Phase phase(domain_.device, "swimmers");
     for_each(domain_.device, particles_.store().own_count(),
-             Swim<Real>{particles_.motion(step),
-                        swimmers_.data(),
-                        {model_.seed, Purpose::turning_noise, step.noise_step},
-                        fluid,
-                        mask_finder(step, fluid.lattice, link_masks),
-                        push});
+             Swim<Real>{.motion = particles_.motion(step),
+                        .rules = swimmers_.data(),
+                        .random = {model_.seed, Purpose::turning_noise, step.noise_step},
+                        .fluid = fluid,
+                        .walls = mask_finder(step, fluid.lattice, link_masks),
+                        .push = push});
   }
 
   /// Finds the nodes of each particle's stencil that no wall hides from it.

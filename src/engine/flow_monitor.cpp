@@ -46,14 +46,14 @@ FlowMonitor::Sample FlowMonitor::probe(const Step& present) {
   const std::vector<double> sums =
       bin_sums_(std::size_t{ProbeTerms::rows} * Term::count, [&](const Bins& bins) {
         with_real(nodes.precision(), [&]<class Real>(Real) {
-          for_each(domain_.device, probes,
-                   ProbeFluid<Real>{{},
-                                    nodes.conserved<Real>(),
-                                    nodes.lattice(),
-                                    fluid_.link_masks(),
-                                    {model_.seed, Purpose::fluid_probes, present.noise_step},
-                                    bins,
-                                    fastest_.data()});
+          for_each(
+              domain_.device, probes,
+              ProbeFluid<Real>{.nodes = nodes.conserved<Real>(),
+                               .lattice = nodes.lattice(),
+                               .link_masks = fluid_.link_masks(),
+                               .random = {model_.seed, Purpose::fluid_probes, present.noise_step},
+                               .bins = bins,
+                               .fastest = fastest_.data()});
         });
       });
 

@@ -216,9 +216,12 @@ void Fluid::draw(const Step& step, const Double3& momentum) {
     // The velocity counts half of the body force, so the stored momentum starts that much behind.
     for_each(
         domain_.device, count,
-        StoreFlow<Format>{nodes_.arrays<Format>(), lattice(),
-                          fluid.initial_velocity + momentum / fluid_node_count_ - fluid.force / 2,
-                          rate, -(fluid.viscosities.shear + sound_speed_squared / 2) * rate});
+        StoreFlow<Format>{
+            .nodes = nodes_.arrays<Format>(),
+            .lattice = lattice(),
+            .momentum = fluid.initial_velocity + momentum / fluid_node_count_ - fluid.force / 2,
+            .shear_rate = rate,
+            .shear_stress = -(fluid.viscosities.shear + sound_speed_squared / 2) * rate});
   });
   Step quiet = step;
   quiet.is_noiseless = true;

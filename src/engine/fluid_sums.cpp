@@ -16,10 +16,11 @@ FluidSums::FluidSums(const Model& model, const Domain& domain, Fluid& fluid)
 
 template <class Real>
 NodeTemperature<Real> FluidSums::temperature(bool looks_ahead) const {
-  return {fluid_.nodes().conserved<Real>(),
-          looks_ahead ? fluid_.scratch().conserved<Real>() : nullptr, fluid_.lattice(),
-          fluid_.link_masks(),
-          fluid_.walls() ? fluid_.walls()->outlets() : std::array<Outlet, 6>{}};
+  return {.nodes = fluid_.nodes().conserved<Real>(),
+          .next = looks_ahead ? fluid_.scratch().conserved<Real>() : nullptr,
+          .lattice = fluid_.lattice(),
+          .link_masks = fluid_.link_masks(),
+          .outlets = fluid_.walls() ? fluid_.walls()->outlets() : std::array<Outlet, 6>{}};
 }
 
 FluidSums::Totals FluidSums::totals(const Step& coming) {

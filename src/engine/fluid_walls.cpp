@@ -20,12 +20,12 @@ Int3 blocked_axes(const WallPatch& patch) {
 template <class Format>
 WallLinks<Format> FluidWalls::links_of(const NodeStore& before, const NodeStore& after,
                                        const Step& step, const Buffer<WallPatch>& patches) const {
-  return {make_update<Format, true, true>(model_, before, after, step, link_masks()),
-          is_stabilized_,
-          {model_.seed, Purpose::inlet_noise, step.noise_step},
-          step.walls,
-          patches.data(),
-          static_cast<Index>(patches.size())};
+  return {.update = make_update<Format, true, true>(model_, before, after, step, link_masks()),
+          .is_stabilized = is_stabilized_,
+          .inlet_random = {model_.seed, Purpose::inlet_noise, step.noise_step},
+          .walls = step.walls,
+          .patches = patches.data(),
+          .patch_count = static_cast<Index>(patches.size())};
 }
 
 FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region& core,

@@ -198,15 +198,23 @@ class PartMaker {
   void add(const CylinderShape& shape) {
     made.center = domain_.from_case(shape.center);
     const double half = shape.length.value_or(infinity) / 2 / domain_.unit_length;
-    Rod rod{made.center, direction(shape.axis), shape.radius / domain_.unit_length, -half, half};
+    Rod rod{.center = made.center,
+            .axis = direction(shape.axis),
+            .radius = shape.radius / domain_.unit_length,
+            .low = -half,
+            .high = half};
     if (const int a = axis_along(rod.axis); a >= 0) {
       Block bounds = around(rod.center, all_axes(rod.radius));
       bounds.low[a] = rod.center[a] - half;
       bounds.high[a] = rod.center[a] + half;
       if (!fit(a, bounds.low[a], bounds.high[a])) return;
       rod.center[a] = 0;
-      made.parts.push_back(
-          {Rod{rod.center, unit_vector(a), rod.radius, bounds.low[a], bounds.high[a]}, bounds});
+      made.parts.push_back({Rod{.center = rod.center,
+                                .axis = unit_vector(a),
+                                .radius = rod.radius,
+                                .low = bounds.low[a],
+                                .high = bounds.high[a]},
+                            bounds});
       return;
     }
     end_beyond_faces(rod);

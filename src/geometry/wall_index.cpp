@@ -49,7 +49,7 @@ std::vector<Region> bars_in_box(const WallView& view) {
 
 struct BinLists {
   std::vector<Index> starts;
-  std::vector<PieceCopy> copies;
+  std::vector<PieceCopy> copies{};
 };
 
 BinLists list_copies(const Solids& solids, const WallView& view, double reach) {
@@ -71,8 +71,11 @@ BinLists list_copies(const Solids& solids, const WallView& view, double reach) {
         lists.starts[view.held_index(bin) + 1] = near.count;
       };
       for_each_near_cell(solids, bars[n],
-                         {spacing, norm(spacing) / 2 + margin, spacing / 2 + all_axes(margin),
-                          [](const Int3& /*bin*/) { return true; }, keep});
+                         {.spacing = spacing,
+                          .radius = norm(spacing) / 2 + margin,
+                          .half = spacing / 2 + all_axes(margin),
+                          .is_wanted = [](const Int3& /*bin*/) { return true; },
+                          .visit = keep});
     }
   });
   if (!std::in_range<Index>(

@@ -188,9 +188,12 @@ class MapBuilder {
     });
     std::vector<WallPatch> patches;
     const NearSearch search{
-        all_axes(1), std::sqrt(2.0) + leeway, all_axes(1 + leeway),
-        [&](const Int3& node) { return owners_[node] == no_wall; },
-        [&](const Int3& node, const PieceList& near) { add_links(node, near, patches, tallies); }};
+        .spacing = all_axes(1),
+        .radius = std::sqrt(2.0) + leeway,
+        .half = all_axes(1 + leeway),
+        .is_wanted = [&](const Int3& node) { return owners_[node] == no_wall; },
+        .visit = [&](const Int3& node,
+                     const PieceList& near) { add_links(node, near, patches, tallies); }};
     for_each_near_cell(solids_, bar, search);
     std::ranges::sort(patches, {}, [](const WallPatch& patch) {
       return std::uint64_t{patch.node} << 32 | patch.wall;

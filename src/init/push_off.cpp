@@ -60,8 +60,8 @@ SoftModel soften(const Case& settings, const Model& real) {
   model.swimmers.clear();
   model.anchors.clear();
   model.has_rare_potentials = false;
-  model.types.assign(count, {{}, 1, 1, friction, 0});
-  model.types.resize(2 * count, {{}, 0, 1, 0, 0});
+  model.types.assign(count, {.inverse_mass = 1, .mass = 1, .friction = friction, .noise = 0});
+  model.types.resize(2 * count, {.inverse_mass = 0, .mass = 1, .friction = 0, .noise = 0});
   model.pairs.assign(4 * count * count, {});
   model.pair_range = 0;
   for (std::size_t a = 0; a < 2 * count; ++a) {

@@ -15,13 +15,13 @@ class SpherePlacer {
   SpherePlacer(const Case& settings, const Model& model);
 
   struct Sphere {
-    Double3 centre;
+    Double3 centre{};
     double radius;  ///< The radius of the volume that it excludes.
-    double shell;
-    double wall_gap;  ///< From its centre to a wall that does not repel it yet.
-    double min_wall_gap;
-    std::size_t source;
-    bool is_random;
+    double shell{};
+    double wall_gap{};  ///< From its centre to a wall that does not repel it yet.
+    double min_wall_gap{};
+    std::size_t source{};
+    bool is_random{};
   };
 
   /// In the order of the case.
