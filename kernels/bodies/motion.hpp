@@ -2,26 +2,11 @@
 #pragma once
 
 #include "kernels/bodies/arrays.hpp"
-#include "kernels/forces/external_forces.hpp"
 
 namespace seston {
 
-/// Spheres away from walls need no fields, and the kernel without them is much faster.
-template <bool WithFields>
-struct GatherKicks {
-  BodyArrays bodies;
-  ExternalForceTerms fields;
-
-  SESTON_HD void operator()(Index i) const {
-    if (!bodies.particles().is_rigid(i)) return;
-    const Motion& motion = bodies.motion;
-    Double3 force = motion.forces.on(i);
-    if constexpr (WithFields) force = force + fields.molecule_force(i) + fields.on(i).force;
-    bodies.shares[i] = {(force * motion.kick).as<float>(), 0};
-  }
-};
-
-/// Writes the kicked bodies to `kicked`, which may be their own place, and drifts them for `time`.
+/// Writes the kicked bodies to `kicked`, which may be the array that they are in, and drifts them
+/// for `time`.
 struct KickBodies {
   BodyArrays bodies;
   BodyState* kicked;

@@ -2,6 +2,7 @@
 #include "kernels/bodies/friction.hpp"
 #include "kernels/bodies/motion.hpp"
 #include "kernels/cuda/launch.cuh"
+#include "kernels/forces/bead_kicks.hpp"
 
 namespace seston::cuda {
 

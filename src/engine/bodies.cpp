@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/forces/bead_kicks.hpp"
+
 namespace seston {
 namespace {
 
