@@ -12,11 +12,6 @@
 namespace seston {
 namespace {
 
-/// A bead's lattice radius depends on lambda, and so on dt if the collision is regularized. Between
-/// these it falls from 1.2 to 1.0 cells, and outside them it would grow or shrink without bound.
-constexpr double least_coupled_lambda = 1.5 * 0.005;
-constexpr double most_bead_lambda = 0.25;
-
 /// In cells. It is infinite in a periodic box.
 double narrowest_slit(const Case& settings) {
   double gap = INFINITY;
@@ -38,17 +33,19 @@ CollisionChoice choose_collision(const Case& settings) {
     return {trt, exact_lambda, "the flow past solids then does not depend on the time step"};
   LatticeFluid fluid(settings);
   const double viscosity = fluid.viscosities.shear;
-  if (viscosity > 1 && has_spheres(settings))
+  const bool has_beads = std::ranges::any_of(settings.particles, [](const ParticleSource& source) {
+    return !std::holds_alternative<SphereSource>(source.kind);
+  });
+  // A larger lambda makes a sphere's shell larger, and that would keep it further from a wall.
+  const bool is_bounded = has_beads || (has_spheres(settings) && has_walls(settings));
+  if (viscosity > 1 && has_spheres(settings) && !is_bounded)
     return {trt, exact_lambda,
             "at this viscosity the regularized one would slip through the spheres"};
 
   CollisionChoice choice{CollisionKind::regularized, 1.5 * viscosity, "there are no walls"};
-  const bool has_beads = std::ranges::any_of(settings.particles, [](const ParticleSource& source) {
-    return !std::holds_alternative<SphereSource>(source.kind);
-  });
   const double for_particles =
       std::clamp(choice.lambda, settings.particles.empty() ? 0 : least_coupled_lambda,
-                 has_beads ? most_bead_lambda : INFINITY);
+                 is_bounded ? most_bead_lambda : INFINITY);
   if (for_particles != choice.lambda)
     choice = {trt, for_particles,
               "the particles' mobility would otherwise depend on the time step"};
@@ -74,7 +71,8 @@ CollisionChoice choose_collision(const Case& settings) {
 
 Precision choose_precision(const Case& settings) {
   // A stress in 16 bits is rounded to 2^-10 of itself. The noise of one step must be seven times
-  // that, or the rounding would shift the viscosity, and add more than 0.2% to the temperature.
+  // that, or the rounding would shift the viscosity, and add more than 1 / (12 * 7^2) = 0.2% to
+  // the temperature.
   const LatticeFluid fluid(settings);
   const double viscosity = fluid.viscosities.shear;
   const double stress = (viscosity + 1.0 / 6) * expected_speed(settings) / 2;

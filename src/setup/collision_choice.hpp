@@ -7,6 +7,11 @@
 
 namespace seston {
 
+/// A bead's lattice radius depends on lambda, and so on dt if the collision is regularized. Between
+/// these it falls from 1.2 to 1.0 cells, and outside them it would grow or shrink without bound.
+inline constexpr double least_coupled_lambda = 1.5 * 0.005;
+inline constexpr double most_bead_lambda = 0.25;
+
 struct CollisionChoice {
   CollisionKind kind;
   double lambda;  ///< With TRT. It is the regularized collision's own where the choice changes.

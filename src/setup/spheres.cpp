@@ -9,6 +9,7 @@
 #include <numbers>
 
 #include "io/case/case_file.hpp"
+#include "src/setup/collision_choice.hpp"
 #include "src/setup/fluid_limits.hpp"
 #include "src/setup/lattice_radius.hpp"
 
@@ -24,6 +25,9 @@ constexpr std::int64_t most_beads = 1 << 24;
 /// fails.
 constexpr double most_slip = 1.0 / 32;
 constexpr double least_slip = 0.08;
+
+/// In cells. A shell grows by 3/2 of its slip length, and must fit between a wall and the centre.
+constexpr double most_slip_at_walls = 1.0 / 8;
 
 /// For stencils of 2, 3 and 4 points: the slip that a sheet makes with a unit impulse for each
 /// area. tests/calibration/spheres.py derives them.
@@ -47,6 +51,19 @@ double rigid_radius(const LatticeRadius& lattice, double shell) {
   return even / (1 - 3 * blur / (shell * shell + 70 * blur));
 }
 
+/// The shell with which a sphere has this radius, if its friction accounts for the part `slip` of
+/// its mobility.
+double shell_for(const LatticeRadius& lattice, double radius, double slip) {
+  const double wanted = radius / (1 - slip);
+  double shell = wanted;
+  for (int round = 0; round < 12; ++round) shell += wanted - rigid_radius(lattice, shell);
+  return shell;
+}
+
+double longest_slip(const Case& settings, double radius) {
+  return std::min(most_slip * radius, has_walls(settings) ? most_slip_at_walls : INFINITY);
+}
+
 /// 1 / radius = 1 / (the lattice's radius for the shell) + 6 pi viscosity / (its beads' friction)
 void calibrate(const Case& settings, const std::string& key, const LatticeRadius& lattice,
                SphereSource& spheres) {
@@ -59,7 +76,7 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
   // One pass needs friction crowd < 0.18 (see passes.cpp). 0.15 leaves room for a smaller shell.
   const double in_one_pass = 0.15 / sheet_response[settings.fluid->stencil - 2];
   const double slip_length =
-      std::min(most_slip * radius, std::max(viscosity / in_one_pass, least_slip));
+      std::min(longest_slip(settings, radius), std::max(viscosity / in_one_pass, least_slip));
   const double usual = area_of(radius) * viscosity / slip_length;
   if (spheres.shell_radius && !spheres.friction) {
     const double rest =
@@ -83,10 +100,7 @@ void calibrate(const Case& settings, const std::string& key, const LatticeRadius
         fmt::format("{:.6g} is too little for this radius; leave it out to get {:.6g}",
                     *spheres.friction, usual * friction_unit));
   }
-  const double wanted = radius / (1 - slip);
-  double shell = wanted;
-  for (int round = 0; round < 12; ++round) shell += wanted - rigid_radius(lattice, shell);
-  spheres.shell_radius = shell * units.length;
+  spheres.shell_radius = shell_for(lattice, radius, slip) * units.length;
 }
 
 /// A kick acts on the bare mass, before friction brings in the fluid's. So that cannot be zero.
@@ -101,11 +115,20 @@ void settle_mass(ResolvedCase& resolved, const std::string& key, SphereSource& s
 }
 
 /// Walls repel a sphere's beads as if they lay half a cell inside its radius, wherever the
-/// calibration has put them. But the beads themselves must stay outside the walls.
-double wall_inset(const SphereSource& spheres, const ParticleType& type, double spacing) {
+/// calibration has put them. But the beads themselves must stay outside the walls. Room is left
+/// for the largest shell that any time step gives, so that the repulsion does not depend on it.
+double wall_inset(const Case& settings, const SphereSource& spheres, const ParticleType& type) {
+  if (!has_walls(settings)) return 0;
   constexpr double most = 0.45;  // the run stops at a distance of 0.5 wall_distance
-  return std::min(*spheres.shell_radius - (spheres.radius - spacing / 2),
-                  most * *type.wall_distance);
+  const double spacing = lattice_units(settings).length;
+  const double radius = spheres.radius / spacing;
+  const LatticeRadius lattice({.shear = 1, .bulk = 1, .is_trt = true, .lambda = most_bead_lambda},
+                              settings.fluid->stencil);
+  const double largest =
+      std::max(*spheres.shell_radius,
+               spacing * shell_for(lattice, radius, 1.5 * longest_slip(settings, radius) / radius));
+  return *spheres.shell_radius -
+         std::max(spheres.radius - spacing / 2, largest - most * *type.wall_distance);
 }
 
 }  // namespace
@@ -205,7 +228,7 @@ BodySource make_body_source(const SphereSource& spheres, const ResolvedCase& res
   const double crowd = sheet_response[model.fluid->stencil - 2] * beads /
                        area_of(*spheres.shell_radius / units.length);
   const double drive_count = resolved.has_bare_shells ? beads : 1;
-  const double inset = resolved.has_bare_shells ? 0 : wall_inset(spheres, type, units.length);
+  const double inset = resolved.has_bare_shells ? 0 : wall_inset(resolved.settings, spheres, type);
   // Rotation is damped fastest: half of friction beads 2/3 radius^2, over 2/5 mass radius^2.
   return {{.force = (spheres.force + type.force * drive_count) / units.force(),
            .torque = spheres.torque / units.energy(),
