@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/case/case_file.hpp"
+#include "src/setup/bonded_pairs.hpp"
 #include "src/setup/contacts.hpp"
 #include "src/setup/potentials.hpp"
 #include "src/setup/spheres.hpp"
@@ -126,6 +127,14 @@ Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model) {
     const double length =
         likeliest_length(model.bonds[k], {}, model.kT, model.interaction_length());
     longest = std::max(longest, length);
+    // A bond without a core, such as FENE, is held open by the pair between its beads.
+    for (const PairSettings* pair : pairs_under(settings.bonds[k], resolved)) {
+      if (pair == nullptr) continue;
+      const std::size_t entry = index_of(settings.types, pair->types[0]) * model.types.size() +
+                                index_of(settings.types, pair->types[1]);
+      longest = std::max(longest, likeliest_length(model.bonds[k], model.pairs[entry], model.kT,
+                                                   model.interaction_length()));
+    }
     consider(stiffness(model.bonds[k], length),
              2 * inverse_mass_in([&](const ChainSource& chains) { return chains.bond == name; }),
              "bonds." + name);
