@@ -122,12 +122,13 @@ void Engine::start(ParticleShare share, const Clock& clock) {
 void Engine::advance(std::int64_t steps) {
   Parts& parts = *parts_;
   const bool has_anchors = !parts.clock.anchor_loads.empty();
+  const bool has_drift = model().has_drifting_particles();
   for (std::int64_t left = steps; left > 0; --left) {
     const bool weighs =
         (parts.walls || parts.bodies || has_anchors) && left <= model().weighed_steps();
     if (parts.particles && left < model().substeps() && step() % model().substeps() == 0)
       parts.hold_velocities();
-    parts.take_step(weighs);
+    parts.take_step(weighs, has_drift && left <= model().substeps());
     if (!weighs) continue;
     parts.settle();
     if (parts.walls) remember(parts.walls->loads(), parts.clock.wall_loads);

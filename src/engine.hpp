@@ -38,6 +38,7 @@ class Engine {
     std::vector<double> rigid_virial;
     std::vector<double> anchor_loads;  ///< The impulse on each fixed or trapped type.
 
+    std::vector<double> friction_impulse;    ///< The last on the fluid, if particles drift in it.
     std::vector<double> staggered_momentum;  ///< At the start of a fluid step that removes it.
     std::vector<double> compression;         ///< What FlowMonitor has seen.
 

@@ -22,7 +22,7 @@ Region find_inner_tiles(const Tiles& tiles, const Neighbourhood& around, double 
 }
 
 bool needs_two_limbs(const Model& model) {
-  // The noise must span many of a limb's steps, or the rounding is not dithered.
+  // The noise must span 10^4 of a limb's steps of 2^-30, or the rounding is not dithered.
   const auto is_quiet = [&](const TypeRule& type) {
     return type.friction > 0 && 2 * model.kT * std::min<double>(type.friction, type.mass) < 1e-10;
   };

@@ -22,6 +22,18 @@ NodeTemperature<Real> FluidSums::temperature(bool looks_ahead) const {
           fluid_.walls() ? fluid_.walls()->outlets() : std::array<Outlet, 6>{}};
 }
 
+auto FluidSums::sum_nodes() {
+  return with_real(model_.fluid->precision, [&]<class Real>(Real) {
+    const FluidTotals<Real> terms{fluid_.nodes().conserved<Real>(), fluid_.lattice(),
+                                  model_.fluid->force / 2, fluid_.wall_words()};
+    return around_.ranks.sum(sum_each(around_.device, fluid_.lattice().block.volume(), terms));
+  });
+}
+
+Double3 FluidSums::stored_momentum() {
+  return vector_at(sum_nodes(), FluidTotals<float>::momentum);
+}
+
 FluidSums::Totals FluidSums::totals(const Step& coming) {
   using Term = FluidTotals<float>::Term;
   const Lattice& lattice = fluid_.lattice();
@@ -29,10 +41,7 @@ FluidSums::Totals FluidSums::totals(const Step& coming) {
     return around_.ranks.sum(sum_each(around_.device, lattice.block.volume(), terms));
   };
   const Double3 half_force = model_.fluid->force / 2;
-  const auto sums = with_real(model_.fluid->precision, [&]<class Real>(Real) {
-    return sum(FluidTotals<Real>{fluid_.nodes().conserved<Real>(), lattice, half_force,
-                                 fluid_.wall_words()});
-  });
+  const auto sums = sum_nodes();
   const double count = fluid_.fluid_node_count();
   const double mass = count + sums[Term::excess];
   const Double3 momentum = vector_at(sums, Term::momentum);

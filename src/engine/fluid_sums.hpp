@@ -23,6 +23,9 @@ class FluidSums {
   };
   Totals totals(const Step& coming);
 
+  /// Without half of the body force.
+  Double3 stored_momentum();
+
   /// The FluidLayerTerms of each layer. Their kinetic energy is that of thermal motion, with three
   /// degrees of freedom for each node but one.
   std::vector<double> layers(int axis, const Step& coming);
@@ -31,6 +34,7 @@ class FluidSums {
   std::vector<Double3> layer_flows(int axis);
 
  private:
+  auto sum_nodes();
   template <class Real>
   NodeTemperature<Real> temperature(bool looks_ahead) const;
   std::vector<double> sum_layers(int axis, bool looks_ahead);

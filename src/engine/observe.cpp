@@ -60,6 +60,15 @@ std::vector<AnchorLoad> mean_anchor_loads(const Model& model, const std::vector<
   return loads;
 }
 
+/// The fluid's velocity counts half of the particles' impulse, as it does half of the body force.
+/// The nodes hold all of that impulse from the friction until the fluid's step, and else none.
+Double3 flow_by_friction(const Model& model, const Engine::Clock& clock) {
+  if (clock.friction_impulse.empty()) return {};
+  const bool is_held = model.steps_since_friction(clock.step) < clock.step % model.substeps();
+  return vector_at(clock.friction_impulse, 0) *
+         ((is_held ? -0.5 : 0.5) / double(product(model.fluid->cells)));
+}
+
 }  // namespace
 
 Observables Engine::observe() {
@@ -71,7 +80,7 @@ Observables Engine::observe() {
     seen.fluid_kT = totals.kT * unit.energy();
     seen.mass = totals.mass * unit.mass;
     seen.momentum = totals.momentum * unit.momentum();
-    seen.flow = totals.velocity * unit.velocity();
+    seen.flow = (totals.velocity + flow_by_friction(model(), parts.clock)) * unit.velocity();
   }
   if (parts.particles) observe_particles(parts, seen);
   if (parts.walls) seen.walls = mean_loads(model(), parts.clock.wall_loads);

@@ -27,8 +27,9 @@ struct ThermalMotion {
 struct Engine::Parts {
   Parts(Model given, const Placement& placement, MPI_Comm communicator);
 
-  /// With `weighs`, it also sums the loads on walls and rigid bodies.
-  void take_step(bool weighs);
+  /// With `weighs`, it also sums the loads on walls and rigid bodies, and with
+  /// `sums_friction` the particles' impulse on the fluid.
+  void take_step(bool weighs, bool sums_friction);
   void advance_fluid(const Step& step);
   void move_in_fluid(const Step& step);
   void move_alone(const Step& step);

@@ -57,6 +57,7 @@ double temperature_error(const Model& model, const Crowding& crowding) {
 
 /// One pass is exact for what a sphere's beads do together. It cools the fluid's shortest waves
 /// in the shell, by a part of what the beads' friction adds to their midpoint factor.
+/// tests/calibration/crowding.py measures that at the limit.
 bool suits_bodies(const Model& model, const Crowding& crowding) {
   const auto is_light = [](const BodySource& source) {
     return source.rule.noise == 0 || source.rule.friction * source.rule.crowd / 2 < 0.09;
@@ -74,11 +75,7 @@ double own_overshoot(const Model& model) {
 /// One pass leaves half of the neighbours' impulses out of the flow that a particle feels. This is
 /// that part of its drift, which is its slip and its own flow at a lattice radius of about a cell.
 double slip_error(const Model& model, const Crowding& crowding) {
-  // Only particles that are held or pulled drift through the fluid as a crowd.
-  const auto is_pulled = [](const TypeRule& type) { return type.force != Double3{}; };
-  const bool drifts = !model.anchors.empty() || !model.drives.empty() ||
-                      std::ranges::any_of(model.types, is_pulled);
-  if (!model.is_driven || !drifts) return 0;
+  if (!model.has_drifting_particles()) return 0;
   const double friction = std::ranges::max(model.types, {}, &TypeRule::friction).friction;
   const double own_flow = friction / (6 * std::numbers::pi * model.fluid->viscosities.shear);
   return crowding.overshoot / 2 / (1 + own_flow);
@@ -86,10 +83,13 @@ double slip_error(const Model& model, const Crowding& crowding) {
 
 }  // namespace
 
-bool splits_tails(const Model& model) { return own_overshoot(model) > 0.04; }
+// A tail that lies on its swimmer would change the slip by half of the overshoot.
+bool splits_tails(const Model& model) { return own_overshoot(model) / 2 > 0.01; }
 
 int passes_needed(const Model& model, const Crowding& crowding) {
-  // With strong friction, a handful of particles that meet between two censuses would blow up.
+  // One pass is stable up to a condition number of 2, of which a tenth is kept in reserve. Each
+  // particle on one spot adds half of its overshoot to that, and four may meet between two
+  // censuses.
   const double meeting = own_overshoot(model);
   if (meeting < 0.5 && crowding.condition < 1.8 &&
       temperature_error(model, crowding) < tolerance(model) && slip_error(model, crowding) < 0.02 &&

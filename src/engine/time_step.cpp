@@ -14,7 +14,7 @@ constexpr int staggered_period = 1024;
 
 }  // namespace
 
-void Engine::Parts::take_step(bool weighs) {
+void Engine::Parts::take_step(bool weighs, bool sums_friction) {
   keep_lists_valid();
   const Step step = coming(weighs);
   if (fluid && clock.step % (std::int64_t{staggered_period} * model.substeps()) == 0) {
@@ -22,7 +22,12 @@ void Engine::Parts::take_step(bool weighs) {
     clock.staggered_momentum = {before.x, before.y, before.z};
   }
   if (coupling && step.has_friction) {
+    const Double3 before = sums_friction ? fluid_sums->stored_momentum() : Double3{};
     move_in_fluid(step);
+    if (sums_friction) {
+      const Double3 impulse = fluid_sums->stored_momentum() - before;
+      clock.friction_impulse = {impulse.x, impulse.y, impulse.z};
+    }
   } else if (particles) {
     move_alone(step);
   }

@@ -49,6 +49,8 @@ std::string changed_physics(const ResolvedCase& resolved, const Case& given, con
       "tabulated pairs are interpolated locally");
   add(changed, model.is_driven,
       "temperatures and pressures leave out the local flow and the drift");
+  add(changed, model.is_coupled() && model.has_drifting_particles(),
+      "the flow counts half of the impulse of held or pulled particles");
   add(changed, has_fluid && model.solids && model.kT > 0,
       "the forces on walls leave out the fluid's thermal pressure");
   add(changed, has_fluid && model.kT > 0 && (settings.output.pressure || settings.shear),

@@ -20,6 +20,7 @@ constexpr std::array carried_sums{
     std::pair{"bodies/virial", &Engine::Clock::rigid_virial},
     std::pair{"bodies/held_motion", &Engine::Clock::held_bodies},
     std::pair{"anchors/loads", &Engine::Clock::anchor_loads},
+    std::pair{"fluid/friction_impulse", &Engine::Clock::friction_impulse},
     std::pair{"fluid/staggered_momentum", &Engine::Clock::staggered_momentum},
     std::pair{"fluid/compression", &Engine::Clock::compression}};
 

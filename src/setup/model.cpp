@@ -173,6 +173,13 @@ double Model::longest_bond() const {
   return 0.49 * period;
 }
 
+bool Model::has_drifting_particles() const {
+  const auto is_pulled = [](const auto& rule) { return rule.force != Double3{}; };
+  return is_driven &&
+         (!anchors.empty() || !drives.empty() || std::ranges::any_of(types, is_pulled) ||
+          std::ranges::any_of(body_sources, is_pulled, &BodySource::rule));
+}
+
 double Model::longest_dipole() const {
   double longest = 0;
   for (const SwimRule& rule : swimmers) longest = std::max(longest, std::abs(rule.dipole_length));

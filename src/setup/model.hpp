@@ -123,6 +123,9 @@ struct Model {
   /// The steps that the loads on walls, anchors and rigid bodies are the mean of.
   int weighed_steps() const { return fluid ? 2 * fluid->substeps : 2; }
 
+  /// Whether particles that are held or pulled drift through the fluid.
+  bool has_drifting_particles() const;
+
   /// How far from a swimmer it pushes the fluid, and how far it looks at the fluid and its walls.
   double longest_dipole() const;
   double probe_reach() const;
