@@ -22,7 +22,7 @@ struct LookAround {
   LatticeMap map;
   int width;
 
-  /// No node of a stencil is further from its particle.
+  /// No node of a stencil is further from its particle: half of the cube's diagonal.
   SESTON_HD static float reach(int stencil) { return 0.87F * float(stencil); }
 
   SESTON_HD void operator()(Index i) const {

@@ -50,8 +50,8 @@ ContactRule sphere_contact(const Case& settings, const SphereSource& one, const 
   return {rule, (one.radius + other.radius) / units.length - rule.distance};
 }
 
-/// The stiffness of WCA under a load. The line is exact at no load and at r = sigma, and at most
-/// 14% too high beyond.
+/// The stiffness of WCA under a load. In units of epsilon and sigma, it is 72 / 2^(1/3) at no load,
+/// and 456 at the load of 24. The line through these is at most 14% too high beyond.
 double stiffness_under(const RepulsionRule& rule, double load) {
   const double sigma = 2 * rule.distance;
   return (57.15 * rule.potential.epsilon / sigma + 16.62 * load) / sigma;

@@ -110,6 +110,7 @@ FlowEstimate expected_flow(const Case& settings) {
       const auto* spheres = std::get_if<SphereSource>(&source.kind);
       if (spheres == nullptr || spheres->type != type.name) continue;
       radius = spheres->radius;
+      // A torque moves the surface at torque / (8 pi viscosity radius^2).
       force += norm(spheres->force) + 0.75 * norm(spheres->torque) / radius;
     }
     keep_faster(flow, std::max(force / (6 * pi * viscosity * radius), norm(type.trap_velocity)),

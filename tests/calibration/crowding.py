@@ -4,6 +4,7 @@
 
 It computes the stencils' overlaps, and then runs ideal gases with a tolerance so wide that they get
 one pass. The last line is the factor by which the predicted temperature errors fall short.
+Before the gases, it runs a dense suspension of spheres at the highest viscosity that gets one pass.
 """
 
 import itertools
@@ -47,15 +48,14 @@ def overlaps(stencil):
     return overlap[500] ** 3, (0.01 * (overlap**2).sum()) ** 3
 
 
-def temperature_errors(seston, stencil, density, mass, friction, viscosity):
-    """Of the beads and the fluid, or None if the gas needs more than one pass."""
+def temperature_errors(seston, stencil, viscosity, particles, steps=20_000):
+    """Of the particles and the fluid, or None if they need more than one pass."""
     with tempfile.TemporaryDirectory() as folder:
         case = Path(folder) / "case.toml"
         case.write_text(f"""
-            run = {{dt = 1, steps = 20000, kT = {KT}, tolerance = 0.2}}
+            run = {{dt = 1, steps = {steps}, kT = {KT}, tolerance = 0.2}}
             box.size = [{CELLS}, {CELLS}, {CELLS}]
-            types.a = {{mass = {mass}, friction = {friction}}}
-            particles.a = {{kind = "random", type = "a", count = {round(density * CELLS**3)}}}
+            {particles}
             output.log_every = 10
             [fluid]
             spacing = 1
@@ -66,8 +66,24 @@ def temperature_errors(seston, stencil, density, mass, friction, viscosity):
         command = [seston, "run", case, "-o", folder]
         if " 1 iteration of" not in subprocess.check_output(command, text=True):
             return None
-        table = np.genfromtxt(Path(folder) / "observables.csv", delimiter=",", names=True)[200:]
+        table = np.genfromtxt(Path(folder) / "observables.csv", delimiter=",", names=True)
+    table = table[steps // 100 :]
     return table["particle_kT"].mean() / KT - 1, table["fluid_kT"].mean() / KT - 1
+
+
+def gas(density, mass, friction):
+    return f"""types.a = {{mass = {mass}, friction = {friction}}}
+        particles.a = {{kind = "random", type = "a", count = {round(density * CELLS**3)}}}"""
+
+
+def check_spheres(seston, stencil):
+    """The limit in suits_bodies must keep the fluid within 0.6 of the default tolerance, 0.3%."""
+    spheres = 'types.a = {}\nparticles.a = {kind = "spheres", type = "a", radius = 2.5, count = 6}'
+    viscosity = 0.06
+    while temperature_errors(seston, stencil, viscosity, spheres, 10) is None:
+        viscosity *= 0.95
+    errors = temperature_errors(seston, stencil, viscosity, spheres)
+    print(f"{stencil} points: spheres at viscosity {viscosity:.3g}, fluid {100 * errors[1]:.2f}%")
 
 
 def main():
@@ -78,12 +94,13 @@ def main():
                 stencil, *overlaps(stencil)
             )
         )
+        check_spheres(seston, stencil)
     ratios = []
     print("stencil  beads a node  mass  viscosity  beads (%)  fluid (%)  predicted (%)")
     for stencil, (density, friction), mass, viscosity in itertools.product(
         (2, 3), ((0.3, 1), (2, 0.3)), (1, 10), (0.01, 0.15)
     ):
-        errors = temperature_errors(seston, stencil, density, mass, friction, viscosity)
+        errors = temperature_errors(seston, stencil, viscosity, gas(density, mass, friction))
         if errors is None:
             continue
         own, mutual = overlaps(stencil)
