@@ -200,6 +200,7 @@ class Generator:
     def drive(self, centre, strength):
         """A type's force, trap or oscillation."""
         dice = self.dice
+        centre = centre + 0.01 * self.is_listed  # half a box away, rounding would pick the image
         trap = {"trap_stiffness": np.array([1, 0, 0.5]) * strength, "trap_center": centre}
         return dice.choice(
             [

@@ -30,7 +30,7 @@ def by_name(*groups):
 KEY_DIMENSIONS = by_name(
     (LENGTH, " ".join(POINTS)),
     (LENGTH, "size spacing radius length scale sigma cutoff r_max screening_length distances"),
-    (LENGTH, "dipole_length fields_slice_x fields_slice_y fields_slice_z"),
+    (LENGTH, "wall_distance dipole_length fields_slice_x fields_slice_y fields_slice_z"),
     (TIME, "dt oscillation_period"),
     (-TIME, "rate angular_velocity rotational_diffusion"),
     (MASS, "mass"),
@@ -38,7 +38,7 @@ KEY_DIMENSIONS = by_name(
     (MASS - 3 * LENGTH, "density"),
     (SPEED, "velocity velocities initial_velocity trap_velocity"),
     (SPEED + LENGTH, "kinematic_viscosity bulk_viscosity"),
-    (ENERGY, "kT epsilon energies torque"),
+    (ENERGY, "kT epsilon wall_epsilon energies torque"),
     (ENERGY + LENGTH, "prefactor"),
     (FORCE, "force oscillating_force thrust"),
     (FORCE - LENGTH, "k trap_stiffness"),
