@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "src/setup/potentials.hpp"
 #include "src/setup/repulsions.hpp"
@@ -146,11 +147,13 @@ void check_sphere_stability(const Case& settings, const Model& model) {
   const StepLimit limit(settings, model);
   const double excess = limit.rate * model.step;
   if (excess <= 1) return;
+  // The limit is that under a steady load, which an impact doubles.
+  const double advised = settings.run.dt / excess / std::numbers::sqrt2;
   throw settings.error(
       "run.dt",
       fmt::format(
           "{} is too long for the spheres of {}; use a dt of at most {:.3g}, or a larger mass",
-          settings.run.dt, limit.problem, 0.99 * settings.run.dt / excess));
+          settings.run.dt, limit.problem, advised));
 }
 
 }  // namespace seston

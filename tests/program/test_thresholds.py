@@ -163,6 +163,16 @@ def test_one_more_bead_in_a_shell(sides, tmp_path):
     assert_same_loads(cases, tmp_path, 0.01)
 
 
+def test_the_advised_time_step_lets_a_light_sphere_hit_a_wall(tmp_path):
+    ball = {"kind": "spheres", "type": "a", "radius": 2.4, "positions": [[6, 6, 4]]}
+    case = box(0.5, 0, 800, types_a={}, particles_a=ball | {"force": [0, 0, -1.36]})
+    case = case.changed({"box.periodic": [True, True, False]})
+    refusal = harness.seston("check", Frame().write(case, tmp_path), status=2)
+    dt = float(re.search(r"contact with a wall.* at most ([\d.]+),", refusal)[1])
+    columns = run(case.changed({"run.dt": dt}), tmp_path)
+    assert columns["wall_energy"][-1] > 0
+
+
 def test_the_halves_of_a_swimmers_tail(sides, tmp_path):
     swimmer = {"kind": "list", "type": "a", "positions": [[5, 5, 5]], "orientations": [[3, 2, 1]]}
     keys = {"mass": 1, "thrust": 1e-3, "dipole_length": 0.7}
