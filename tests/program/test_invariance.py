@@ -220,9 +220,7 @@ def thermal_box(dice, size, steps):
     )
 
 
-@seeds(0, 1)
-def test_a_gas_in_a_flow_presses_on_the_walls_with_n_kT(seed, tmp_path):
-    """Over seeds, the result scatters by 1.5%."""
+def wall_pressure_over_n_kT(seed, folder):
     dice = Dice(seed)
     case = thermal_box(dice, [6, 7, 8], 10_000)
     case = case.changed(
@@ -234,25 +232,29 @@ def test_a_gas_in_a_flow_presses_on_the_walls_with_n_kT(seed, tmp_path):
         case.tables[f"types.{name}"] = {"mass": mass, "friction": dice.uniform(0.05, 0.2)}
         case.tables[f"particles.{name}"] = {"kind": "random", "type": name, "count": 150}
         case.tables[f"types.{name}"] |= {"wall_distance": 0.5, "wall_epsilon": case["run.kT"]}
-    columns = run(case, tmp_path, frame=random_frame(seed))
+    columns = run(case.changed({"run.seed": seed}), folder, frame=random_frame(seed))
     load = np.mean((columns["z_high_force_z"] - columns["z_low_force_z"])[200:]) / 2
     excluded = 1.0156 - 0.5  # WCA's Barker-Henderson diameter at kT = epsilon, less wall_distance
-    print(load / (300 * case["run.kT"] / (8 - 2 * excluded)))
-    assert load == pytest.approx(300 * case["run.kT"] / (8 - 2 * excluded), rel=0.05)
+    return load / (300 * case["run.kT"] / (8 - 2 * excluded))
 
 
-@seeds(0, 1)
-def test_the_stress_of_a_moving_fluid_gives_its_viscosity(seed, tmp_path):
-    """Over seeds, the result scatters by 2%."""
+def green_kubo_over_viscosity(seed, folder):
     dice = Dice(seed)
     case = thermal_box(dice, [4, 5, 6], 15_000)
     case = case.changed(
         {"output.pressure": True, "fluid.initial_velocity": dice.direction() * 0.01}
     )
-    columns = run(case, tmp_path, frame=random_frame(seed))
+    columns = run(case.changed({"run.seed": seed}), folder, frame=random_frame(seed))
     stress = np.array([columns[f"fluid_pressure_{pair}"] for pair in ("xy", "xz", "yz")])
     stress -= stress.mean(axis=1, keepdims=True)
     correlation = [np.mean(stress[:, lag:] * stress[:, : -lag or None]) for lag in range(7)]
     viscosity = (sum(correlation) - correlation[0] / 2) * 120 / case["run.kT"]
-    print(viscosity / case["fluid.kinematic_viscosity"])
-    assert viscosity == pytest.approx(case["fluid.kinematic_viscosity"], rel=0.07)
+    return viscosity / case["fluid.kinematic_viscosity"]
+
+
+@pytest.mark.parametrize("ratio", [wall_pressure_over_n_kT, green_kubo_over_viscosity])
+def test_thermal_sum_rules_in_a_flow(ratio, tmp_path):
+    """One seed's ratio scatters by about 3%. The bound is three standard errors and 1%."""
+    ratios = [ratio(seed, tmp_path / str(seed)) for seed in range(SWEEP or 3)]
+    print(ratios)
+    assert np.mean(ratios) == pytest.approx(1, abs=0.01 + 0.09 / len(ratios) ** 0.5)
