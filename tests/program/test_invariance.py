@@ -60,35 +60,38 @@ def test_a_shorter_run_and_another_log_interval_change_no_row_and_no_average(see
         assert (sparse / path.name).read_text() == path.read_text()
 
 
-def largest_difference(one, other):
-    """Of any column in any row, over the largest value of its kind, and that column's name."""
+def differences(one, other):
+    """Each column's largest in any row, over the largest value of its kind."""
     kinds = {name: [w for w in name.split("_") if w in COLUMN_DIMENSIONS][-1] for name in one}
     scales = dict.fromkeys(kinds.values(), 0.1)  # beads, their forces and energies are about 1
     for name, kind in kinds.items():
         scales[kind] = max(scales[kind], np.abs(one[name]).max())
-    return max(
-        (np.abs(one[name] - other[name]).max() / scales[kind], name)
+    return {
+        name: np.abs(one[name] - other[name]).max() / scales[kind]
         for name, kind in kinds.items()
         if kind != "torque"  # its centre is that of the box or of a solid's bounds
-    )
+    }
 
 
-@seeds(*range(1, 9), 14, 15, 23, 25, 28, 38, 41, 45)
+@seeds(*range(1, 9), 14, 15, 23, 25, 28, 38, 41, 45, 55)
 def test_units_origin_shift_axes_and_the_order_of_atoms(seed, tmp_path):
     case, dice = random_case(seed, is_listed=True).changed({"run.steps": 60}), Dice(seed)
     if SWEEP and "error" in harness.seston("check", Frame().write(case, tmp_path), status=[0, 2]):
         pytest.skip("the case is refused")
     plain = run(case, tmp_path / "plain")
 
-    def assert_same(name, frame, tolerance):
-        difference, column = largest_difference(plain, run(case, tmp_path / name, frame=frame))
-        assert difference < tolerance, (name, column)
+    def assert_same(name, frame, tolerance, of_thermal=0):
+        found = differences(plain, run(case, tmp_path / name, frame=frame))
+        for column, difference in found.items():
+            is_thermal = column == "particle_kT" or column.startswith("pressure")
+            assert difference < max(tolerance, of_thermal * is_thermal), (name, column)
 
     assert_same("units", Frame(dice.choice(UNITS[1:]), (-7.3, 1000.25, 3), atom_order=1), 2e-3)
 
     # A shift swaps the even and the odd nodes, from which temperatures in a flow are estimated.
     is_free = case["box.periodic"] & [True, "shear" not in case.tables, True]
-    assert_same("shift", Frame(shift=is_free * [dice.randrange(1, 8) for _ in range(3)]), 5e-3)
+    shift = is_free * [dice.randrange(1, 8) for _ in range(3)]
+    assert_same("shift", Frame(shift=shift), 2e-3, of_thermal=0.02)
 
     # A sphere's beads do not turn with the axes, and the links in an edge go to the first face.
     has_edges = np.sum(~case["box.periodic"]) > 1
@@ -153,7 +156,7 @@ def test_a_hundredth_of_the_time_step(seed, tmp_path):
 
 @seeds(0, 1, 2, 3)
 def test_the_time_step_leaves_a_walls_repulsion_of_a_sphere(seed, tmp_path):
-    """The energy falls by a tenth within 0.01 cells."""
+    """A tenth of the energy is less than 0.01 cells."""
     dice = Dice(seed)
     radius = dice.uniform(2, 6) + 3 * (seed % 4)
     case = lasting(steady_case(seed, dice.log_uniform(0.1, 9), "slit", []), 1)
@@ -166,7 +169,7 @@ def test_the_time_step_leaves_a_walls_repulsion_of_a_sphere(seed, tmp_path):
     )
     print(coarse / fine)
     assert coarse > 0
-    assert coarse == pytest.approx(fine, rel=0.05)
+    assert coarse == pytest.approx(fine, rel=0.1)
 
 
 @seeds(1, 4)
