@@ -4,7 +4,7 @@
 
 Each row is a periodic box of 10^3 nodes in lattice units, at rest or in a uniform flow. The last
 lines give the factor by which each bound could be lowered, or must be raised if it is above 1, and
-the constant of the stabilized collision that would cancel its heating by noise.
+the constants of the stabilized collision that would cancel its heating.
 """
 
 import itertools
@@ -18,7 +18,9 @@ import numpy as np
 
 CELLS = 10
 SEEDS = itertools.count()
-NOISE_CONSTANT = 14  # stabilized_heating_by_noise
+NOISE_CONSTANT = 24  # stabilized_heating_by_noise
+FLOW_CONSTANT = 3.8  # stabilized_heating_by_flow
+KINETIC_SHARE = 0.56  # of the noise that feeds the velocities, with lambda = 3/16
 
 
 def plain_bound(collision, viscosity, kT, speed):
@@ -73,7 +75,7 @@ def main():
     states = [(1e-4, 0), (4e-4, 0), (1.2e-3, 0), (1e-7, 0.03), (1e-7, 0.1), (1e-7, 0.17)]
     kinds = [("regularized", 0.2), ("trt", 0.05), ("trt", 0.005)]
     ratios = {"plain": [], "stabilized": []}
-    by_noise = []
+    by_noise, by_flow = [], []
     print("collision    viscosity       kT  speed    heating (%)  bound (%)")
     for (collision, tolerance), viscosity, (kT, speed) in itertools.product(
         kinds, [0.002, 0.01, 0.05, 1], states
@@ -89,7 +91,9 @@ def main():
             (abs(heating) - 2 * error) / bound
         )
         if is_stabilized and speed == 0 and viscosity >= 0.01:
-            by_noise.append(NOISE_CONSTANT + heating / kT)
+            by_noise.append(NOISE_CONSTANT + heating / (KINETIC_SHARE * kT))
+        if is_stabilized and speed >= 0.1 and viscosity >= 0.01:
+            by_flow.append(FLOW_CONSTANT + heating / (KINETIC_SHARE * speed**2))
         name = "stabilized" if is_stabilized else collision
         print(
             f"{name:12} {viscosity:9} {kT:8} {speed:6} {100 * heating:7.2f} ± {100 * error:.2f}"
@@ -99,6 +103,7 @@ def main():
     for name, values in ratios.items():
         print(f"{name}: the heating is at most {max(values):.2f} of the bound")
     print(f"stabilized_heating_by_noise: {np.mean(by_noise):.1f}")
+    print(f"stabilized_heating_by_flow: {np.mean(by_flow):.1f}")
 
 
 if __name__ == "__main__":
