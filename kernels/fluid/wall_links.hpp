@@ -38,14 +38,15 @@ struct WallLinks {
     const Populations<Real> sent = sent_from(at);
     const WallRule& wall = walls.rules[patch.wall];
     const Double3 wall_velocity = walls.velocity(patch.wall, position_of(patch));
+    const bool is_outlet = wall.outlet.axis >= 0;
+    const Populations<double> returned =
+        is_outlet ? from_outlet(wall.outlet, patch, sent) : Populations<double>{};
 
     SESTON_UNROLL
     for (int v = 0; v < link_count; ++v) {
       if ((patch.links >> v & 1) == 0) continue;
 
-      const double extra = wall.outlet.axis >= 0
-                               ? from_outlet(wall.outlet, at, v, sent[v]) - sent[v]
-                               : from_moving_wall(v, wall_velocity);
+      const double extra = is_outlet ? returned[v] - sent[v] : from_moving_wall(v, wall_velocity);
       const bool needs_noise = wall.inflow != 0 && update.kT > 0;
       visit(v, double{sent[v]}, extra, needs_noise ? inlet_fluctuation(wall, at, v, sent[v]) : 0);
     }
@@ -80,53 +81,63 @@ struct WallLinks {
     return 3 * wall.inflow * (sent - mean);
   }
 
-  /// The even part of a population's equilibrium that is quadratic in the node's velocity.
-  SESTON_HD double inertial_part(const Int3& at, const Int3& link) const {
-    const Conserved<Real> node = update.source.conserved[update.lattice.place(at)];
-    const Double3 j = node.momentum.template as<double>();
-    const double along = dot(link.as<double>(), j);
-    return (4.5 * along * along - 1.5 * dot(j, j)) / (1 + double{node.excess});
+  SESTON_HD Double3 momentum_at(const Int3& at) const {
+    return update.source.conserved[update.lattice.place(at)].momentum.template as<double>();
   }
 
-  /// The population that comes back along link `v`. It and one that leaves through the same point
-  /// of the face have the mean that the outlet's density gives. That one is the node's own
-  /// (anti-bounce-back; Ginzburg et al., as in collision.hpp) or else its neighbour's mirror image.
-  /// Either rule only permutes the fluctuations, so it keeps the temperature.
-  SESTON_HD_RARE double from_outlet(const Outlet& outlet, const Int3& at, int v,
-                                    double sent) const {
-    const Int3 link = direction_of(v);
-    Int3 sender = at;
-    Int3 leaving = link;
-    if (outlet.mirrors(update.wall_words[update.lattice.place(at)], link)) {
-      sender = update.lattice.fold(at + outlet.sideways(link));
-      leaving = link - outlet.sideways(link) * 2;
-      const Populations<Real> neighbours = sent_from(sender);
-      for (int k = 0; k < link_count; ++k)
-        if (direction_of(k) == leaving) sent = neighbours[k];
+  /// The populations that come back along a patch's links. Each, and one that leaves through the
+  /// same point of the face, add up to 2 w (density + 9/2 (c.u)^2 - 3/2 u^2). That one is the
+  /// node's own (anti-bounce-back; Ginzburg et al., as in collision.hpp) or else its neighbour's
+  /// mirror image. Either rule only permutes the fluctuations, so it keeps the temperature.
+  ///
+  /// Of the terms in u, only 3 (c.u)^2 comes from the sender. That alone holds the total pressure,
+  /// and does no work on fluctuations. The rest comes from the next node inside, since an inflow
+  /// would otherwise feed on itself.
+  SESTON_HD_RARE Populations<double> from_outlet(const Outlet& outlet, const WallPatch& patch,
+                                                 const Populations<Real>& own) const {
+    const Int3 at = node_of(patch);
+    Populations<double> returned{};
+    double corrections = 0;
+    double weights = 0;
+    for (int v = 0; v < link_count; ++v) {
+      if ((patch.links >> v & 1) == 0) continue;
+      const Int3 link = direction_of(v);
+      Int3 sender = at;
+      Int3 leaving = link;
+      double sent = own[v];
+      if (outlet.mirrors(update.wall_words[update.lattice.place(at)], link)) {
+        sender = update.lattice.fold(at + outlet.sideways(link));
+        leaving = link - outlet.sideways(link) * 2;
+        const Populations<Real> neighbours = sent_from(sender);
+        for (int k = 0; k < link_count; ++k)
+          if (direction_of(k) == leaving) sent = neighbours[k];
+      }
+      const Double3 inner = momentum_at(update.lattice.fold(at - link + outlet.sideways(link)));
+      const double inner_along = dot(link.as<double>(), inner);
+      const double own_along = dot(leaving.as<double>(), momentum_at(sender));
+      const double own_part = 3 * own_along * own_along;
+      const double weight = weight_of(v);
+      const double x = sent / weight - outlet.excess;
+      returned[v] =
+          weight * (outlet.excess - x + own_part +
+                    (6 * inner_along * inner_along - 3 * squared(inner)) / (1 + outlet.excess));
+      if (!is_stabilized) continue;
+
+      // The stabilized collision needs the sign to be flipped in its own variable, x - x^2 / 6.
+      const double thermal_mean = update.kT * (1 / weight - 3 * dot(link, link));
+      const double correction = weight * (x * x / (3 + x) - own_part - thermal_mean);
+      returned[v] += correction;
+      corrections += correction;
+      weights += weight;
     }
-    if (is_stabilized) return entropic_return(outlet, at, v, sent);
-    return weight_of(v) *
-               (2 * outlet.excess + inertial_part(at, link) + inertial_part(sender, leaving)) -
-           sent;
-  }
+    if (!is_stabilized) return returned;
 
-  /// The stabilized collision needs the sign to be flipped in its own variable, x - x^2 / 6. That
-  /// alone would hold the total pressure. The rest of the inertial part makes it the static one,
-  /// for a flow that stands out of the noise. It comes from the next node, or it would feed on
-  /// itself.
-  SESTON_HD double entropic_return(const Outlet& outlet, const Int3& at, int v, double sent) const {
-    const double weight = weight_of(v);
-    const Int3 link = direction_of(v);
-    const double x = sent / weight - outlet.excess;
-    const double thermal_mean = update.kT * (9 * (dot(link, link) - 1) - 1 / weight);
-
-    const Index inner =
-        update.lattice.place(update.lattice.fold(at - link + outlet.sideways(link)));
-    const Double3 j = update.source.conserved[inner].momentum.template as<double>();
-    const double along = dot(link.as<double>(), j);
-    const double of_flow = squared(j) > 20 * update.kT ? 1 - 20 * update.kT / squared(j) : 0;
-    return weight * (outlet.excess - x / (1 + x / 3) + thermal_mean +
-                     of_flow * (6 * along * along - 3 * squared(j)));
+    // The corrections' sum would act as a friction on the flow, so it is taken off again. Beyond
+    // the range of thermal fluctuations it stays, since it is what keeps the outlet stable.
+    const double range = 13 * update.kT;  // four standard deviations, with five links
+    const double shift = std::clamp(corrections, -range, range) / weights;
+    for (int v = 0; v < link_count; ++v) returned[v] -= weight_of(v) * shift;
+    return returned;
   }
 };
 

@@ -119,6 +119,18 @@ FlowEstimate expected_flow(const Case& settings) {
   return flow;
 }
 
+double channel_resistance(const Case& settings, int axis) {
+  const auto is_pipe = [](const SolidSettings& solid) {
+    return solid.invert && std::holds_alternative<CylinderShape>(solid.shape);
+  };
+  const auto [gap, size, peak] = narrowest_passage(settings, axis);
+  if (settings.box.periodic[axis] || drive_along(settings, axis) == 0 || !std::isfinite(gap) ||
+      !std::ranges::all_of(settings.solids, is_pipe))
+    return INFINITY;
+  const double viscosity = settings.fluid->density * settings.fluid->kinematic_viscosity;
+  return 8 * peak * viscosity * (*settings.box.size)[axis] / (gap * gap);
+}
+
 bool is_driven(const Case& settings) {
   const Double3 none{};
   const auto is_pushed = [&](const ParticleType& type) {

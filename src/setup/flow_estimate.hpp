@@ -18,6 +18,10 @@ FlowEstimate prescribed_flow(const Case& settings);
 /// pipe, and a guess from the size of the pores among other solids.
 FlowEstimate expected_flow(const Case& settings);
 
+/// The difference in pressure over the mean speed, for a flow that two outlets drive along an axis
+/// through a slit or a pipe. It is infinite for any other case.
+double channel_resistance(const Case& settings, int axis);
+
 /// Whether anything but thermal noise moves the fluid or the particles. It needs no fluid.
 bool is_driven(const Case& settings);
 

@@ -68,6 +68,21 @@ void check_pressure(const Case& settings, const std::string& key, double pressur
     throw settings.error(key, compression_advice(fluid, compression, settings.run.dt));
 }
 
+void check_outlet_noise(const Case& settings, int axis) {
+  const LatticeFluid fluid(settings);
+  const double unit = lattice_units(settings).velocity();
+  const double error = fluid.outlet_resistance(expected_flow(settings).speed / unit) *
+                       settings.fluid->density * unit / channel_resistance(settings, axis);
+  if (error <= 10 * fluid.tolerance) return;
+  throw settings.error(
+      fmt::format("faces.{}_low.pressure", "xyz"[axis]),
+      fmt::format("drives a flow that thermal noise at the two outlets may change by {:.2g}%. The "
+                  "limit is {:.2g}%, or ten times run.tolerance. Drive it with an inlet, or with "
+                  "fluid.force_density along a periodic axis, or make the channel {:.2g} times as "
+                  "long",
+                  100 * error, 1000 * fluid.tolerance, 0.11 * error / fluid.tolerance));
+}
+
 }  // namespace
 
 std::string heating_advice(const LatticeFluid& fluid, double speed, double dt) {
@@ -134,6 +149,7 @@ void check_fluid_stability(const Case& settings) {
     };
     if (!settings.box.periodic[a] && std::ranges::none_of(settings.faces, is_outlet))
       check_pressure(settings, "fluid.force_density", fluid.force_density[a] * box[a] / 2);
+    check_outlet_noise(settings, a);
   }
 }
 

@@ -32,6 +32,17 @@ struct LatticeFluid {
   /// The bound for the collision that would be used.
   double heating(double speed) const;
 
+  /// The part by which thermal velocities raise the viscosity of large flows, by advecting each
+  /// other. tests/program/mode_coupling.py refits this and the next.
+  double thermal_viscosity_ratio() const {
+    return 0.1 * kT / (viscosities.shear * viscosities.shear);
+  }
+
+  /// A bound on the pressure over the speed that they add to, or take from, a pair of outlets.
+  double outlet_resistance(double speed) const {
+    return (needs_stabilizing(speed) ? 0.17 : 0.07) * kT / viscosities.shear;
+  }
+
   /// The factor of the time step that brings the heating within the tolerance, or 0 if none does.
   double cooling_factor(double speed) const;
 

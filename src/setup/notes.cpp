@@ -72,13 +72,24 @@ void note_small_solids(const Case& settings, Notes& notes) {
   }
 }
 
+void note_thermal_viscosity(const Case& settings, Notes& notes) {
+  const double ratio = LatticeFluid(settings).thermal_viscosity_ratio();
+  if (ratio < 0.02) return;
+  notes.push_back(fmt::format(
+      "thermal motion adds up to {:.0f}% to the viscosity of large flows, as in any fluid of a low "
+      "Schmidt number; that part falls as kT / (density spacing kinematic_viscosity^2)",
+      100 * ratio));
+}
+
 }  // namespace
 
 std::vector<std::string> case_notes(const ResolvedCase& resolved) {
   Notes notes;
   note_missing_pairs(resolved, notes);
   note_replaced_pairs(resolved, notes);
-  if (resolved.settings.fluid) note_small_solids(resolved.settings, notes);
+  if (!resolved.settings.fluid) return notes;
+  note_small_solids(resolved.settings, notes);
+  note_thermal_viscosity(resolved.settings, notes);
   return notes;
 }
 
