@@ -22,7 +22,7 @@ struct FindStencilMask {
   LatticeMap map;
   int width;
 
-  /// A bound on the distance from a particle to the nodes of its stencil.
+  /// A bound on the distance from a particle to the nodes of its stencil: half the cube's diagonal.
   SESTON_HD static float reach(int stencil) { return 0.87F * float(stencil); }
 
   SESTON_HD void operator()(Index i) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "src/config/potentials.hpp"
 #include "src/config/repulsions.hpp"
@@ -50,8 +51,8 @@ ContactParams sphere_contact(const Case& settings, const SphereSource& one,
   return {rule, (one.radius + other.radius) / units.length - rule.distance};
 }
 
-/// The stiffness of WCA under a load. The line is exact at no load and at r = sigma, and at most
-/// 14% too high beyond.
+/// The stiffness of WCA under a load. In units of epsilon and sigma, it is 72 / 2^(1/3) at no load,
+/// and 456 at the load of 24. The line through these is at most 14% too high beyond.
 double stiffness_under(const RepulsionParams& rule, double load) {
   const double sigma = 2 * rule.distance;
   return (57.15 * rule.potential.epsilon / sigma + 16.62 * load) / sigma;
@@ -146,11 +147,13 @@ void check_sphere_stability(const Case& settings, const Model& model) {
   const StepLimit limit(settings, model);
   const double excess = limit.rate * model.step;
   if (excess <= 1) return;
+  // The limit is that under a steady load, which an impact doubles.
+  const double advised = settings.run.dt / excess / std::numbers::sqrt2;
   throw settings.error(
       "run.dt",
       fmt::format(
           "{} is too long for the spheres of {}; use a dt of at most {:.3g}, or a larger mass",
-          settings.run.dt, limit.problem, 0.99 * settings.run.dt / excess));
+          settings.run.dt, limit.problem, advised));
 }
 
 }  // namespace seston

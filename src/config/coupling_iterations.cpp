@@ -58,6 +58,7 @@ double temperature_error(const Model& model, const StencilOverlap& stencil_overl
 
 /// One iteration is exact for what a sphere's beads do together. It cools the fluid's shortest
 /// waves in the shell, by a part of what the beads' friction adds to their midpoint factor.
+/// tests/calibration/crowding.py measures that at the limit.
 bool suits_bodies(const Model& model, const StencilOverlap& stencil_overlap) {
   const auto is_light = [](const BodySource& source) {
     return source.rule.noise == 0 || source.rule.friction * source.rule.crowd / 2 < 0.09;
@@ -76,11 +77,7 @@ double own_overshoot(const Model& model) {
 /// This is that part of its drift, which is its slip and its own flow at a lattice radius of about
 /// a cell.
 double slip_error(const Model& model, const StencilOverlap& stencil_overlap) {
-  // Only particles that are held or pulled drift through the fluid as a crowd.
-  const auto is_pulled = [](const TypeParams& type) { return type.force != Double3{}; };
-  const bool drifts = !model.anchors.empty() || !model.drives.empty() ||
-                      std::ranges::any_of(model.types, is_pulled);
-  if (!model.is_driven || !drifts) return 0;
+  if (!model.has_drifting_particles()) return 0;
   const double friction = std::ranges::max(model.types, {}, &TypeParams::friction).friction;
   const double own_flow = friction / (6 * std::numbers::pi * model.fluid->viscosities.shear);
   return stencil_overlap.overshoot / 2 / (1 + own_flow);
@@ -88,10 +85,13 @@ double slip_error(const Model& model, const StencilOverlap& stencil_overlap) {
 
 }  // namespace
 
-bool splits_tails(const Model& model) { return own_overshoot(model) > 0.04; }
+// A tail that lies on its swimmer would change the slip by half of the overshoot.
+bool splits_tails(const Model& model) { return own_overshoot(model) / 2 > 0.01; }
 
 int iterations_needed(const Model& model, const StencilOverlap& stencil_overlap) {
-  // With strong friction, a handful of particles that meet between two censuses would blow up.
+  // One pass is stable up to a condition number of 2, of which a tenth is kept in reserve. Each
+  // particle on one spot adds half of its overshoot to that, and four may meet between two
+  // censuses.
   const double meeting = own_overshoot(model);
   if (meeting < 0.5 && stencil_overlap.condition < 1.8 &&
       temperature_error(model, stencil_overlap) < tolerance(model) &&

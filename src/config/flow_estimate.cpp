@@ -110,12 +110,25 @@ FlowEstimate expected_flow(const Case& settings) {
       const auto* spheres = std::get_if<SphereSource>(&source.kind);
       if (spheres == nullptr || spheres->type != type.name) continue;
       radius = spheres->radius;
+      // A torque moves the surface at torque / (8 pi viscosity radius^2).
       force += norm(spheres->force) + 0.75 * norm(spheres->torque) / radius;
     }
     keep_faster(flow, std::max(force / (6 * pi * viscosity * radius), norm(type.trap_velocity)),
                 2 * radius);
   }
   return flow;
+}
+
+double channel_resistance(const Case& settings, int axis) {
+  const auto is_pipe = [](const SolidSettings& solid) {
+    return solid.invert && std::holds_alternative<CylinderShape>(solid.shape);
+  };
+  const auto [gap, size, peak] = narrowest_passage(settings, axis);
+  if (settings.box.periodic[axis] || drive_along(settings, axis) == 0 || !std::isfinite(gap) ||
+      !std::ranges::all_of(settings.solids, is_pipe))
+    return INFINITY;
+  const double viscosity = settings.fluid->density * settings.fluid->kinematic_viscosity;
+  return 8 * peak * viscosity * (*settings.box.size)[axis] / (gap * gap);
 }
 
 bool is_driven(const Case& settings) {
