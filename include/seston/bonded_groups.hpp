@@ -53,8 +53,8 @@ struct GroupMember {
 
   BondedGroup group() const {
     BondedGroup whole{.type = type};
-    for (int k = 0; k < max_group_size; ++k)
-      whole.particles[k] = k == slot ? particle : others[k < slot ? k : k - 1];
+    for (int k = 0; k < max_group_size - 1; ++k) whole.particles[k < slot ? k : k + 1] = others[k];
+    whole.particles[slot] = particle;
     return whole;
   }
 
