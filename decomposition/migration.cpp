@@ -14,7 +14,7 @@ Migration::Migration(const Domain& domain)
 
 Index Migration::run(ParticleStore& store) {
   Device& device = store.device();
-  const Index max_bonds = store.max_bonds();
+  const Index max_words = store.max_words();
   leaving_.sort(store.own_count(), map_.count(),
                 MigrantKeys{store.arrays().position, block_, map_});
   const Exchange::Counts outgoing = counts_by_route(leaving_.bounds(), map_);
@@ -22,18 +22,18 @@ Index Migration::run(ParticleStore& store) {
   const auto departing = static_cast<Index>(total(outgoing));
   const auto arriving = static_cast<Index>(total(incoming));
 
-  exchange_.plan(outgoing, incoming, Migrant::bytes(max_bonds));
+  exchange_.plan(outgoing, incoming, Migrant::bytes(max_words));
   for_each(device, departing,
-           PackMigrants{store.arrays(), leaving_.view().items, exchange_.outbox(), max_bonds});
+           PackMigrants{store.arrays(), leaving_.view().items, exchange_.outbox(), max_words});
   exchange_.start();
   exchange_.finish();
-  const auto [first_particle, first_half_bond] = store.admit(arriving, departing);
+  const auto [first_particle, first_bond_word] = store.add_migrants(arriving, departing);
   for_each(device, arriving,
            UnpackMigrants{.particles = store.arrays(),
                           .first_particle = first_particle,
-                          .first_half_bond = first_half_bond,
+                          .first_bond_word = first_bond_word,
                           .buffer = exchange_.inbox(),
-                          .max_bonds = max_bonds});
+                          .max_words = max_words});
   return arriving;
 }
 

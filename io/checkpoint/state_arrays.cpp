@@ -131,7 +131,7 @@ std::vector<GroupMember> read_groups(const ArchiveReader& archive, const BondedK
   return members;
 }
 
-/// The first rank writes them all.
+/// The first rank writes all bodies.
 void write_bodies(ArchiveWriter& archive, const std::vector<BodyState>& bodies) {
   const std::size_t count = archive.ranks().rank() == 0 ? bodies.size() : 0;
   for_each_body_column([&]<class Value>(const std::string& name, hid_t type, const Shape& row,
@@ -142,7 +142,7 @@ void write_bodies(ArchiveWriter& archive, const std::vector<BodyState>& bodies) 
   });
 }
 
-/// The first rank reads them all, and tells the others.
+/// The first rank reads all bodies, and broadcasts them.
 std::vector<BodyState> read_bodies(const ArchiveReader& archive) {
   std::vector<BodyState> bodies(hdf5::volume(archive.shape("bodies/mass")));
   const std::size_t count = archive.ranks().rank() == 0 ? bodies.size() : 0;

@@ -31,7 +31,7 @@ struct Summary {
   PerKind<std::vector<int>> group_types;      ///< Those in use, ascending.
   std::vector<std::optional<double>> masses;  ///< One for each of `atom_types`.
 
-  /// With `rigid`, those that occur among the bodies. A free atom counts as a body of its own.
+  /// With `rigid`, the compositions of the bodies. A free atom counts as a body of its own.
   std::set<Composition> rigid_compositions;
   std::vector<std::string> notes;  ///< Sections that are not used, and the like.
 };
@@ -42,7 +42,7 @@ struct Atom {
   Double3 position{};  ///< As in the file, so possibly outside the box.
   Double3 velocity{};
   Int3 image{};
-  std::int64_t molecule = 0;  ///< Distinct between replicas, but for 0.
+  std::int64_t molecule = 0;  ///< Distinct between replicas, except for 0.
 
   Double3 unwrapped(const Double3& size) const { return position + image.as<double>() * size; }
 };
@@ -63,8 +63,9 @@ void check_ids(const LammpsSource& source, const Summary& summary, int index, in
                std::int64_t rows_at_once = 1 << 23);
 
 /// Reads share `index` of `count`. The shares are disjoint, of about equal size, and together the
-/// whole system. Each is sorted by id. To replicate, it holds one copy besides, and mends the image
-/// flags of molecules along the `periodic` axes. Throws InputError, possibly for one share alone.
+/// whole system. Each is sorted by id. To replicate, it holds one copy besides, and corrects the
+/// image flags of molecules along the `periodic` axes. Throws InputError, possibly for one share
+/// alone.
 Share read_share(const LammpsSource& source, const Summary& summary, int index, int count,
                  Vec3<bool> periodic = {true, true, true});
 

@@ -22,7 +22,7 @@ struct Types {
   /// The type that a number or label stands for.
   std::optional<int> find(std::string_view word) const;
 
-  /// The same for a column of the current line. Throws InputError.
+  /// The type in a column of the current line. Throws InputError.
   int read(const Lines& lines, std::size_t column) const;
 };
 

@@ -24,10 +24,10 @@ std::optional<double> to_real(std::string_view word);  ///< Empty unless finite.
 
 class Lines {
  public:
-  /// Stands on the first line with a word after the title. Throws InputError, as all members may.
+  /// Starts at the first line with a word after the title. Throws InputError, as all members may.
   explicit Lines(std::filesystem::path file) : Lines(std::move(file), 0, 1) {}
 
-  /// A second reader that stands on the next line.
+  /// A second reader that starts at the next line.
   Lines look_ahead() const { return {file_, offset_ + static_cast<std::int64_t>(next_), number_}; }
 
   void advance();
@@ -67,8 +67,8 @@ class Lines {
   std::filesystem::path file_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_;
   std::string buffer_;
-  std::int64_t offset_;   ///< Of the buffer in the uncompressed text.
-  std::size_t next_ = 0;  ///< Of the next line in the buffer.
+  std::int64_t offset_;   ///< The buffer's position in the uncompressed text.
+  std::size_t next_ = 0;  ///< The next line's position in the buffer.
   std::int64_t number_;
   std::vector<std::string_view> words_;
   std::string_view comment_;

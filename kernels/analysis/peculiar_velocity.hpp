@@ -33,7 +33,7 @@ struct PeculiarVelocity {
     // Forces come off one of the two. The other has no mean if a wall or a bond holds the particle
     // back.
     const TrapParams* const drive =
-        fields.drives.rules != nullptr ? &fields.drives.rules[particle.type] : nullptr;
+        fields.traps.is_on() ? &fields.traps.params[particle.type] : nullptr;
     const Double3 force =
         fields.thrust(i) + (drifts_under_force ? type.force + drive_on(i) : Double3{});
     VelocityPair pair = flow_at(i);
@@ -59,8 +59,8 @@ struct PeculiarVelocity {
 
   SESTON_HD Double3 drive_on(Index i) const {
     const ParticleArrays& particles = fields.motion.forces.particles;
-    return fields.drives.rules != nullptr
-               ? fields.drives.on(particles.position[i], particles.compact_positions[i].type).force
+    return fields.traps.is_on()
+               ? fields.traps.on(particles.position[i], particles.compact_positions[i].type).force
                : Double3{};
   }
 
@@ -160,7 +160,7 @@ struct RecordPeculiarMomentum {
       const double slip_time =
           friction > 0 ? mass * peculiar.slip_mobility(friction, rule.crowd) : 0;
       Double3 force = rule.is_shell ? rule.force : type.force + peculiar.drive_on(i);
-      if (rule.is_shell && fields.drives.rules != nullptr) force += fields.drive_on_sphere(b).force;
+      if (rule.is_shell && fields.traps.is_on()) force += fields.trap_on_sphere(b).force;
       momentum +=
           force * ((peculiar.time_to_drift() - slip_time) / (rule.is_shell ? body.beads : 1));
       momentum += cross(rule.torque, bead.arm) * (peculiar.time_to_drift() * mass / body.inertia.y);

@@ -1,6 +1,6 @@
-// The loads on anchored types: those that are fixed, or held in a trap.
+// The forces on anchored types: those that are fixed, or held in a trap.
 //
-// A fixed particle passes all that acts on it to its anchor. A trap bears the opposite of its pull.
+// For a fixed particle, this is the total force on it. For a trap, it is the reaction to its pull.
 #pragma once
 
 #include "kernels/forces/external_forces.hpp"
@@ -41,17 +41,17 @@ struct SumAnchorKicks {
 
  private:
   SESTON_HD void add_sphere(Index b) const {
-    const BodyParams& rule = fields.spheres.rules[b];
-    if (rule.is_shell) add_trap(fields.spheres.states[b].position, rule.type, rule.drive_count);
+    const BodyParams& body = fields.spheres.params[b];
+    if (body.is_shell) add_trap(fields.spheres.states[b].position, body.type, body.drive_count);
   }
 
   SESTON_HD void add_trap(const FixedPosition& position, Index type, double count) const {
-    if (fields.drives.rules == nullptr) return;
-    loads.add(type, fields.drives.trap(position, type).force * (-count * fields.motion.kick));
+    if (!fields.traps.is_on()) return;
+    loads.add(type, fields.traps.trap(position, type).force * (-count * fields.motion.kick));
   }
 };
 
-/// Adds what the fixed particles took from the fluid in the last pass of friction.
+/// Adds the impulses that the fluid gave to the fixed particles in the last friction iteration.
 struct SumAnchorFriction {
   ParticleArrays particles;
   const TypeParams* types;

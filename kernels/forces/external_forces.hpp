@@ -25,7 +25,7 @@ struct ExternalForceTerms {
   WallRepulsion walls;
   GroupForces<Angle> angles;
   GroupForces<Dihedral> dihedrals;
-  Traps drives;
+  Traps traps;
   Spheres spheres;
   Thrust swimmers;  ///< It has no energy and a kick of its own length, so it is summed apart.
 
@@ -35,7 +35,7 @@ struct ExternalForceTerms {
     if (walls.is_on()) visit(walls, wall_energy);
     if (angles.is_on()) visit(angles, angle_energy);
     if (dihedrals.is_on()) visit(dihedrals, dihedral_energy);
-    if (drives.is_on()) visit(drives, trap_energy);
+    if (traps.is_on()) visit(traps, trap_energy);
     if (spheres.is_on()) visit(spheres, contact_energy);
   }
 
@@ -67,18 +67,18 @@ struct ExternalForceTerms {
     return sum;
   }
 
-  SESTON_HD ForceAndEnergy drive_on_sphere(Index b) const {
-    const BodyParams& rule = spheres.rules[b];
-    const ForceAndEnergy drive = drives.on(spheres.states[b].position, rule.type);
-    return {drive.force * rule.drive_count, drive.energy * rule.drive_count};
+  SESTON_HD ForceAndEnergy trap_on_sphere(Index b) const {
+    const BodyParams& body = spheres.params[b];
+    const ForceAndEnergy trap = traps.on(spheres.states[b].position, body.type);
+    return {trap.force * body.drive_count, trap.energy * body.drive_count};
   }
 
   /// What acts on the centre of a body that is a sphere: its trap, oscillation and other spheres.
   SESTON_HD ForceAndEnergies on_sphere(Index b) const {
-    const BodyParams& rule = spheres.rules[b];
+    const BodyParams& body = spheres.params[b];
     ForceAndEnergies sum{};
-    if (!rule.is_shell) return sum;
-    if (drives.is_on()) sum.add(trap_energy, drive_on_sphere(b));
+    if (!body.is_shell) return sum;
+    if (traps.is_on()) sum.add(trap_energy, trap_on_sphere(b));
     sum.add(contact_energy, spheres.on_sphere(motion, b));
     return sum;
   }
@@ -146,12 +146,12 @@ struct KickSpheres {
   SESTON_HD void operator()(Index item) const {
     const Spheres& spheres = fields.spheres;
     const Index b = spheres.share.first + item / items_per_sphere;
-    if (!spheres.rules[b].is_shell) return;
+    if (!spheres.params[b].is_shell) return;
     const auto add = [&](Index /*other*/, const Double3& /*way*/, const ForceAndEnergy& push) {
       spheres.add_impulse(b, push.force * fields.motion.kick);
     };
     const Stride stride{item % items_per_sphere, items_per_sphere};
-    if (stride.first == 0 && fields.drives.is_on()) add(b, {}, fields.drive_on_sphere(b));
+    if (stride.first == 0 && fields.traps.is_on()) add(b, {}, fields.trap_on_sphere(b));
     spheres.touch_sphere(fields.motion, b, add, stride);
   }
 };
@@ -179,11 +179,11 @@ struct ExternalTotals {
  private:
   SESTON_HD ExternalForceTerms::ForceAndEnergies on_particle(Index i) const {
     const Motion& motion = fields.motion;
-    ExternalForceTerms::ForceAndEnergies pushes = fields.on(i);
-    pushes.force += fields.molecule_force(i);
+    ExternalForceTerms::ForceAndEnergies sum = fields.on(i);
+    sum.force += fields.molecule_force(i);
     if (motion.types[motion.forces.particles.compact_positions[i].type].inverse_mass == 0)
-      pushes.force = {};
-    return pushes;
+      sum.force = {};
+    return sum;
   }
 };
 
@@ -202,7 +202,7 @@ struct ExternalVirial {
       const auto add_half = [&](Index /*other*/, const Double3& way, const ForceAndEnergy& push) {
         add_each(sums, outer(way, push.force * 0.5));
       };
-      if (spheres.rules[b].is_shell) spheres.touch_sphere(motion, b, add_half);
+      if (spheres.params[b].is_shell) spheres.touch_sphere(motion, b, add_half);
       return sums;
     }
     const bool is_shell = spheres.shell_of(motion.forces.particles, i) != nullptr;

@@ -35,12 +35,12 @@ struct SphereGrid {
 struct SphereKeys {
   static constexpr bool are_shared = false;
   const BodyState* states;
-  const BodyParams* rules;
+  const BodyParams* params;
   SphereGrid grid;
 
   template <class Visit>
   SESTON_HD void operator()(Index b, const Visit& visit) const {
-    if (!rules[b].is_shell) return;
+    if (!params[b].is_shell) return;
     const Double3 centre = grid.box.point(states[b].position);
     Int3 cell{};
     SESTON_UNROLL
@@ -68,11 +68,11 @@ struct Stride {
   Index count = 1;
 };
 
-/// The force term of the spheres. `rules` is null if the case has none.
+/// The force term of the spheres. `params` is null if the case has none.
 struct Spheres {
   static constexpr bool acts_on_shells = false;
-  const BodyParams* rules = nullptr;  ///< For each rigid body.
-  const BodyState* states = nullptr;  ///< For each rigid body.
+  const BodyParams* params = nullptr;  ///< For each rigid body.
+  const BodyState* states = nullptr;   ///< For each rigid body.
   Span share{};  ///< The bodies whose traps and mutual contacts this rank computes.
 
   /// A row for each table of particles: an entry for each type, and then one for each table.
@@ -91,9 +91,9 @@ struct Spheres {
 
   /// The parameters of the sphere that a particle is a bead of, or null.
   SESTON_HD const BodyParams* shell_of(const ParticleArrays& particles, Index i) const {
-    if (rules == nullptr || !particles.is_rigid(i)) return nullptr;
-    const BodyParams* const rule = rules + (particles.body_of(i) - 1);
-    return rule->is_shell ? rule : nullptr;
+    if (params == nullptr || !particles.is_rigid(i)) return nullptr;
+    const BodyParams* const body = params + (particles.body_of(i) - 1);
+    return body->is_shell ? body : nullptr;
   }
 
   SESTON_HD void add_impulse(Index b, const Double3& impulse) const {
@@ -163,13 +163,13 @@ struct Spheres {
   template <class Visit, class Fault>
   SESTON_HD void touch(const Motion& motion, Index b, Index column, const Double3& way,
                        const Visit& visit, const Fault& fault) const {
-    const ContactParams& rule = contacts[states[b].source * row_length + column];
-    if (squared(way) >= rule.cutoff() * rule.cutoff()) return;
+    const ContactParams& contact = contacts[states[b].source * row_length + column];
+    if (squared(way) >= contact.cutoff() * contact.cutoff()) return;
     const double distance = sqrt(squared(way));
-    const double gap = distance - rule.surface;
-    const double closest = rule.repulsion.closest();
+    const double gap = distance - contact.surface;
+    const double closest = contact.repulsion.closest();
     if (gap < closest && !motion.clamps_speed) return fault(float(squared(way)));
-    visit(b, way, repel(rule.repulsion, way, distance, std::max(gap, closest)));
+    visit(b, way, repel(contact.repulsion, way, distance, std::max(gap, closest)));
   }
 
   /// Calls visit(sphere, vector from its centre) for each periodic image that may be within range.

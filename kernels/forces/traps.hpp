@@ -15,22 +15,22 @@ struct TrapParams {
 
 struct Traps {
   static constexpr bool acts_on_shells = false;
-  const TrapParams* rules;  ///< For each type.
+  const TrapParams* params;  ///< For each type.
   PeriodicBox box;
   double time;
 
-  SESTON_HD bool is_on() const { return rules != nullptr; }
+  SESTON_HD bool is_on() const { return params != nullptr; }
 
   /// The trap alone.
   SESTON_HD ForceAndEnergy trap(const FixedPosition& position, Index type) const {
-    const TrapParams& rule = rules[type];
-    const Double3 away = box.nearest(box.point(position) - rule.centre - rule.velocity * time);
-    return {-rule.stiffness * away, dot(rule.stiffness * away, away) / 2};
+    const TrapParams& own = params[type];
+    const Double3 away = box.nearest(box.point(position) - own.centre - own.velocity * time);
+    return {-own.stiffness * away, dot(own.stiffness * away, away) / 2};
   }
 
   SESTON_HD ForceAndEnergy on(const FixedPosition& position, Index type) const {
     ForceAndEnergy sum = trap(position, type);
-    sum.force += rules[type].amplitude * cosine_of_turns(rules[type].frequency * time);
+    sum.force += params[type].amplitude * cosine_of_turns(params[type].frequency * time);
     return sum;
   }
 

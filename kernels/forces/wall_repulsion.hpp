@@ -22,10 +22,10 @@ struct RepulsionParams {
 };
 
 /// The repulsion at a distance `gap` from a surface. It points along `away`, of length `length`.
-SESTON_HD ForceAndEnergy repel(const RepulsionParams& rule, const Double3& away, double length,
+SESTON_HD ForceAndEnergy repel(const RepulsionParams& repulsion, const Double3& away, double length,
                                double gap) {
-  const double r = gap + rule.distance;
-  const auto [force_over_r, energy] = rule.potential(r * r);
+  const double r = gap + repulsion.distance;
+  const auto [force_over_r, energy] = repulsion.potential(r * r);
   return {away * (length > 0 ? force_over_r * r / length : 0), energy};
 }
 
@@ -33,10 +33,10 @@ struct WallRepulsion {
   static constexpr bool acts_on_shells = true;
   WallView view;
   WallTable walls;
-  const RepulsionParams* rules;  ///< For each type.
-  const BodyParams* bodies;      ///< Null without rigid spheres.
+  const RepulsionParams* params;  ///< For each type.
+  const BodyParams* bodies;       ///< Null without rigid spheres.
 
-  SESTON_HD bool is_on() const { return rules != nullptr; }
+  SESTON_HD bool is_on() const { return params != nullptr; }
 
   /// If the forces on the walls are being summed, they get the opposite of the step's kick.
   SESTON_HD ForceAndEnergy on(const Motion& motion, Index i) const {
@@ -53,19 +53,19 @@ struct WallRepulsion {
     const std::int32_t body = bodies != nullptr ? motion.forces.particles.body_of(i) : 0;
     const float inset = body != 0 ? bodies[body - 1].wall_inset : 0;
     const MovingParticle particle = motion.load(i);
-    const RepulsionParams rule = rules[particle.type];
-    ForceAndEnergy push;
-    if (motion.types[particle.type].inverse_mass == 0) return push;
-    const float range = rule.cutoff() - inset;
+    const RepulsionParams repulsion = params[particle.type];
+    ForceAndEnergy sum;
+    if (motion.types[particle.type].inverse_mass == 0) return sum;
+    const float range = repulsion.cutoff() - inset;
     view.for_each_wall(particle.position, range, [&](Index wall, const Float3& away) {
       const double d = sqrt(squared(away.as<double>()));
-      if (d + inset < rule.closest() && !motion.clamps_speed)
+      if (d + inset < repulsion.closest() && !motion.clamps_speed)
         motion.forces.flags.raise(FaultKind::too_close_to_wall, float(d * d), particle.id, wall);
-      const auto [force, energy] = repel(rule, away.as<double>(), d, d + inset);
-      push = {push.force + force, push.energy + energy};
+      const auto [force, energy] = repel(repulsion, away.as<double>(), d, d + inset);
+      sum = {sum.force + force, sum.energy + energy};
       walls.add_force(wall, walls.box.point(particle.position), force * -motion.kick);
     });
-    return push;
+    return sum;
   }
 };
 

@@ -20,20 +20,20 @@ struct alignas(8) Span {
   Index count;
 };
 
-/// What the last rebuild noted about a particle.
+/// What the last rebuild of the lists recorded about a particle.
 struct ListEntry {
   Span neighbours;
-  Vec3<std::uint32_t> anchor;  ///< Its site at the time.
+  Vec3<std::uint32_t> anchor;  ///< Its compact position at that rebuild.
   Index is_ghosted;            ///< Whether another rank holds a copy.
 };
 
-/// What a particle gives to the fluid in this step.
+/// The impulse that a particle gives to the fluid in this step.
 struct Impulse {
   Int3 at;  ///< In cells, in fixed point: see LatticeMap.
   Float3 amount;
 };
 
-/// The nodes of its stencil that a particle can see, and the wall that stands in for the others.
+/// The nodes of a particle's stencil that no wall hides. The hidden ones take the wall's velocity.
 struct StencilMask {
   static constexpr std::uint64_t all = ~std::uint64_t{0};
   SESTON_HD static std::uint64_t bit(const Int3& node) {
@@ -80,7 +80,7 @@ static_assert(max_group_size <= 4, "a slot has one bit");
 /// For each of ParticleColumns its array, or null if the case has no use for it.
 using ColumnArrays = std::array<void*, ParticleColumns::count>;
 
-/// Stands in the x of a particle that has left for another rank.
+/// The x coordinate of a particle that has migrated to another rank.
 inline constexpr std::int64_t departed = std::numeric_limits<std::int64_t>::min();
 
 struct ParticleArrays {
@@ -91,8 +91,8 @@ struct ParticleArrays {
   Striped<Impulse> impulse;
   Striped<StencilMask> mask;  ///< Null unless there are walls in a fluid.
   CompactPosition* compact_positions;
-  CompactPosition* next_compact_positions;  ///< A step writes these while it reads the others.
-  Span* bonds;                              ///< Into the next two.
+  CompactPosition* next_compact_positions;  ///< Written by a step for the next.
+  Span* bonds;  ///< Each particle's words in partner_ids and partner_indices.
   BondWord* partner_ids;
   BondWord* partner_indices;
   ColumnArrays columns;

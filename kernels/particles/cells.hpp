@@ -8,7 +8,7 @@
 namespace seston {
 
 /// Covers a block and its ghosts. Along an axis without ghosts it covers the box, and wraps around
-/// unless that is closed.
+/// unless the axis is closed.
 struct CellGrid {
   FixedPosition low{};
   Double3 cells_per_tick{};
@@ -17,7 +17,7 @@ struct CellGrid {
 
   SESTON_HD Index size() const { return static_cast<Index>(product(counts)); }
 
-  /// May lie outside the grid, for a ghost that only a long bond needs.
+  /// The result may lie outside the grid, for a ghost that only a long bond needs.
   SESTON_HD Int3 cell(const FixedPosition& position) const {
     const Double3 scaled = (position - low).as<double>() * cells_per_tick;
     Int3 found{};
@@ -58,7 +58,7 @@ struct CellGrid {
   }
 
  private:
-  /// The cell at a coordinate up to one outside, or -1 if there is none that is not seen already.
+  /// Wraps a coordinate up to one cell outside the grid. Returns -1 if that gives no further cell.
   SESTON_HD int neighbour(int axis, int coordinate) const {
     if (coordinate >= 0 && coordinate < counts[axis]) return coordinate;
     if (!wraps[axis] || counts[axis] < 3) return -1;

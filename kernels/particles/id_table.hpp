@@ -1,4 +1,4 @@
-// Finds a particle's place by its id: a hash table with linear probing.
+// Finds a particle's index by its id: a hash table with linear probing.
 #pragma once
 
 #include "kernels/particles/arrays.hpp"
@@ -8,23 +8,24 @@ namespace seston {
 struct IdTable {
   static constexpr Index nowhere = ~Index{0};
 
-  Index* slots;  ///< Places, or `nowhere`. There are more slots than particles.
+  Index* slots;  ///< Indices, or `nowhere`. There are more slots than particles.
   Index size;
   Striped<Identity> identity;
 
-  /// Null without shear. With it, copies on two sides of the plane differ, and each is entered.
+  /// Null without shear. In shear, copies on either side of the boundary differ, so both are
+  /// entered.
   Striped<FixedPosition> position;
 
   /// Of several copies of one particle, the first to be entered is the one that is found.
-  SESTON_HD void enter(Index place) const {
-    const ParticleId id = identity[place].id;
+  SESTON_HD void enter(Index index) const {
+    const ParticleId id = identity[index].id;
     for (Index slot = home(id);; slot = next(slot)) {
-      const Index there = compare_and_swap(slots + slot, nowhere, place);
-      if (there == nowhere || is_copy(there, id, place)) return;
+      const Index there = compare_and_swap(slots + slot, nowhere, index);
+      if (there == nowhere || is_copy(there, id, index)) return;
     }
   }
 
-  /// The copy that is on the same side as the particle at `beside`.
+  /// The copy that is on the same side of the Lees-Edwards boundary as the particle `beside`.
   SESTON_HD Index find(ParticleId id, Index beside) const {
     for (Index slot = home(id);; slot = next(slot)) {
       const Index there = slots[slot];
@@ -33,10 +34,10 @@ struct IdTable {
   }
 
  private:
-  SESTON_HD bool is_copy(Index place, ParticleId id, Index beside) const {
-    return identity[place].id == id &&
+  SESTON_HD bool is_copy(Index index, ParticleId id, Index beside) const {
+    return identity[index].id == id &&
            (position.words == nullptr ||
-            std::abs(position[place].y - position[beside].y) < box_ticks / 2);
+            std::abs(position[index].y - position[beside].y) < box_ticks / 2);
   }
 
   /// Fibonacci hashing spreads consecutive ids almost without collisions.

@@ -9,16 +9,11 @@ namespace seston {
 /// A rebuild is sort(), then the arrival of the ghosts, then search().
 class ParticleLists {
  public:
-  ParticleLists(Device& device, bool is_sheared)
-      : is_sheared_(is_sheared),
-        counters_(device, 1),
-        ids_(device),
-        ghost_cells_(device),
-        groups_(device) {}
+  ParticleLists(Device& device, bool is_sheared) : device_(device), is_sheared_(is_sheared) {}
 
   void sort(ParticleStore& store, const CellGrid& grid);
 
-  /// Waits for the device, and makes more room for neighbours if they need it.
+  /// Waits for the device, and grows the neighbour list if it overflows.
   ListCounters search(ParticleStore& store, const CellGrid& grid, const ForceField& field,
                       float skin);
 
@@ -27,11 +22,12 @@ class ParticleLists {
  private:
   IdTable find_partners(const ParticleStore& store);
 
+  Device& device_;
   bool is_sheared_;
-  Buffer<ListCounters> counters_;
-  Buffer<Index> ids_;
-  Buckets ghost_cells_;
-  Buffer<NeighbourGroup> groups_;
+  Buffer<ListCounters> counters_{device_, 1};
+  Buffer<Index> ids_{device_};
+  Buckets ghost_cells_{device_};
+  Buffer<NeighbourGroup> groups_{device_};
 };
 
 }  // namespace seston

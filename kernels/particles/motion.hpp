@@ -12,9 +12,9 @@ namespace seston {
 
 struct alignas(16) TypeParams {
   Double3 force{};
-  double inverse_mass{};  ///< Zero for a particle that is held still.
+  double inverse_mass{};  ///< Zero for a fixed particle.
   double mass{};
-  float friction;  ///< Times the time step.
+  float friction;  ///< The friction coefficient times the time step.
   float noise;     ///< sqrt(2 friction kT / byte_sum_variance)
 };
 
@@ -58,7 +58,7 @@ struct Motion {
     return particle;
   }
 
-  /// `slide` is that of the shear afterwards.
+  /// `slide` is the Lees-Edwards offset after the drift.
   template <Scope S = Scope::full>
   SESTON_HD void drift_half(Index i, MovingParticle& particle, std::int64_t slide) const {
     const float speed_squared = squared(particle.velocity.as<float>());
@@ -73,7 +73,7 @@ struct Motion {
     if constexpr (S == Scope::full) cross_plane(i, particle, side, slide);
   }
 
-  /// Hands a particle over if it is no longer on this side of a shear's plane.
+  /// Applies the Lees-Edwards shift to a particle that has crossed the boundary from `side`.
   SESTON_HD void cross_plane(Index i, MovingParticle& particle, int side,
                              std::int64_t slide) const {
     const int sides = ShearStep::side(particle.position) - side;
@@ -105,7 +105,7 @@ struct Motion {
             particle.type);
   }
 
-  /// Writes the site for the next step.
+  /// Writes the compact position for the next step, and checks it against the skin.
   SESTON_HD void publish(Index i, const FixedPosition& position, Index type) const {
     const CompactPosition site = forces.space.site(position, type);
     forces.particles.next_compact_positions[i] = site;

@@ -8,16 +8,16 @@
 
 namespace seston {
 
-/// A migrant is this record, followed by room for as many bond ends as any particle has.
+/// A migrant is this record, followed by room for as many bond words as any particle has.
 struct Migrant {
   ParticleState state;
-  std::uint64_t bond_count;
+  std::uint64_t word_count;
 
-  static constexpr std::size_t bytes(Index max_bonds) {
-    return sizeof(Migrant) + max_bonds * sizeof(BondWord);
+  static constexpr std::size_t bytes(Index max_words) {
+    return sizeof(Migrant) + max_words * sizeof(BondWord);
   }
-  SESTON_HD static Migrant& in(std::byte* buffer, Index k, Index max_bonds) {
-    return *reinterpret_cast<Migrant*>(buffer + k * bytes(max_bonds));
+  SESTON_HD static Migrant& in(std::byte* buffer, Index k, Index max_words) {
+    return *reinterpret_cast<Migrant*>(buffer + k * bytes(max_words));
   }
   SESTON_HD BondWord* partners() { return reinterpret_cast<BondWord*>(this + 1); }
 };
@@ -26,12 +26,12 @@ struct PackMigrants {
   ParticleArrays particles;
   const Index* leaving;
   std::byte* buffer;
-  Index max_bonds;
+  Index max_words;
 
   SESTON_HD void operator()(Index k) const {
     const Index i = leaving[k];
-    const Span bonds = max_bonds > 0 ? particles.bonds[i] : Span{};
-    Migrant& migrant = Migrant::in(buffer, k, max_bonds);
+    const Span bonds = max_words > 0 ? particles.bonds[i] : Span{};
+    Migrant& migrant = Migrant::in(buffer, k, max_words);
     migrant = {particles.state(i), bonds.count};
     for (Index b = 0; b < bonds.count; ++b)
       migrant.partners()[b] = particles.partner_ids[bonds.first + b];
@@ -42,22 +42,22 @@ struct PackMigrants {
 struct UnpackMigrants {
   ParticleArrays particles;
   Index first_particle;
-  Index first_half_bond;
+  Index first_bond_word;
   std::byte* buffer;
-  Index max_bonds;
+  Index max_words;
 
   SESTON_HD void operator()(Index k) const {
-    Migrant& migrant = Migrant::in(buffer, k, max_bonds);
+    Migrant& migrant = Migrant::in(buffer, k, max_words);
     particles.set_state(first_particle + k, migrant.state);
-    if (max_bonds == 0) return;
-    const Span bonds{first_half_bond + k * max_bonds, static_cast<Index>(migrant.bond_count)};
+    if (max_words == 0) return;
+    const Span bonds{first_bond_word + k * max_words, static_cast<Index>(migrant.word_count)};
     particles.bonds[first_particle + k] = bonds;
     for (Index b = 0; b < bonds.count; ++b)
       particles.partner_ids[bonds.first + b] = migrant.partners()[b];
   }
 };
 
-/// Sent when the lists are rebuilt.
+/// What is sent of a ghost when the lists are rebuilt.
 struct NewGhost {
   ParticleId id;
   FixedPosition position;
@@ -122,23 +122,23 @@ struct UnpackNewGhosts {
   }
 };
 
-/// Sent in every step: a ghost's next site, with a fluid its impulse, and with walls in that fluid
-/// the nodes that it sees.
+/// What is sent of a ghost in every step: its next compact position, its impulse if there is a
+/// fluid, and its stencil mask if that fluid has walls.
 struct GhostUpdates {
   struct Record {
     Vec3<std::uint32_t> site;
     Impulse impulse;
-    std::array<std::uint32_t, 2> seen;
+    std::array<std::uint32_t, 2> mask_nodes;
   };
 
   ParticleArrays particles;
   std::byte* buffer;
   bool with_impulse;
 
-  /// Only so much of a record is sent.
+  /// The size of the part of a record that the case needs.
   SESTON_HD std::size_t bytes() const {
     return particles.has_masks() ? sizeof(Record)
-           : with_impulse        ? offsetof(Record, seen)
+           : with_impulse        ? offsetof(Record, mask_nodes)
                                  : offsetof(Record, impulse);
   }
   SESTON_HD Record& operator[](Index k) const {
@@ -164,7 +164,8 @@ struct PackGhostUpdates {
         map.moved(impulse.at, shift * map.cells + Int3{shift.y * cell_slide, 0, 0}),
         impulse.amount};
     if (updates.particles.has_masks())
-      updates[k].seen = bit_cast<std::array<std::uint32_t, 2>>(updates.particles.mask[i].nodes);
+      updates[k].mask_nodes =
+          bit_cast<std::array<std::uint32_t, 2>>(updates.particles.mask[i].nodes);
   }
 };
 
@@ -176,7 +177,7 @@ struct UnpackGhostUpdates {
     updates.particles.next_compact_positions[first_ghost + k].at = updates[k].site;
     if (updates.with_impulse) updates.particles.impulse.set(first_ghost + k, updates[k].impulse);
     if (updates.particles.has_masks())
-      updates.particles.mask.set(first_ghost + k, {bit_cast<std::uint64_t>(updates[k].seen)});
+      updates.particles.mask.set(first_ghost + k, {bit_cast<std::uint64_t>(updates[k].mask_nodes)});
   }
 };
 

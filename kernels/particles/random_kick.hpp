@@ -1,4 +1,4 @@
-// Frees particles that are stuck while new ones are pushed apart.
+// Gives a random velocity to the particles that are stuck during the push-off.
 #pragma once
 
 #include "kernels/particles/motion.hpp"
@@ -7,13 +7,13 @@ namespace seston {
 
 struct KickOverlapping {
   Motion motion;
-  float limit;       ///< A particle with a stronger contact than this is stuck.
-  Index* strongest;  ///< The bits of a float.
+  float limit;       ///< A particle with a larger pair or bond force is stuck.
+  Index* strongest;  ///< Gets the largest such force, as the bits of a float.
 
   SESTON_HD void operator()(Index i) const {
     float own = 0;
     motion.forces.for_each_contact(
-        i, [&](const auto& /*rule*/, const Contact& contact, float scaled) {
+        i, [&](const auto& /*params*/, const Contact& contact, float scaled) {
           own = std::max(own, std::abs(scaled) / motion.forces.field.scale * std::sqrt(contact.r2));
         });
     raise_to(strongest, own);

@@ -6,7 +6,7 @@
 
 namespace seston {
 
-/// Moves all but the velocity, and wraps the position into the box.
+/// Moves everything but the velocity, and wraps the position into the box.
 struct ReorderParticles {
   ParticleArrays from;
   const Index* order;
@@ -18,7 +18,7 @@ struct ReorderParticles {
   BondWord* partner_ids;
   Pool partners;
 
-  /// Leases just what the run needs, as the partners have no room to spare.
+  /// Takes exactly the words that this run of particles needs, as the pool has none to spare.
   void begin_run(Index first, Index end) {
     Index count = 0;
     for (Index i = first; bonds != nullptr && i < end; ++i) count += from.bonds[order[i]].count;
@@ -45,7 +45,7 @@ struct ReorderParticles {
   }
 };
 
-/// The second half of a reordering, which also starts a particle's listing.
+/// The second half of a reordering, which also resets a particle's list entry.
 struct ReorderVelocities {
   Striped<Double3> from;
   const Index* order;
@@ -65,7 +65,7 @@ struct ImportStates {
   SESTON_HD void operator()(Index k) const { particles.set_state(first + k, states[k]); }
 };
 
-/// Keeps the velocities of exported particles, for the steps until the fluid's next.
+/// Stores the velocities of exported particles, which are reported until the next fluid step.
 struct HoldVelocities {
   const ParticleState* states;
   Double3* held_velocities;

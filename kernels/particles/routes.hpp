@@ -7,11 +7,11 @@
 
 namespace seston {
 
-/// A route goes -1, 0 or 1 blocks along y and z, and to a slot along x. Slots 0 to 2 are such steps
-/// too. Across the plane of a shear a slot is any column of blocks, in the box or the one to either
-/// side.
+/// A route goes -1, 0 or 1 blocks along y and z, and to a slot along x. Slots 0, 1 and 2 mean -1, 0
+/// and 1 blocks. Across a Lees-Edwards boundary, a slot is instead any column of blocks in the box,
+/// or in its periodic image on either side.
 struct RouteMap {
-  int columns = 1;                      ///< Only a shear has more.
+  int columns = 1;                      ///< It is more than 1 only in shear.
   const std::int64_t* edges = nullptr;  ///< Where each column begins. Null without shear.
 
   SESTON_HD constexpr int slots() const { return 3 * columns; }
@@ -28,7 +28,7 @@ struct RouteMap {
   }
 };
 
-/// From `low` up to but not including `high`. Along an axis with no neighbours they are far away.
+/// A block, from `low` up to but not including `high`. It is unbounded along an axis with one rank.
 struct Bounds {
   FixedPosition low;
   FixedPosition high;
@@ -58,8 +58,8 @@ struct MigrantKeys {
   }
 };
 
-/// A particle within `width` of a face is a ghost on each route beyond it. It is listed once more
-/// in a last bucket, of all such particles.
+/// A particle within `width` of a face is a ghost on each route beyond it. A last bucket also lists
+/// each such particle once.
 struct GhostKeys {
   static constexpr bool are_shared = true;
   Striped<FixedPosition> position;
@@ -93,10 +93,10 @@ struct GhostKeys {
 /// The ghosts that a rank sends, grouped by route.
 struct GhostRoutes {
   BucketsView lists;
-  const Int3* box_shifts;  ///< Where a route wraps around.
+  const Int3* box_shifts;  ///< For each route, the periodic image that it leads to.
   Index count;
 
-  /// That of the k-th ghost.
+  /// The periodic shift of the k-th ghost.
   SESTON_HD Int3 box_shift(Index k) const {
     return box_shifts[last_where(count, [&](Index route) { return lists.first[route] <= k; })];
   }

@@ -1,4 +1,4 @@
-// Builds a particle's lists: the places of its bonded partners, and its neighbours.
+// Builds a particle's lists: the indices of its bonded partners, and its neighbours.
 #pragma once
 
 #include <array>
@@ -12,18 +12,18 @@
 
 namespace seston {
 
-/// Neighbours come in fours, which one load fetches. The particle itself fills up the last four.
+/// Neighbours come in fours, which one load fetches. The particle's own index pads the last group.
 struct alignas(16) NeighbourGroup {
   static constexpr Index size = 4;
-  std::array<Index, size> places;
+  std::array<Index, size> indices;
 };
 
 /// What a rebuild tells the host.
 struct ListCounters {
-  std::uint64_t half_bonds = 0;
-  std::uint64_t neighbour_groups = 0;  ///< Wanted, which may be more than there was room for.
+  std::uint64_t bond_words = 0;
+  std::uint64_t neighbour_groups = 0;  ///< The number needed, which may exceed the capacity.
   Index partner_missing = 0;
-  ParticleId missing_id = 0;  ///< One such partner.
+  ParticleId missing_id = 0;  ///< The id of one missing partner.
 };
 
 struct FindPartners {
@@ -33,26 +33,26 @@ struct FindPartners {
 
   SESTON_HD void operator()(Index i) const {
     const Span bonds = particles.bonds[i];
-    Index place = i;
+    Index index = i;
     for (Index k = bonds.first; k < bonds.first + bonds.count; ++k) {
       const BondWord partner = particles.partner_ids[k];
-      place = table.find(partner.other, partner.follows_previous() ? place : i);
-      if (place == IdTable::nowhere) {
+      index = table.find(partner.other, partner.follows_previous() ? index : i);
+      if (index == IdTable::nowhere) {
         if (compare_and_swap(&counters->partner_missing, 0, 1) == 0)
           counters->missing_id = partner.other;
-        place = i;
+        index = i;
       }
-      particles.partner_indices[k] = {place, partner.code};
+      particles.partner_indices[k] = {index, partner.code};
     }
   }
 };
 
-/// Sites cannot tell a bond that is a whole window long from a short one, so new bonds are measured
-/// once with full positions.
+/// Compact positions wrap around, so a very long bond could look short. New bonds are therefore
+/// measured once with full positions.
 struct CheckBondLengths {
   ParticleArrays particles;
   Space space;
-  const BondParams* rules;
+  const BondParams* params;
   DeviceFlags flags;
 
   SESTON_HD void operator()(Index i) const {
@@ -65,7 +65,7 @@ struct CheckBondLengths {
           nearest_image(particles.position[i] - particles.position[partner.other]);
       const Double3& ticks = space.ticks_per_length;
       const auto r2 = float(squared(Double3{d.x / ticks.x, d.y / ticks.y, d.z / ticks.z}));
-      if (r2 >= rules[partner.code].longest_squared) {
+      if (r2 >= params[partner.code].longest_squared) {
         flags.raise(FaultKind::broken_bond, r2, particles.identity[i].id,
                     particles.partner_ids[k].other);
       }
@@ -86,7 +86,7 @@ struct FindNeighbours {
   IdTable table;  ///< Empty without bonds.
   NeighbourGroup* groups;
   std::uint64_t group_capacity;
-  Pool pool;  ///< Of the groups.
+  Pool pool;  ///< Allocates from `groups`.
 
   SESTON_HD void operator()(Index i) const {
     ListEntry listing = particles.listing[i];
@@ -97,16 +97,16 @@ struct FindNeighbours {
              (field.type_count == 1 || is_in_reach(own, particles.compact_positions[j]));
     };
 
-    // Nearly all lists fit here. A longer one is counted first, and found again once it has room.
-    constexpr Index held_most = 64;
-    std::array<Index, held_most + 1> held;
+    // Nearly all lists fit in this array. A longer one is counted first, and then searched again.
+    constexpr Index max_held = 64;
+    std::array<Index, max_held + 1> held;
     Index near_count = 0;
     search(i, listing, [&](Index j, bool is_near) {
-      // A CPU would often guess the branch wrong, so it stores regardless.
-      if (is_near || !compiled_for_gpu) held[std::min(near_count, held_most)] = j;
+      // A CPU would often mispredict a branch here, so it always stores.
+      if (is_near || !compiled_for_gpu) held[std::min(near_count, max_held)] = j;
       near_count += is_near ? 1 : 0;
     });
-    const bool fits = near_count <= held_most;
+    const bool fits = near_count <= max_held;
     Index count = fits ? 0 : near_count;
     for (Index k = 0; fits && k < near_count; ++k) {
       const Index j = held[k];
@@ -124,20 +124,21 @@ struct FindNeighbours {
       NeighbourGroup group;
       SESTON_UNROLL
       for (Index k = 0, n = g * NeighbourGroup::size; k < NeighbourGroup::size; ++k, ++n)
-        group.places[k] = fits && n < count ? held[n] : i;
+        group.indices[k] = fits && n < count ? held[n] : i;
       groups[first + g] = group;
     }
     if (fits) return;
     Index n = 0;
     search(i, listing, [&](Index j, bool is_near) {
       if (!is_near || !is_wanted(j)) return;
-      groups[first + n / NeighbourGroup::size].places[n % NeighbourGroup::size] = j;
+      groups[first + n / NeighbourGroup::size].indices[n % NeighbourGroup::size] = j;
       ++n;
     });
   }
 
  private:
-  /// Calls visit(j, is_near) for each particle in the cells around, the particle itself included.
+  /// Calls visit(j, is_near) for each particle in the surrounding cells, the particle itself
+  /// included.
   template <class Visit>
   SESTON_HD void search(Index i, const ListEntry& listing, const Visit& visit) const {
     const float reach = sqrt(field.range_squared) + skin;
@@ -157,7 +158,7 @@ struct FindNeighbours {
     grid.for_each_run_around(cell, [&](Index first, Index end) {
       for (Index k = ghost_cells.first[first]; k < ghost_cells.first[end]; ++k) {
         const Index j = first_ghost + ghost_cells.items[k];
-        // Copies of one particle have the same site. Bonds know it by the one in the table.
+        // A particle may have several ghost copies. Bonded exclusions name the one in the table.
         if (is_near(j)) visit(table.size > 0 ? table.find(particles.identity[j].id, j) : j, true);
       }
     });

@@ -10,23 +10,7 @@ namespace seston {
 
 ParticleStore::ParticleStore(Device& device, const Space& space, const LocalSnapshot& share,
                              const Features& features)
-    : space_(space),
-      features_(features),
-
-      position_(device),
-      velocity_(device),
-      identity_(device),
-      listing_(device),
-      impulse_(device),
-      mask_(device),
-      compact_positions_(device),
-      next_compact_positions_(device),
-      bonds_(device),
-      spare_bonds_(device),
-      partner_ids_(device),
-      partner_indices_(device),
-
-      cells_(device) {
+    : device_(device), space_(space), features_(features) {
   const std::vector<ParticleState>& particles = share.particles;
   for (std::size_t k = 0; k < ParticleColumns::count; ++k) {
     columns_.emplace_back(device);
@@ -47,11 +31,11 @@ ParticleStore::ParticleStore(Device& device, const Space& space, const LocalSnap
 
 void ParticleStore::import_groups(const LocalSnapshot& share) {
   for (const BondedKind& kind : bonded_kinds)
-    half_bond_count_ += share.groups[kind].size() * (kind.size - 1);
+    bond_word_count_ += share.groups[kind].size() * (kind.size - 1);
   std::vector<Span> spans;
   std::vector<BondWord> words;
   spans.reserve(share.particles.size());
-  words.reserve(half_bond_count_);
+  words.reserve(bond_word_count_);
   PerKind<std::size_t> next{};
   for (const ParticleState& particle : share.particles) {
     const auto first = static_cast<Index>(words.size());
@@ -116,26 +100,26 @@ void ParticleStore::reserve(std::size_t count) {
   spare_bonds_.reserve(capacity);
 }
 
-ParticleStore::Arrivals ParticleStore::admit(Index arriving, Index departing) {
-  const Arrivals arrivals{own_count_, static_cast<Index>(half_bond_count_)};
+ParticleStore::Arrivals ParticleStore::add_migrants(Index arriving, Index departing) {
+  const Arrivals arrivals{own_count_, static_cast<Index>(bond_word_count_)};
   reserve(std::size_t{own_count_} + arriving);
   own_count_ += arriving;
   departed_count_ += departing;
-  half_bond_count_ += std::size_t{arriving} * max_bonds();
-  if (half_bond_count_ > max_rank_half_bonds)
-    throw std::length_error("a rank holds more than 2^31 bond ends; use more ranks");
-  partner_ids_.reserve(half_bond_count_, arrivals.first_half_bond);
+  bond_word_count_ += std::size_t{arriving} * max_words();
+  if (bond_word_count_ > max_rank_bond_words)
+    throw std::length_error("a rank holds more than 2^31 bond words; use more ranks");
+  partner_ids_.reserve(bond_word_count_, arrivals.first_bond_word);
   return arrivals;
 }
 
-void ParticleStore::sort(const CellGrid& grid, std::uint64_t* half_bonds_used) {
+void ParticleStore::sort(const CellGrid& grid, std::uint64_t* bond_words_used) {
   cells_.sort(own_count_, grid.size(), OwnCellKeys{view<FixedPosition>(position_), grid}, 1);
   own_count_ -= std::exchange(departed_count_, 0);
   ghost_count_ = 0;
   const Index* const order = cells_.view().items;
 
-  // The impulses, listings and partners' places are all out of date, so their memory is free.
-  partner_indices_.reserve(half_bond_count_);
+  // The impulses, list entries and partners' indices are out of date, so their memory is reused.
+  partner_indices_.reserve(bond_word_count_);
   for_each(device(), own_count_,
            ReorderParticles{.from = arrays(),
                             .order = order,
@@ -145,13 +129,13 @@ void ParticleStore::sort(const CellGrid& grid, std::uint64_t* half_bonds_used) {
                             .columns = view(spare_columns_),
                             .bonds = spare_bonds_.data(),
                             .partner_ids = partner_indices_.data(),
-                            .partners = Pool(half_bonds_used, 0)});
+                            .partners = Pool(bond_words_used, 0)});
   std::swap(position_, impulse_);
   std::swap(identity_, listing_);
   std::swap(columns_, spare_columns_);
   std::swap(bonds_, spare_bonds_);
   std::swap(partner_ids_, partner_indices_);
-  partner_indices_.reserve(half_bond_count_);
+  partner_indices_.reserve(bond_word_count_);
 
   std::swap(velocity_, impulse_);
   for_each(device(), own_count_, ReorderVelocities{view<Double3>(impulse_), order, arrays()});

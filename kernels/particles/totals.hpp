@@ -1,4 +1,4 @@
-// What is read off the particles between two steps, in the engine's units.
+// Reads totals and states from the particles between two steps, in the engine's units.
 #pragma once
 
 #include <type_traits>
@@ -12,19 +12,19 @@ struct ParticleTotals {
   enum Term { pair_energy, bond_energy, momentum, end = momentum + 3 };
   static constexpr std::size_t term_count = end;
 
-  Motion motion;  ///< Its kick is the one still to come.
+  Motion motion;  ///< Its kick is the one that completes the velocities.
 
   SESTON_HD std::array<ExactSum, term_count> operator()(Index i) const {
     std::array<ExactSum, term_count> sums{};
     motion.forces.for_each_contact(
-        i, [&]<class Rule>(const Rule& rule, const Contact& contact, float) {
-          constexpr Term term = std::is_same_v<Rule, BondParams> ? bond_energy : pair_energy;
-          sums[term].add(evaluate(rule, double{contact.r2}).energy / 2);
+        i, [&]<class Params>(const Params& params, const Contact& contact, float) {
+          constexpr Term term = std::is_same_v<Params, BondParams> ? bond_energy : pair_energy;
+          sums[term].add(evaluate(params, double{contact.r2}).energy / 2);
         });
     const MovingParticle particle = motion.load(i);
     const TypeParams& type = motion.types[particle.type];
     const bool is_fixed = type.inverse_mass == 0;
-    // The forces between particles cancel in the sum, but for those that fixed ones do not pass on.
+    // Forces between particles cancel in the sum, except for those that act on fixed particles.
     // ExternalTotals counts the type's force on a rigid body's bead.
     const Double3 force = is_fixed                              ? -motion.forces.on(i)
                           : motion.forces.particles.is_rigid(i) ? Double3{}
@@ -37,11 +37,11 @@ struct ParticleTotals {
 };
 
 struct ExportStates {
-  Motion motion;       ///< Its kick is added to the velocities. Without one they keep their bits.
-  const Index* order;  ///< Null for the order that they have.
+  Motion motion;       ///< Its kick is added to the velocities. A kick of 0 changes no bit.
+  const Index* order;  ///< The index of each, or null for storage order.
   ParticleState* states;
-  bool holds_velocities;  ///< Whether the step lies between two of the fluid's.
-  bool reports_held;      ///< Whether those replace the velocities.
+  bool holds_velocities;  ///< Whether the step lies between two fluid steps.
+  bool reports_held;      ///< Whether the held velocities replace the present ones.
 
   SESTON_HD void operator()(Index k) const {
     const Index i = order != nullptr ? order[k] : k;

@@ -5,7 +5,7 @@
 
 namespace seston {
 
-/// Particles that are only `spacing` apart press further into a soft potential.
+/// `spacing` is the particles' mean spacing, which limits the contact distance of a soft potential.
 PairExtent extent_of(const PairSettings& pair, double kT, double spacing = INFINITY);
 
 inline double mean_spacing(const Double3& box, std::int64_t particles) {
@@ -31,8 +31,9 @@ BondParams make_params(const BondSettings& bond, const Units& units, double long
 /// The likeliest length of a bond, with its particles' pair potential. All in the engine's units.
 double likeliest_length(const BondParams& bond, const PairParams& pair, double kT, double reach);
 
-/// The length of a chain's bonds when it is generated, and the distance at which two types touch.
+/// The length of a generated chain's bonds, in the engine's units.
 double bond_length(const Case& settings, const Model& model, const ChainSource& chains);
+/// The distance at which two types touch, in the engine's units.
 double contact_distance(const Case& settings, const Model& model, std::size_t type,
                         std::size_t other);
 

@@ -103,7 +103,7 @@ void Bodies::gather_kicks(const Step& step) {
     for_each(domain_.device, particle_count(), GatherKicks<false>{arrays(step), fields});
   }
   const Index items = contacts_.items_per_sphere();
-  if (fields.spheres.sphere_cutoff > 0 || fields.drives.rules != nullptr)
+  if (fields.spheres.sphere_cutoff > 0 || fields.traps.is_on())
     for_each(domain_.device, std::size_t{fields.spheres.share.count} * items,
              KickSpheres{fields, items});
   sum_bead_impulses<BodySums::damping>(step);

@@ -14,8 +14,8 @@ std::optional<WallIndex> make_index(const Model& model, const Plan& plan, const 
   float inset = 0;
   for (const BodySource& source : model.body_sources)
     inset = std::min(inset, source.rule.wall_inset);
-  for (const RepulsionParams& rule : model.repulsions)
-    reach = std::max<double>(reach, rule.cutoff() - inset);
+  for (const RepulsionParams& repulsion : model.repulsions)
+    reach = std::max<double>(reach, repulsion.cutoff() - inset);
 
   const Region block = plan.grid.block(domain.ranks.rank());
   const double margin = plan.skin / 2 + model.speed_limit + model.probe_reach();
@@ -38,10 +38,6 @@ ExternalForces::ExternalForces(const Model& model, const Plan& plan, const Domai
       domain_(domain),
       particles_(particles),
       walls_(make_index(model, plan, domain)),
-      repulsions_(domain.device, model.repulsions),
-
-      drives_(domain.device, model.drives),
-      swimmers_(domain.device, model.swimmers),
       anchors_(model, domain, particles) {
   for (const auto& types : model.angular) angular_.emplace_back(domain.device, types);
 }
@@ -57,18 +53,19 @@ ExternalForceTerms ExternalForces::with_recoil(const Step& step) const {
       .motion = particles_.motion(step),
       .walls = {.view = walls_ ? walls_->view() : WallView{},
                 .walls = step.walls,
-                .rules = walls_ ? repulsions_.data() : nullptr,
-                .bodies = spheres_.rules},
+                .params = walls_ ? repulsions_.data() : nullptr,
+                .bodies = spheres_.params},
       .angles = {angular_[angle_kind].data()},
       .dihedrals = {angular_[dihedral_kind].data()},
-      .drives = {.rules = drives_.data(), .box = {model_.box, model_.periodic}, .time = step.time},
+      .traps = {.params = traps_.data(), .box = {model_.box, model_.periodic}, .time = step.time},
       .spheres = spheres_,
       .swimmers = {swimmers_.data()}};
 }
 
 void ExternalForces::kick(const Step& step) const {
-  anchors_.add_kicks(step, fields(step));
-  if (!fields(step).acts_on_particles()) return;
+  const ExternalForceTerms terms = fields(step);
+  anchors_.add_kicks(step, terms);
+  if (!terms.acts_on_particles()) return;
   const Phase phase(domain_.device, "walls, angles and drives");
   for_each(domain_.device, particles_.store().own_count(), KickParticles{with_recoil(step)});
 }

@@ -61,10 +61,10 @@ class ExternalForces {
   Domain domain_;
   const Particles& particles_;
   std::optional<WallIndex> walls_;
-  Buffer<RepulsionParams> repulsions_;
+  Buffer<RepulsionParams> repulsions_{domain_.device, model_.repulsions};
   std::vector<Buffer<AngularParams>> angular_;  ///< For each bonded kind.
-  Buffer<TrapParams> drives_;
-  Buffer<SwimParams> swimmers_;
+  Buffer<TrapParams> traps_{domain_.device, model_.drives};
+  Buffer<SwimParams> swimmers_{domain_.device, model_.swimmers};
   Spheres spheres_;
   Anchors anchors_;
 };

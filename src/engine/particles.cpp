@@ -39,7 +39,7 @@ ParticleStore make_store(const Model& model, const Domain& domain, LocalSnapshot
   return {domain.device,
           model.space,
           share,
-          {.max_bonds = static_cast<Index>(domain.ranks.max(max_words)),
+          {.max_words = static_cast<Index>(domain.ranks.max(max_words)),
            .has_masks = model.fluid && model.solids,
            .columns = model.columns()}};
 }
@@ -49,7 +49,7 @@ std::vector<TypeParams> without_friction(std::vector<TypeParams> types) {
   return types;
 }
 
-/// The rules, with their splines in the device's copy.
+/// The pair parameters, with their splines pointing into the device's copy.
 std::vector<PairParams> pairs_with(const Model& model, const SplinePiece* spline) {
   std::vector<PairParams> pairs = model.pairs;
   for (PairParams& pair : pairs)
@@ -65,22 +65,15 @@ Particles::Particles(const Model& model, const Plan& plan, const Domain& domain,
     : model_(model),
       plan_(plan),
       domain_(domain),
-      types_(domain.device, model.types),
       frictionless_types_(domain.device, without_friction(model.types)),
-      spline_(domain.device, *model.spline),
       pairs_(domain.device, pairs_with(model, spline_.data())),
-      bonds_(domain.device, model.bonds),
       field_{.pairs = pairs_.data(),
              .bonds = bonds_.data(),
              .type_count = static_cast<Index>(model.types.size()),
              .range_squared = float(model.pair_range) * float(model.pair_range),
              .scale = model.force_scale},
-      cells_(plan.cell_grid(model, domain.ranks.rank())),
-      ghost_width_(plan.ghost_width),
       counts_(count_all(model, domain.ranks, share)),
       store_(make_store(model, domain, std::move(share))),
-      lists_(domain.device, model.shear_velocity.has_value()),
-      migration_(domain),
       ghosts_(domain, model.fluid ? std::optional(LatticeMap(model.fluid->cells)) : std::nullopt) {}
 
 void Particles::rebuild(const Step& step) {
@@ -128,7 +121,7 @@ void Particles::rebuild(const Step& step) {
 }
 
 Motion Particles::motion(const Step& step) const {
-  // Across the plane of a shear, the slide uses up some of the skin.
+  // Across a Lees-Edwards boundary, the growing offset uses up some of the skin.
   const double skin = plan_.skin - step.shear.since_rebuild;
   return {.forces = {.particles = store_.arrays(),
                      .space = model_.space,

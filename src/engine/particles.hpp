@@ -14,13 +14,14 @@ namespace seston {
 
 class Particles {
  public:
-  /// Takes any share of the particles. The lists are still to be built. Collective.
+  /// Any rank may pass any particles. The lists are still to be built. Collective.
   Particles(const Model& model, const Plan& plan, const Domain& domain, LocalSnapshot share);
 
   const ParticleStore& store() const { return store_; }
   const ParticleCounts& counts() const { return counts_; }
 
-  /// Migrates, sorts, exchanges ghosts and lists. Collective; throws RunError.
+  /// Migrates and sorts the particles, exchanges ghosts, and builds the lists.
+  /// Collective; throws RunError.
   void rebuild(const Step& step);
 
   Motion motion(const Step& step) const;
@@ -46,19 +47,19 @@ class Particles {
   const Model& model_;
   const Plan& plan_;
   Domain domain_;
-  Buffer<TypeParams> types_;
+  Buffer<TypeParams> types_{domain_.device, model_.types};
   Buffer<TypeParams> frictionless_types_;
-  Buffer<SplinePiece> spline_;
+  Buffer<SplinePiece> spline_{domain_.device, *model_.spline};
   Buffer<PairParams> pairs_;
-  Buffer<BondParams> bonds_;
+  Buffer<BondParams> bonds_{domain_.device, model_.bonds};
   ForceField field_;
-  CellGrid cells_;
-  double ghost_width_;
+  CellGrid cells_ = plan_.cell_grid(model_, domain_.ranks.rank());
+  double ghost_width_ = plan_.ghost_width;
   bool has_been_listed_ = false;
   ParticleCounts counts_;
   ParticleStore store_;
-  ParticleLists lists_;
-  Migration migration_;
+  ParticleLists lists_{domain_.device, model_.shear_velocity.has_value()};
+  Migration migration_{domain_};
   Ghosts ghosts_;
 };
 

@@ -14,7 +14,7 @@ SphereContacts::SphereContacts(const Model& model, const Domain& domain,
       cells_(domain.device) {
   if (model.contacts.empty()) return;
   const ItemRange own = domain.ranks.own_range(body_count_);
-  view_ = {.rules = rules.data(),
+  view_ = {.params = rules.data(),
            .states = states.data(),
            .share = {own.first, own.size},
            .contacts = contacts_.data(),
@@ -47,7 +47,7 @@ void SphereContacts::update() {
 
 void SphereContacts::sort() {
   cells_.sort(body_count_, static_cast<Index>(product(view_.grid.counts)),
-              SphereKeys{view_.states, view_.rules, view_.grid}, 1);
+              SphereKeys{view_.states, view_.params, view_.grid}, 1);
 }
 
 }  // namespace seston

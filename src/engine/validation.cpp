@@ -10,7 +10,7 @@
 namespace seston {
 namespace {
 
-/// The shortest of some steps, of up to the tolerance, that leads from a point out of the walls.
+/// The shortest trial displacement, up to the tolerance, that takes a point out of the walls.
 std::optional<Double3> way_out(const Solids& solids, const Double3& point, double tolerance) {
   const Region domain{{-1, -1, -1}, {3, 3, 3}};
   for (int halvings = 8; halvings >= 0; --halvings) {
@@ -25,8 +25,8 @@ std::optional<Double3> way_out(const Solids& solids, const Double3& point, doubl
   return std::nullopt;
 }
 
-/// Puts a fixed particle that lies on a wall just outside it, from where it sees the fluid. Returns
-/// the wall that the particle is in otherwise.
+/// Moves a fixed particle on a wall's surface just outside it, so that it couples to the fluid. For
+/// any other particle inside a wall, it returns that wall.
 std::optional<int> lift_or_find_wall(ParticleState& particle, const Model& model) {
   const Double3 point = PeriodicBox{model.box, model.periodic}.point(particle.position);
   const std::optional<int> wall = model.solids->solid_at(point);

@@ -15,7 +15,7 @@ double anchor_tolerance(const Model& model, std::size_t type);
 void validate_particles(std::vector<ParticleState>& particles, const Model& model,
                         const Communicator& ranks);
 
-/// The furthest that a bead is from the centre of its body. Collective.
+/// The largest distance of a bead from the centre of its body. Collective.
 double longest_arm(const std::vector<ParticleState>& particles, const Communicator& ranks);
 
 }  // namespace seston
