@@ -32,8 +32,9 @@ class Tile {
   const std::vector<Atom>& atoms() const { return system_.atoms; }
 
   std::span<const GroupMember> groups_of(const BondedKind& kind, std::size_t atom) const {
-    return std::ranges::equal_range(system_.groups[kind], atoms()[atom].id, {},
-                                    &GroupMember::particle);
+    const std::vector<GroupMember>& all = system_.groups[kind];
+    return {std::ranges::lower_bound(all, atoms()[atom].id, {}, &GroupMember::particle),
+            std::ranges::upper_bound(all, atoms()[atom].id, {}, &GroupMember::particle)};
   }
 
   /// The copy whose atom `to_id` is nearest to the atom `from_id` of copy zero. Only a link that
