@@ -32,33 +32,35 @@ struct WallLinks {
 
   /// Calls visit(velocity, sent, extra, thermal) for each link of a patch. The population `sent`
   /// went towards the wall, and `sent + extra + thermal` comes back. The last part carries no mass.
-  template <class Visit>
+  /// `IsSimple` leaves out the code for inlets, outlets and the stabilized collision.
+  template <bool IsSimple = false, class Visit>
   SESTON_HD void for_each_link(const WallPatch& patch, const Visit& visit) const {
     const Int3 at = node_of(patch);
-    const Populations<Real> sent = sent_from(at);
+    const Populations<Real> sent = sent_from<IsSimple>(at);
     const WallRule& wall = walls.rules[patch.wall];
     const Double3 wall_velocity = walls.velocity(patch.wall, position_of(patch));
-    const bool is_outlet = wall.outlet.axis >= 0;
-    const Populations<double> returned =
-        is_outlet ? from_outlet(wall.outlet, patch, sent) : Populations<double>{};
+    const bool is_outlet = !IsSimple && wall.outlet.axis >= 0;
+    Populations<double> returned;
+    if (is_outlet) from_outlet(wall.outlet, patch, returned);
 
     SESTON_UNROLL
     for (int v = 0; v < link_count; ++v) {
       if ((patch.links >> v & 1) == 0) continue;
 
       const double extra = is_outlet ? returned[v] - sent[v] : from_moving_wall(v, wall_velocity);
-      const bool needs_noise = wall.inflow != 0 && update.kT > 0;
+      const bool needs_noise = !IsSimple && wall.inflow != 0 && update.kT > 0;
       visit(v, double{sent[v]}, extra, needs_noise ? inlet_fluctuation(wall, at, v, sent[v]) : 0);
     }
   }
 
  private:
+  template <bool IsSimple = false>
   SESTON_HD Populations<Real> sent_from(const Int3& at) const {
     const std::uint64_t number = update.lattice.number(at);
     const auto words = update.source.fetch(update.lattice.place(at), update.source.has_kinetic());
     const RandomBits bits = update.random(number);
-    return is_stabilized ? stabilized(words, Index(number), bits)
-                         : update.template emit<true>(words, Index(number), bits);
+    return !IsSimple && is_stabilized ? stabilized(words, Index(number), bits)
+                                      : update.template emit<true>(words, Index(number), bits);
   }
 
   SESTON_HD_RARE Populations<Real> stabilized(const typename NodeArrays<Format>::Words& words,
@@ -93,10 +95,11 @@ struct WallLinks {
   /// Of the terms in u, only 3 (c.u)^2 comes from the sender. That alone holds the total pressure,
   /// and does no work on fluctuations. The rest comes from the next node inside, since an inflow
   /// would otherwise feed on itself.
-  SESTON_HD_RARE Populations<double> from_outlet(const Outlet& outlet, const WallPatch& patch,
-                                                 const Populations<Real>& own) const {
+  SESTON_HD_RARE void from_outlet(const Outlet& outlet, const WallPatch& patch,
+                                  Populations<double>& returned) const {
     const Int3 at = node_of(patch);
-    Populations<double> returned{};
+    const Populations<Real> own = sent_from(at);
+    returned = {};
     double corrections = 0;
     double weights = 0;
     for (int v = 0; v < link_count; ++v) {
@@ -130,14 +133,13 @@ struct WallLinks {
       corrections += correction;
       weights += weight;
     }
-    if (!is_stabilized) return returned;
+    if (!is_stabilized) return;
 
     // The corrections' sum would act as a friction on the flow, so it is taken off again. Beyond
     // the range of thermal fluctuations it stays, since it is what keeps the outlet stable.
     const double range = 13 * update.kT;  // four standard deviations, with five links
     const double shift = std::clamp(corrections, -range, range) / weights;
     for (int v = 0; v < link_count; ++v) returned[v] -= weight_of(v) * shift;
-    return returned;
   }
 };
 
@@ -190,7 +192,8 @@ struct DriveAtWalls {
 
 /// Sums the momentum that the links gave to the walls, less the pressure of the fluid at rest. The
 /// patches are in order of their wall, and each item takes a run of them.
-template <class Format>
+/// `IsSimple` is faster, and serves a periodic box with the plain collision.
+template <class Format, bool IsSimple>
 struct LoadWalls {
   WallLinks<Format> links;
   Index run;
@@ -202,12 +205,13 @@ struct LoadWalls {
     for (Index k = item * run; k < end; ++k) {
       const WallPatch& patch = links.patches[k];
       Double3 force{};
-      links.for_each_link(patch, [&](int v, double sent, double extra, double fluctuation) {
-        // Thermal motion adds density <u u> = kT to the pressure, along the diagonal links.
-        const double thermal = v < x_p ? double{links.update.kT} / 8 : 0;
-        force += direction_of(v).as<double>() * (2 * (sent - thermal) + extra + fluctuation);
-        force -= pass_to_faces(patch, v);
-      });
+      links.template for_each_link<IsSimple>(
+          patch, [&](int v, double sent, double extra, double fluctuation) {
+            // Thermal motion adds density <u u> = kT to the pressure, along the diagonal links.
+            const double thermal = v < x_p ? double{links.update.kT} / 8 : 0;
+            force += direction_of(v).as<double>() * (2 * (sent - thermal) + extra + fluctuation);
+          });
+      if constexpr (!IsSimple) force -= pass_to_faces(patch);
       load.add(links.walls.arm(patch.wall, links.position_of(patch)), force);
       if (k + 1 < end && links.patches[k + 1].wall == patch.wall) continue;
       links.walls.bear(patch.wall, load);
@@ -218,20 +222,21 @@ struct LoadWalls {
  private:
   /// A link into an edge belongs to one wall, but the pressure along it acts on the face too.
   /// Returns the part that faces other than the patch's wall take.
-  SESTON_HD Double3 pass_to_faces(const WallPatch& patch, int v) const {
+  SESTON_HD_RARE Double3 pass_to_faces(const WallPatch& patch) const {
     const Lattice& lattice = links.update.lattice;
     const Int3 at = links.node_of(patch);
-    const Int3 link = direction_of(v);
     Double3 passed{};
-    for (int a = 0; a < 3 && v < x_p; ++a) {
-      const int beyond = lattice.block.first[a] + at[a] + link[a];
-      const int wall = beyond < 0                   ? face_walls[2 * a]
-                       : beyond == lattice.cells[a] ? face_walls[2 * a + 1]
-                                                    : -1;
-      if (wall < 0 || Index(wall) == patch.wall) continue;
+    for (int face = 0; face < 6; ++face) {
+      const int wall = face_walls[face];
+      const int a = face / 2;
+      const bool is_beside = lattice.block.first[a] + at[a] == face % 2 * (lattice.cells[a] - 1);
+      if (wall < 0 || Index(wall) == patch.wall || !is_beside) continue;
+      const int outwards = 2 * (face % 2) - 1;
+      const double excess = links.update.source.conserved[lattice.place(at)].excess;
       Double3 force{};
-      force[a] =
-          2 * weight_of(v) * link[a] * links.update.source.conserved[lattice.place(at)].excess;
+      for (int v = 0; v < x_p; ++v)
+        if ((patch.links >> v & 1) != 0 && direction_of(v)[a] == outwards)
+          force[a] += 2 * weight_of(v) * outwards * excess;
       links.walls.bear(wall, links.position_of(patch), force);
       passed += force;
     }

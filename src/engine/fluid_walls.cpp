@@ -171,8 +171,13 @@ void FluidWalls::weigh(const NodeStore& before, const NodeStore& after, const St
   for (std::size_t k = 0; k < walls.size(); ++k)
     if (walls[k].face) face_walls[*walls[k].face] = int(k);
   with_format(before.precision(), [&]<class Format>(Format) {
-    for_each(words_.device(), (by_wall_.capacity() + run - 1) / run,
-             LoadWalls<Format>{links_of<Format>(before, after, step, by_wall_), run, face_walls});
+    const auto sum = [&]<bool IsSimple>(std::bool_constant<IsSimple>) {
+      for_each(words_.device(), (by_wall_.capacity() + run - 1) / run,
+               LoadWalls<Format, IsSimple>{links_of<Format>(before, after, step, by_wall_), run,
+                                           face_walls});
+    };
+    is_stabilized_ || std::ranges::max(face_walls) >= 0 ? sum(std::false_type{})
+                                                        : sum(std::true_type{});
   });
 }
 
