@@ -8,9 +8,12 @@ namespace seston::cuda {
 SESTON_FOR_EACH(DriveAtWalls<MixedFormat>);
 SESTON_FOR_EACH(DriveAtWalls<SingleFormat>);
 SESTON_FOR_EACH(DriveAtWalls<DoubleFormat>);
-SESTON_FOR_EACH(SumWallForces<MixedFormat>);
-SESTON_FOR_EACH(SumWallForces<SingleFormat>);
-SESTON_FOR_EACH(SumWallForces<DoubleFormat>);
+SESTON_FOR_EACH(SumWallForces<MixedFormat, true>);
+SESTON_FOR_EACH(SumWallForces<MixedFormat, false>);
+SESTON_FOR_EACH(SumWallForces<SingleFormat, true>);
+SESTON_FOR_EACH(SumWallForces<SingleFormat, false>);
+SESTON_FOR_EACH(SumWallForces<DoubleFormat, true>);
+SESTON_FOR_EACH(SumWallForces<DoubleFormat, false>);
 SESTON_FOR_EACH(ClearSolids<MixedFormat>);
 SESTON_FOR_EACH(ClearSolids<SingleFormat>);
 SESTON_FOR_EACH(ClearSolids<DoubleFormat>);
