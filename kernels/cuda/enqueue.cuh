@@ -14,15 +14,28 @@ __device__ inline void await_earlier_kernels() {
 #endif
 }
 
+/// The result of `compute` for the current GPU. Each lambda has a cache of its own, which is filled
+/// again when a simulation on another GPU takes its turn.
+template <class Compute>
+auto cached_for_gpu(const Compute& compute) {
+  thread_local int cached_gpu = -1;
+  thread_local decltype(compute()) value{};
+  int gpu = 0;
+  check(cudaGetDevice(&gpu));
+  if (gpu != cached_gpu) value = compute();
+  cached_gpu = gpu;
+  return value;
+}
+
 template <auto Kernel, class... Arguments>
 void enqueue(Device& device, dim3 blocks, unsigned threads, std::size_t shared_bytes,
              const Arguments&... arguments) {
   // Code that was compiled for an older architecture does not wait, so it must not start early.
-  static const bool can_wait = [] {
+  const bool can_wait = cached_for_gpu([] {
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, Kernel));
     return attributes.ptxVersion >= 90;
-  }();
+  });
   cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
   early.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t launch{blocks, threads,           shared_bytes, device.cuda_stream(),
@@ -33,9 +46,9 @@ void enqueue(Device& device, dim3 blocks, unsigned threads, std::size_t shared_b
 /// Lets a kernel use more than 48 KiB of shared memory.
 template <auto Kernel>
 void allow_shared(int bytes) {
-  static const cudaError_t status =
-      cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
-  check(status);
+  check(cached_for_gpu([bytes] {
+    return cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  }));
 }
 
 }  // namespace seston::cuda

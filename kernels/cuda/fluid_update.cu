@@ -124,8 +124,7 @@ int device_attribute(cudaDeviceAttr attribute) {
 }
 
 int max_shared_bytes() {
-  static const int bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  return bytes;
+  return cached_for_gpu([] { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); });
 }
 
 /// The depths at which the busiest multiprocessor has the fewest planes to do, the best first.
