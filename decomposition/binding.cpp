@@ -32,15 +32,33 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// Gives this rank a thread for each core that it may use, unless other ranks may use them too.
-void share_cores(const Communicator& host) {
+/// The value of the first of these variables that is set.
+std::optional<int> first_number(std::initializer_list<const char*> names) {
+  for (const char* name : names)
+    if (!variable(name).empty()) return std::atoi(variable(name).c_str());
+  return std::nullopt;
+}
+
+/// From Open MPI, MPICH or SLURM. SLURM comes last, as it may have started the others' launchers.
+std::optional<int> launchers_local_rank() {
+  return first_number({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"});
+}
+
+bool is_whole_job(const Communicator& ranks) {
+  return ranks.size() == Communicator::world().size();
+}
+
+/// A thread for each core that this rank may use, unless other ranks may use those cores too.
+int share_cores(const Communicator& ranks, const Communicator& host) {
   const cpu_set_t own = cpu::usable_cores();
   cpu_set_t all = own;
   MPI_Allreduce(MPI_IN_PLACE, &all, sizeof(all), MPI_BYTE, MPI_BOR, host.handle());
-  if (variable("OMP_NUM_THREADS").empty())
-    cpu::use_threads(std::clamp(CPU_COUNT(&all) / host.size(), 1, CPU_COUNT(&own)));
   // Ranks with the same cores would all bind their threads to the first of them.
   if (host.sum(CPU_COUNT(&own)) > CPU_COUNT(&all)) cpu::unbind_threads();
+  if (const int asked = first_number({"OMP_NUM_THREADS"}).value_or(0); asked > 0) return asked;
+  const int of_job = first_number({"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"}).value_or(1);
+  const int sharers = is_whole_job(ranks) ? host.size() : std::max(host.size(), of_job);
+  return std::clamp(CPU_COUNT(&all) / sharers, 1, CPU_COUNT(&own));
 }
 
 /// The variable by which a scheduler or the user has given GPUs to this process, if there is one.
@@ -57,24 +75,23 @@ std::string gpu_grant() {
 }
 
 /// Call before CUDA starts. Returns the instance, if the rank has one.
-std::string select_mig_instance(int rank_on_host) {
-  std::string instance = mig_instance_for(rank_on_host, variable("CUDA_VISIBLE_DEVICES"));
+std::string select_mig_instance(int local_rank) {
+  std::string instance = mig_instance_for(local_rank, variable("CUDA_VISIBLE_DEVICES"));
   if (!instance.empty()) setenv("CUDA_VISIBLE_DEVICES", instance.c_str(), 1);
   return instance;
 }
 
-bool wants_gpu(const Communicator& ranks, DeviceChoice choice, const GpuCount& census) {
+bool wants_gpu(const Communicator& ranks, DeviceChoice choice, const GpuCount& gpus) {
   if (choice == DeviceChoice::cpu) return false;
-  const std::int64_t without = ranks.sum(census.count == 0 ? 1 : 0);
+  const std::int64_t without = ranks.sum(gpus.count == 0 ? 1 : 0);
   if (without == 0) return true;
   const std::string grant = gpu_grant();
   const bool was_given_gpus = ranks.sum(grant.empty() ? 0 : 1) > 0;
   if (choice != DeviceChoice::gpu && without == ranks.size() && !was_given_gpus) return false;
 
-  const std::string problem =
-      fmt::format("has no GPU{}: {}", grant.empty() ? "" : fmt::format(" despite {:.80}", grant),
-                  census.problem);
-  const auto problems = ranks.gather(census.count == 0 ? problem : "");
+  const std::string problem = fmt::format(
+      "has no GPU{}: {}", grant.empty() ? "" : fmt::format(" despite {:.80}", grant), gpus.problem);
+  const auto problems = ranks.gather(gpus.count == 0 ? problem : "");
   const auto first = std::ranges::find_if(problems, [](const auto& text) { return !text.empty(); });
   throw InputError(fmt::format("rank {} {}. Give every rank a GPU, or run with --device cpu",
                                first - problems.begin(), *first));
@@ -92,39 +109,57 @@ std::string report_lines(const std::vector<std::string>& devices) {
 
 }  // namespace
 
-std::string mig_instance_for(int rank_on_host, const std::string& visible_devices) {
+std::string mig_instance_for(int local_rank, const std::string& visible_devices) {
   std::vector<std::string> instances;
   std::istringstream list(visible_devices);
   for (std::string entry; std::getline(list, entry, ',');) {
     if (entry.starts_with("MIG-")) instances.push_back(entry);
   }
   if (instances.empty()) return "";
-  return instances[gpu_for(rank_on_host, static_cast<int>(instances.size()))];
+  return instances[gpu_for(local_rank, static_cast<int>(instances.size()))];
+}
+
+int rank_on_host(const Communicator& ranks, const Communicator& host) {
+  if (is_whole_job(ranks)) return host.rank();
+  return launchers_local_rank().value_or(Communicator::world().rank());
 }
 
 void prepare_device(DeviceChoice choice) {
-  if (choice == DeviceChoice::cpu) return;
-  // Open MPI, MPICH and SLURM, which comes last as it may have started the other two's launchers.
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
-    if (variable(name).empty()) continue;
-    const int rank_on_host = std::stoi(variable(name));
-    select_mig_instance(rank_on_host);
-    const int gpus = count_gpus().count;
-    if (gpus > 0) prepare_gpu(gpu_for(rank_on_host, gpus));
-    return;
-  }
+  const std::optional<int> local_rank = launchers_local_rank();
+  if (choice == DeviceChoice::cpu || !local_rank) return;
+  select_mig_instance(*local_rank);
+  const int gpus = count_gpus().count;
+  if (gpus > 0) prepare_gpu(gpu_for(*local_rank, gpus));
+}
+
+void Binding::activate() const {
+  cpu::use_threads(threads);
+  if (device->is_gpu()) prepare_gpu(gpu);
 }
 
 Binding bind_device(const Communicator& ranks, const Placement& placement) {
+  ranks.collectively([&] {
+    if (placement.threads.value_or(1) < 1) throw InputError("Placement::threads must be 1 or more");
+    if (placement.gpu.value_or(0) < 0) throw InputError("Placement::gpu must be 0 or more");
+  });
   const Communicator host = ranks.on_this_host();
+  const int wanted = placement.gpu.value_or(rank_on_host(ranks, host));
   const bool may_use_gpu = placement.device != DeviceChoice::cpu;
-  const std::string instance = may_use_gpu ? select_mig_instance(host.rank()) : "";
-  const GpuCount census = may_use_gpu ? count_gpus() : GpuCount{};
-  const bool is_gpu = wants_gpu(ranks, placement.device, census);
+  const std::string instance = may_use_gpu ? select_mig_instance(wanted) : "";
+  const GpuCount gpus = may_use_gpu ? count_gpus() : GpuCount{};
+  const bool is_gpu = wants_gpu(ranks, placement.device, gpus);
+  ranks.collectively([&] {
+    if (!may_use_gpu || !placement.gpu || wanted < gpus.count || !instance.empty()) return;
+    throw InputError(fmt::format("Placement::gpu is {}, but rank {} sees {} GPUs, numbered from 0",
+                                 wanted, ranks.rank(), gpus.count));
+  });
 
-  Binding binding;
-  share_cores(host);
-  binding.device = is_gpu ? make_gpu_device(gpu_for(host.rank(), census.count)) : make_cpu_device();
+  Binding binding{.ranks = ranks.duplicate(),
+                  .placement = placement,
+                  .gpu = is_gpu ? gpu_for(wanted, gpus.count) : 0,
+                  .threads = placement.threads.value_or(share_cores(ranks, host))};
+  binding.device = is_gpu ? make_gpu_device(binding.gpu) : make_cpu_device();
+  binding.activate();
 
   std::array<char, MPI_MAX_PROCESSOR_NAME> host_name{};
   int length = 0;
@@ -132,7 +167,7 @@ Binding bind_device(const Communicator& ranks, const Placement& placement) {
   // A GPU's name ends with its bus address, which the MIG instances of one GPU have in common.
   const std::string name = binding.device->name() + (instance.empty() ? "" : " " + instance);
   binding.report = report_lines(ranks.gather(fmt::format("{} on {}", name, host_name.data())));
-  if (may_use_gpu && !is_gpu) binding.report += fmt::format("no GPU is used: {}\n", census.problem);
+  if (may_use_gpu && !is_gpu) binding.report += fmt::format("no GPU is used: {}\n", gpus.problem);
 
   const auto identity = [](const std::string& text) { return text.substr(text.rfind(' ')); };
   const auto sharers = std::ranges::count_if(host.gather(name), [&](const std::string& other) {

@@ -3,8 +3,10 @@ seston_layer(seston_core
   analysis/chains.cpp
   analysis/correlations.cpp
   analysis/correlator.cpp
+  analysis/field_grid.cpp
   analysis/measurements.cpp
   analysis/molecules.cpp
+  analysis/observables.cpp
   analysis/pressure.cpp
   analysis/profile.cpp
   config/bonded_pairs.cpp
@@ -28,11 +30,11 @@ seston_layer(seston_core
   config/swimmers.cpp
   config/table_potential.cpp
   config/usage.cpp
-  engine.cpp
   engine/anchors.cpp
   engine/bodies.cpp
   engine/coupling.cpp
   engine/error_monitor.cpp
+  engine/engine.cpp
   engine/export.cpp
   engine/external_forces.cpp
   engine/flow_monitor.cpp
@@ -72,9 +74,7 @@ seston_layer(seston_core
   run/average_files.cpp
   run/case_copy.cpp
   run/changed_physics.cpp
-  run/checkpoint.cpp
   run/columns.cpp
-  run/field_grid.cpp
   run/folder_lock.cpp
   run/log.cpp
   run/outputs.cpp
@@ -83,10 +83,15 @@ seston_layer(seston_core
   run/run_folder.cpp
   run/start_or_resume.cpp
   run/stop_signals.cpp
-  run/system.cpp
   run/truncate.cpp
-  run/world.cpp
-  simulation.cpp)
+  simulation/checkpoint.cpp
+  simulation/restore.cpp
+  simulation/simulation.cpp
+  simulation/snapshot.cpp
+  simulation/start.cpp
+  simulation/world.cpp)
+file(GLOB observables CONFIGURE_DEPENDS analysis/observables/*.cpp)
+target_sources(seston_core PRIVATE ${observables})
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
 
 add_subdirectory(cli)

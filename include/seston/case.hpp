@@ -224,6 +224,7 @@ struct OutputSettings {
   double checkpoint_minutes = 15;
   bool pressure = false;
   bool chain_sizes = false;
+  std::optional<std::vector<std::string>> observables{};  ///< Further ones, by name.
   std::int64_t correlations_every = 0;
   std::int64_t profile_every = 0;
   std::optional<Axis> profile_axis;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "seston/state.hpp"
@@ -18,6 +19,21 @@ struct SymmetricTensor {
   double mean_diagonal() const { return (diagonal.x + diagonal.y + diagonal.z) / 3; }
 };
 
+/// Numbers with names, in a fixed order.
+struct NamedValues {
+  std::vector<std::string> names{};
+  std::vector<double> values{};
+
+  /// Throws InputError if there is no such name.
+  double operator[](std::string_view name) const;
+
+  void add(std::string name, double value);
+  /// Adds NAME_x, NAME_y and NAME_z.
+  void add(const std::string& name, const Double3& vector);
+  /// Adds NAME_xx, NAME_yy, NAME_zz, NAME_xy, NAME_yz and NAME_zx.
+  void add(const std::string& name, const SymmetricTensor& tensor);
+};
+
 /// Means over all chains. A chain is a set of beads that bonds connect.
 struct ChainSizes {
   double rg2 = 0;             ///< The squared radius of gyration, weighted by mass.
@@ -25,16 +41,17 @@ struct ChainSizes {
   double rh = 0;              ///< The hydrodynamic radius: the inverse of the mean of 1 / Rh.
 };
 
-/// What the fluid and the particles did to a solid or a closed face in the mean of the last two
-/// steps, beyond the pressure of the fluid at rest. It is zero at step 0.
+/// The force and torque of the fluid and the particles on a solid or a closed face, averaged over
+/// the last two steps. It leaves out the pressure of the fluid at rest, and is zero at step 0.
 struct WallLoad {
   std::string name;
   Double3 force{};
   Double3 torque{};  ///< About its pivot.
 };
 
-/// The load on whatever holds a type, in the same mean. For a fixed type it is what the fluid and
-/// the other particles did to it. For a trapped one it is the opposite of the trap's pull.
+/// The force on whatever holds a type, averaged over the last two steps. For a fixed type it is
+/// that of the fluid and the other particles. For a trapped type it is the opposite of the trap's
+/// force.
 struct AnchorLoad {
   std::string name;  ///< The type's.
   Double3 force{};
@@ -74,9 +91,12 @@ struct Observables {
   std::optional<ChainSizes> chain_sizes;
 
   std::vector<AnchorLoad> anchors;  ///< One for each type that is fixed or trapped.
+
+  /// All columns of observables.csv after `step`, also those that output.observables names.
+  NamedValues columns;
 };
 
-/// This rank's run of rows in the table of all particles, or of all rigid bodies, in id order.
+/// This rank's range of rows in the table of all particles, or of all rigid bodies, in id order.
 struct ParticleFrame {
   std::int64_t first_row = 0;
   std::vector<ParticleId> id;

@@ -24,6 +24,12 @@ struct Placement {
   /// Axes along which a rank sends its periodic faces to itself through MPI, where it could wrap
   /// around in place. This measures the cost of communication on a single GPU.
   std::array<bool, 3> self_exchange{};
+
+  /// This rank's GPU, among those that it can see. Default: its rank on the host, modulo their
+  /// number.
+  std::optional<int> gpu{};
+  /// This rank's CPU threads. Default: OMP_NUM_THREADS, or else its share of the host's cores.
+  std::optional<int> threads{};
 };
 
 }  // namespace seston

@@ -12,6 +12,8 @@
 
 namespace seston {
 
+class Context;
+
 /// docs/commands.md explains these under the options of the same names.
 struct RunOptions {
   std::filesystem::path output = "out";
@@ -34,5 +36,8 @@ struct RunResult {
 /// and SIGINT make it stop with a checkpoint. Collective on MPI_COMM_WORLD; throws InputError and
 /// RunError.
 RunResult run(const Case& settings, const RunOptions& options = {});
+
+/// Runs on the ranks and the device of `context`, and ignores `options.placement`.
+RunResult run(const Case& settings, const RunOptions& options, const Context& context);
 
 }  // namespace seston

@@ -21,6 +21,8 @@ struct Units {
   double time = 1;
   double mass = 1;
 
+  bool operator==(const Units&) const = default;
+
   constexpr double velocity() const { return length / time; }
   constexpr double momentum() const { return mass * velocity(); }
   constexpr double force() const { return momentum() / time; }
@@ -36,6 +38,8 @@ inline constexpr std::int64_t box_ticks = std::int64_t{1} << box_bits;
 struct LeesEdwardsOffset {
   std::int64_t whole_boxes = 0;
   std::int64_t ticks = 0;
+
+  bool operator==(const LeesEdwardsOffset&) const = default;
 };
 
 struct ParticleState {

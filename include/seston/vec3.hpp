@@ -1,6 +1,7 @@
 // Three components, and boxes of lattice nodes.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -83,5 +84,15 @@ struct Region {
     return true;
   }
 };
+
+/// The nodes that two regions have in common.
+constexpr Region overlap(const Region& a, const Region& b) {
+  Region both;
+  for (int axis = 0; axis < 3; ++axis) {
+    both.first[axis] = std::max(a.first[axis], b.first[axis]);
+    both.size[axis] = std::max(std::min(a.end()[axis], b.end()[axis]) - both.first[axis], 0);
+  }
+  return both;
+}
 
 }  // namespace seston

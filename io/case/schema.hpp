@@ -269,6 +269,7 @@ void describe(auto& keys, OutputSettings& output) {
   keys.optional("checkpoint_minutes", output.checkpoint_minutes, non_negative);
   keys.optional("pressure", output.pressure);
   keys.optional("chain_sizes", output.chain_sizes);
+  keys.optional("observables", output.observables);
   keys.optional("correlations_every", output.correlations_every, non_negative);
   keys.optional("profile_every", output.profile_every, non_negative);
   keys.optional("profile_axis", output.profile_axis);

@@ -124,14 +124,16 @@ inline void convert(const Node& node, ByAxis& vector) {
   vector.y = vector.z = vector.x;
 }
 
-/// A list of numbers, or of vectors.
+/// A list of numbers, names or vectors.
 template <class T>
 void convert(const Node& node, std::vector<T>& items) {
   constexpr bool is_vectors = std::is_same_v<T, Double3>;
   const auto* list = std::get_if<List>(&node.value);
   if (list == nullptr ||
       (!list->empty() && std::holds_alternative<List>(list->front().value) != is_vectors)) {
-    throw BadValue(is_vectors ? "a list of vectors, [[x, y, z], ...]" : "a list of numbers", node);
+    const char* const scalars =
+        std::is_same_v<T, std::string> ? "a list of names" : "a list of numbers";
+    throw BadValue(is_vectors ? "a list of vectors, [[x, y, z], ...]" : scalars, node);
   }
   for (const Node& item : *list) {
     try {

@@ -11,15 +11,6 @@ namespace {
 
 constexpr hsize_t piece_nodes = 1 << 20;
 
-Region overlap(const Region& a, const Region& b) {
-  Region both;
-  for (int axis = 0; axis < 3; ++axis) {
-    both.first[axis] = std::max(a.first[axis], b.first[axis]);
-    both.size[axis] = std::max(std::min(a.end()[axis], b.end()[axis]) - both.first[axis], 0);
-  }
-  return both;
-}
-
 /// Copies the nodes that two slabs share.
 void copy_overlap(const FluidSlab& from, FluidSlab& to) {
   const Region both = overlap(from.region, to.region);

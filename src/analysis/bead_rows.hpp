@@ -4,9 +4,11 @@
 #include <vector>
 
 #include "kernels/core/buffer.hpp"
-#include "src/engine.hpp"
+#include "seston/state.hpp"
 
 namespace seston {
+
+struct Engine;
 
 class BeadRows {
  public:
@@ -21,7 +23,7 @@ class BeadRows {
   const std::vector<ParticleState>& on_host() const { return host_states_; }
 
  private:
-  Engine::Parts& parts_;
+  Engine& engine_;
   Buffer<ParticleState> states_;
   std::vector<ParticleState> host_states_;
   Buffer<Index> order_;

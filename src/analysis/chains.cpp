@@ -1,7 +1,7 @@
 #include "src/analysis/chains.hpp"
 
 #include "kernels/core/launch.hpp"
-#include "src/engine/parts.hpp"
+#include "src/engine/engine.hpp"
 
 namespace seston {
 namespace {
@@ -98,27 +98,27 @@ class ChainWalk {
 }  // namespace
 
 Chains::Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share)
-    : parts_(engine.parts()),
+    : engine_(engine),
       rows_(rows),
-      deal_(distribute_chains(parts_.ranks, IdRows(parts_.ranks, share.particles), share)),
-      chains_(engine.device()),
-      members_(engine.device()),
-      offsets_(engine.device()),
-      states_(engine.device()) {
+      deal_(distribute_chains(engine_.ranks, IdRows(engine_.ranks, share.particles), share)),
+      chains_(engine.domain.device),
+      members_(engine.domain.device),
+      offsets_(engine.domain.device),
+      states_(engine.domain.device) {
   const auto holder = [&](const GroupMember& end) {
     return deal_.holders[index_of_id(share.particles, end.particle)];
   };
   std::vector<GroupMember> ends = share.groups[bond_kind];
   std::erase_if(ends,
                 [&](const GroupMember& end) { return holder(end) == ChainDistribution::no_chain; });
-  ends = parts_.ranks.deliver(std::move(ends), holder);
+  ends = engine_.ranks.deliver(std::move(ends), holder);
   const std::vector<ParticleState> beads =
-      parts_.ranks.size() == 1 ? share.particles : to_holders(share.particles);
+      engine_.ranks.size() == 1 ? share.particles : to_holders(share.particles);
 
-  const ChainWalk walk(parts_.model, parts_.lees_edwards.at(parts_.clock.step), beads, ends);
+  const ChainWalk walk(engine_.model, engine_.lees_edwards.at(engine_.clock.step), beads, ends);
   chains_.upload(walk.chains);
   members_.upload(walk.members);
-  offsets_.reserve(walk.members.size());
+  offsets_ = Buffer<Double3>(engine.domain.device, walk.members.size());
 }
 
 /// They arrive in id order, as the senders' rows are.
@@ -126,33 +126,43 @@ std::vector<ParticleState> Chains::to_holders(const std::vector<ParticleState>& 
   std::vector<ParticleState> beads;
   for (std::size_t i = 0; i < rows.size(); ++i)
     if (deal_.holders[i] != ChainDistribution::no_chain) beads.push_back(rows[i]);
-  return parts_.ranks.deliver(std::move(beads), [&](const ParticleState& bead) {
+  return engine_.ranks.deliver(std::move(beads), [&](const ParticleState& bead) {
     return deal_.holders[index_of_id(rows, bead.id)];
   });
 }
 
 ChainView Chains::unwrap() {
   rows_.update();
-  const bool is_alone = parts_.ranks.size() == 1;
+  const bool is_alone = engine_.ranks.size() == 1;
   if (!is_alone) states_.upload(to_holders(rows_.on_host()));
   const ChainView view{chains_.data(),
                        members_.data(),
                        is_alone ? rows_.on_device() : states_.data(),
                        offsets_.data(),
-                       parts_.lees_edwards.unwrapping(parts_.clock.step),
-                       parts_.model.shear_velocity.value_or(0)};
-  for_each(parts_.domain.device, members_.size(), UnwrapChains{view});
+                       engine_.lees_edwards.unwrapping(engine_.clock.step),
+                       engine_.model.shear_velocity.value_or(0)};
+  for_each(engine_.domain.device, members_.size(), UnwrapChains{view});
   return view;
 }
 
+void Chains::for_each_chain(const Visit& visit) {
+  unwrap();
+  const std::vector<ChainMember> members = members_.download();
+  const std::vector<Double3> offsets = offsets_.download();
+  for (const Chain& chain : chains_.download()) {
+    visit(std::span(members).subspan(chain.first, chain.count),
+          std::span(offsets).subspan(chain.first, chain.count));
+  }
+}
+
 ChainSizes Chains::sizes() {
-  Device& device = parts_.domain.device;
+  Device& device = engine_.domain.device;
   const ChainView view = unwrap();
   const auto [gyration, end_to_end, linear] =
-      parts_.ranks.sum(sum_each(device, own_count(), ChainExtents{view}));
+      engine_.ranks.sum(sum_each(device, own_count(), ChainExtents{view}));
   const auto [inverse] =
-      parts_.ranks.sum(sum_each(device, members_.size(), InverseDistances{view}));
-  const double length = parts_.model.units.length;
+      engine_.ranks.sum(sum_each(device, members_.size(), InverseDistances{view}));
+  const double length = engine_.model.units.length;
   const auto count = static_cast<double>(deal_.chain_count);
   ChainSizes sizes{.rg2 = gyration / count * length * length,
                    .rh = inverse > 0 ? count / inverse * length : 0};
@@ -161,7 +171,7 @@ ChainSizes Chains::sizes() {
 }
 
 void Chains::find_centres(const AffineFlow& flow, PhasePoint* points) {
-  for_each(parts_.domain.device, own_count(), ChainPoints{unwrap(), flow, points});
+  for_each(engine_.domain.device, own_count(), ChainPoints{unwrap(), flow, points});
 }
 
 }  // namespace seston

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/analysis/chains.hpp"
+#include "seston/observables.hpp"
 #include "src/analysis/bead_rows.hpp"
 #include "src/analysis/molecules.hpp"
 
@@ -16,6 +17,11 @@ class Chains {
   const ChainDistribution& deal() const { return deal_; }
   std::size_t own_count() const { return chains_.size(); }
 
+  /// Calls `visit` for each of this rank's chains, with its members and their positions relative to
+  /// the first member, in the engine's units.
+  using Visit = std::function<void(std::span<const ChainMember>, std::span<const Double3>)>;
+  void for_each_chain(const Visit& visit);
+
   ChainSizes sizes();
   void find_centres(const AffineFlow& flow, PhasePoint* points);
 
@@ -23,7 +29,7 @@ class Chains {
   std::vector<ParticleState> to_holders(const std::vector<ParticleState>& rows) const;
   ChainView unwrap();
 
-  Engine::Parts& parts_;
+  Engine& engine_;
   BeadRows& rows_;
   ChainDistribution deal_;
   Buffer<Chain> chains_;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "kernels/core/launch.hpp"
-#include "src/engine/parts.hpp"
+#include "src/engine/engine.hpp"
 
 namespace seston {
 namespace {
@@ -35,17 +35,17 @@ bool has_flow_in_correlations(const ArchiveReader& archive, const Case& settings
 
 Correlations::Correlations(Engine& engine, const Case& settings, BeadRows& rows, Chains* chains,
                            const std::vector<ParticleState>& beads)
-    : parts_(engine.parts()),
+    : engine_(engine),
       settings_(settings),
       rows_(rows),
       chains_(chains),
       row_count_(beads.size()),
-      flow_(affine_flow(parts_.model)),
-      of_beads_(engine.device(), parts_.ranks, types_of(beads), settings.types.size(),
-                carried_between_samples(parts_.model, settings)) {
+      flow_(affine_flow(engine_.model)),
+      of_beads_(engine.domain.device, engine_.ranks, types_of(beads), settings.types.size(),
+                carried_between_samples(engine_.model, settings)) {
   if (chains != nullptr)
-    of_chains_.emplace(engine.device(), parts_.ranks, std::vector<int>(chains->own_count()), 1,
-                       carried_between_samples(parts_.model, settings));
+    of_chains_.emplace(engine.domain.device, engine_.ranks, std::vector<int>(chains->own_count()),
+                       1, carried_between_samples(engine_.model, settings));
 }
 
 void Correlations::require_room(std::int64_t samples) {
@@ -53,20 +53,20 @@ void Correlations::require_room(std::int64_t samples) {
   const double needed =
       of_beads_.bytes_to_reach(samples) + (of_chains_ ? of_chains_->bytes_to_reach(samples) : 0);
   const double free =
-      double(parts_.binding.memory_share) - double(parts_.domain.device.usage.peak_bytes);
-  const double lacking = parts_.ranks.max(needed > 0 ? needed - free : 0);
+      double(engine_.binding.memory_share) - double(engine_.domain.device.usage.peak_bytes);
+  const double lacking = engine_.ranks.max(needed > 0 ? needed - free : 0);
   if (lacking <= 0) return;
   throw settings_.error(
       "output.correlations_every",
       fmt::format("correlating {} samples takes a further {:.3g} GB a rank, which is {:.3g} GB "
                   "more than is free. Use more ranks or a longer interval, or set it to 0",
-                  samples, parts_.ranks.max(needed) / 1e9, lacking / 1e9));
+                  samples, engine_.ranks.max(needed) / 1e9, lacking / 1e9));
 }
 
 void Correlations::require_room_for_run() {
   const OutputSettings& output = settings_.output;
   const std::int64_t steps =
-      settings_.run.steps - std::max(parts_.clock.step, output.averages_from);
+      settings_.run.steps - std::max(engine_.clock.step, output.averages_from);
   if (steps >= 0) require_room(of_beads_.sample_count() + steps / output.correlations_every + 1);
 }
 
@@ -77,16 +77,16 @@ void Correlations::sample() {
   rows_.update();
   of_beads_.sample([&](PhasePoint* points) {
     for_each(
-        parts_.domain.device, row_count_,
-        BeadPoints{rows_.on_device(), parts_.bodies ? parts_.bodies->completed().data() : nullptr,
-                   parts_.lees_edwards.unwrapping(parts_.clock.step), flow_, points});
+        engine_.domain.device, row_count_,
+        BeadPoints{rows_.on_device(), engine_.bodies ? engine_.bodies->completed().data() : nullptr,
+                   engine_.lees_edwards.unwrapping(engine_.clock.step), flow_, points});
   });
   if (of_chains_)
     of_chains_->sample([&](PhasePoint* points) { chains_->find_centres(flow_, points); });
 }
 
 std::vector<CorrelationsAtLag> Correlations::means() const {
-  const Units& unit = parts_.model.units;
+  const Units& unit = engine_.model.units;
   const auto converted = [&](const Correlation& mean) {
     return Correlation{mean.squared_displacement * (unit.length * unit.length),
                        mean.velocity_product * (unit.velocity() * unit.velocity())};
@@ -122,6 +122,12 @@ void Correlations::read(const ArchiveReader& archive) {
   first_x_sample_ = drops_x ? samples : archive.integer(first_x_name);
   of_beads_.begin_x_at(first_x_sample_, drops_x);
   if (of_chains_) of_chains_->begin_x_at(first_x_sample_, drops_x);
+}
+
+void Correlations::take_over(Correlations& earlier) {
+  of_beads_ = std::move(earlier.of_beads_);
+  of_chains_ = std::move(earlier.of_chains_);
+  first_x_sample_ = earlier.first_x_sample_;
 }
 
 }  // namespace seston

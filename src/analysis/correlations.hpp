@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "seston/case.hpp"
 #include "src/analysis/chains.hpp"
 #include "src/analysis/correlator.hpp"
 
@@ -29,11 +30,13 @@ class Correlations {
 
   void write(ArchiveWriter& archive) const;
   void read(const ArchiveReader& archive);
+  /// Moves the samples and the sums out of `earlier`, which follows the same particles. Local.
+  void take_over(Correlations& earlier);
 
  private:
   void require_room(std::int64_t samples);
 
-  Engine::Parts& parts_;
+  Engine& engine_;
   const Case& settings_;
   BeadRows& rows_;
   Chains* chains_;

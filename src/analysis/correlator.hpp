@@ -15,7 +15,7 @@
 
 namespace seston {
 
-/// Follows this rank's run of points, each of which is in one group. Calls that do work are
+/// Follows this rank's range of points, each of which is in one group. Calls that do work are
 /// collective.
 class Correlator {
  public:
@@ -61,7 +61,7 @@ class Correlator {
     return (place * groups_.size() + group) * Correlate::terms_per_lag;
   }
 
-  const Communicator& ranks_;
+  Communicator ranks_;
   std::size_t point_count_;
   std::vector<Group> groups_;
   AffineFlow carried_;

@@ -2,17 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <limits>
-
-#include "src/analysis/pressure.hpp"
-#include "src/config/model.hpp"
+#include "io/checksum.hpp"
+#include "seston/trigger.hpp"
+#include "src/engine/engine.hpp"
 
 namespace seston {
-
-std::int64_t next_multiple(std::int64_t step, std::int64_t every) {
-  constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
-  return every == 0 ? never : step - step % every + std::min(every, never - step);
-}
 
 bool correlations_go_on(const OutputSettings& before, const OutputSettings& now) {
   return before.correlations_every == now.correlations_every &&
@@ -24,87 +18,84 @@ bool profile_goes_on(const OutputSettings& before, const OutputSettings& now) {
          before.profile_bins == now.profile_bins && before.averages_from == now.averages_from;
 }
 
-Measurements::Measurements(Engine& engine, const Case& settings,
-                           const std::optional<Earlier>& earlier)
-    : engine_(engine), output_(settings.output), rows_(engine) {
-  follow_particles(settings);
-  if (correlations_) {
-    const bool goes_on = earlier && correlations_go_on(earlier->output, output_);
-    if (goes_on) correlations_->read(earlier->archive);
-    correlations_->require_room_for_run();
-    if (!goes_on && is_due(output_.correlations_every)) correlations_->sample();
+Measurements::Measurements(Engine& started, Case resolved)
+    : engine(started), settings(std::move(resolved)), rows_(engine) {
+  const OutputSettings& output = settings.output;
+  if (output.profile_every > 0) profile.emplace(engine, output);
+  if (output.correlations_every > 0 && engine.particles) {
+    const LocalSnapshot rows = engine.save_particles();
+    if (engine.model.bond_count > 0) chains_.emplace(engine, rows_, rows);
+    correlations.emplace(engine, settings, rows_, chains(), rows.particles);
+    std::vector<ParticleId> identities;
+    for (const ParticleState& bead : rows.particles)
+      identities.insert(identities.end(), {bead.id, bead.type});
+    topology_ = checksum(std::as_bytes(std::span(identities)), 0) +
+                checksum(std::as_bytes(std::span(rows.groups[bond_kind])), 0);
   }
-  if (output_.profile_every > 0) {
-    profile_.emplace(engine, output_);
-    const bool goes_on = earlier && profile_goes_on(earlier->output, output_);
-    if (goes_on) profile_->read(earlier->archive);
-    if (!goes_on && is_due(output_.profile_every)) profile_->sample();
+  if (!output.chain_sizes) return;
+  chains();
+  if (!chains_ || chains_->deal().largest_set <= max_chain_beads) return;
+  throw settings.error("output.chain_sizes",
+                       fmt::format("bonds connect {} beads into one network, and a chain may have "
+                                   "at most {}. Set it to false",
+                                   chains_->deal().largest_set, max_chain_beads));
+}
+
+Chains* Measurements::chains() {
+  if (!chains_ && engine.model.bond_count > 0)
+    chains_.emplace(engine, rows_, engine.save_particles());
+  return chains_ && chains_->deal().chain_count > 0 ? &*chains_ : nullptr;
+}
+
+void Measurements::start(bool keeps_correlations, bool keeps_profile) {
+  if (correlations && !keeps_correlations) {
+    correlations->require_room_for_run();
+    if (is_due(settings.output.correlations_every)) correlations->sample();
   }
+  if (profile && !keeps_profile && is_due(settings.output.profile_every)) profile->sample();
 }
 
-void Measurements::follow_particles(const Case& settings) {
-  const bool correlates = output_.correlations_every > 0 && engine_.model().particle_count > 0;
-  const bool needs_chains = (correlates || output_.chain_sizes) && engine_.model().bond_count > 0;
-  if (!correlates && !needs_chains) return;
-  const LocalSnapshot share = engine_.save_particles();
-  if (needs_chains) {
-    const ChainDistribution& deal = chains_.emplace(engine_, rows_, share).deal();
-    if (output_.chain_sizes && deal.largest_set > max_chain_beads) {
-      throw settings.error("output.chain_sizes",
-                           fmt::format("bonds connect {} beads into one network, and a chain may "
-                                       "have at most {}. Set it to false",
-                                       deal.largest_set, max_chain_beads));
-    }
-    if (deal.chain_count == 0) chains_.reset();
+void Measurements::resume(const ArchiveReader& archive, const OutputSettings& before) {
+  const bool keeps_correlations = correlations && correlations_go_on(before, settings.output);
+  const bool keeps_profile = profile && profile_goes_on(before, settings.output);
+  if (keeps_correlations) {
+    correlations->read(archive);
+    correlations->require_room_for_run();
   }
-  if (correlates)
-    correlations_.emplace(engine_, settings, rows_, chains_ ? &*chains_ : nullptr, share.particles);
+  if (keeps_profile) profile->read(archive);
+  start(keeps_correlations, keeps_profile);
 }
 
-bool Measurements::is_due(std::int64_t every) const {
-  return engine_.step() >= output_.averages_from && engine_.step() % every == 0;
+void Measurements::take_over(Measurements& earlier) {
+  const Model& model = engine.model;
+  const Model& before = earlier.engine.model;
+  const bool goes_on =
+      engine.clock.step == earlier.engine.clock.step && model.units == before.units &&
+      model.shear_velocity == before.shear_velocity &&
+      std::ranges::equal(model.types, before.types, {}, &TypeParams::mass, &TypeParams::mass);
+  const bool has_same_topology = engine.ranks.min(int{topology_ == earlier.topology_}) == 1;
+  const bool keeps_correlations = goes_on && correlations && has_same_topology &&
+                                  correlations_go_on(earlier.settings.output, settings.output);
+  const bool keeps_profile =
+      goes_on && profile && profile_goes_on(earlier.settings.output, settings.output);
+  start(keeps_correlations, keeps_profile);  // may throw, so `earlier` is changed only afterwards
+  if (keeps_correlations) correlations->take_over(*earlier.correlations);
+  if (keeps_profile) profile->take_over(*earlier.profile);
 }
 
-std::int64_t Measurements::next_due(std::int64_t every) const {
-  return next_multiple(std::max(engine_.step(), output_.averages_from - 1), every);
+bool Measurements::is_due(std::int64_t period) const {
+  return engine.clock.step >= settings.output.averages_from && engine.clock.step % period == 0;
 }
 
-void Measurements::advance(std::int64_t steps) {
-  while (steps > 0) {
-    const std::int64_t next = std::min(next_due(correlations_ ? output_.correlations_every : 0),
-                                       next_due(output_.profile_every));
-    const std::int64_t stretch = std::min(steps, next - engine_.step());
-    engine_.advance(stretch);
-    steps -= stretch;
-    if (correlations_ && is_due(output_.correlations_every)) correlations_->sample();
-    if (profile_ && is_due(output_.profile_every)) profile_->sample();
-  }
+std::int64_t Measurements::next_sample(std::int64_t step) const {
+  const OutputSettings& output = settings.output;
+  return std::min(every(correlations ? output.correlations_every : 0, output.averages_from)(step),
+                  every(output.profile_every, output.averages_from)(step));
 }
 
-Observables Measurements::observe() {
-  Observables seen = engine_.observe();
-  const Model& model = engine_.model();
-  if (output_.pressure || model.shear_velocity) {
-    if (model.particle_count > 0) seen.pressure = particle_pressure(engine_.parts());
-    if (model.fluid) seen.fluid_pressure = fluid_pressure(engine_.parts());
-  }
-  if (model.shear_velocity) seen.shear = shear_response(engine_.parts(), seen);
-  if (!output_.pressure) seen.pressure = seen.fluid_pressure = std::nullopt;
-  if (output_.chain_sizes && chains_) seen.chain_sizes = chains_->sizes();
-  return seen;
-}
-
-std::vector<CorrelationsAtLag> Measurements::correlations() const {
-  return correlations_ ? correlations_->means() : std::vector<CorrelationsAtLag>{};
-}
-
-std::vector<ProfileBin> Measurements::profile() const {
-  return profile_ ? profile_->means() : std::vector<ProfileBin>{};
-}
-
-void Measurements::write(ArchiveWriter& archive) const {
-  if (correlations_) correlations_->write(archive);
-  if (profile_) profile_->write(archive);
+void Measurements::sample() {
+  if (correlations && is_due(settings.output.correlations_every)) correlations->sample();
+  if (profile && is_due(settings.output.profile_every)) profile->sample();
 }
 
 }  // namespace seston

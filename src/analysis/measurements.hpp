@@ -1,4 +1,4 @@
-// All that [output] asks to be measured beside the engine's totals, and when it is sampled.
+// The time averages that [output] asks for, and the chains that they and the observables share.
 #pragma once
 
 #include <cstdint>
@@ -9,49 +9,43 @@
 
 namespace seston {
 
-/// The first multiple of `every` after `step`. For 0, which is never, it is the largest step.
-std::int64_t next_multiple(std::int64_t step, std::int64_t every);
-
 /// Whether an average that was taken under `before` goes on under `now`.
 bool correlations_go_on(const OutputSettings& before, const OutputSettings& now);
 bool profile_goes_on(const OutputSettings& before, const OutputSettings& now);
 
-/// Calls that do work are collective.
+/// Calls that do work are collective, and throw InputError.
 class Measurements {
  public:
-  /// The checkpoint that a run resumes from, and the keys that it was written under.
-  struct Earlier {
-    const ArchiveReader& archive;
-    const OutputSettings& output;
-  };
-
-  /// The engine has started. Averages that do not go on from `earlier` begin with the present step.
-  /// Throws InputError.
-  Measurements(Engine& engine, const Case& settings, const std::optional<Earlier>& earlier);
+  /// The engine has started. Call one of start(), resume() and take_over() next.
+  Measurements(Engine& started, Case resolved);
   Measurements(const Measurements&) = delete;
 
-  /// Advances the engine, and samples on the way.
-  void advance(std::int64_t steps);
+  /// Begins the averages at the present step.
+  void start() { start(false, false); }
+  /// Continues those averages of a checkpoint whose keys have not changed, and begins the others.
+  void resume(const ArchiveReader& archive, const OutputSettings& before);
+  /// Continues those averages of an earlier engine that still apply, and begins the others.
+  void take_over(Measurements& earlier);
 
-  Observables observe();
+  /// The trigger and the action that sample the averages.
+  std::int64_t next_sample(std::int64_t step) const;
+  void sample();
 
-  /// Each is empty while it has no sample. Local.
-  std::vector<CorrelationsAtLag> correlations() const;
-  std::vector<ProfileBin> profile() const;
+  /// They are found at the first call. Null if the case has no chains.
+  Chains* chains();
 
-  void write(ArchiveWriter& archive) const;
+  Engine& engine;
+  const Case settings;
+  std::optional<Correlations> correlations;
+  std::optional<Profile> profile;
 
  private:
-  void follow_particles(const Case& settings);
-  bool is_due(std::int64_t every) const;
-  std::int64_t next_due(std::int64_t every) const;
+  void start(bool keeps_correlations, bool keeps_profile);
+  bool is_due(std::int64_t period) const;
 
-  Engine& engine_;
-  const OutputSettings& output_;
   BeadRows rows_;
   std::optional<Chains> chains_;
-  std::optional<Correlations> correlations_;
-  std::optional<Profile> profile_;
+  std::uint64_t topology_ = 0;  ///< A checksum of the ids, types and bonds that are correlated.
 };
 
 }  // namespace seston

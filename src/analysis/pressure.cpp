@@ -4,8 +4,8 @@
 
 #include "kernels/analysis/pressure.hpp"
 #include "kernels/core/launch.hpp"
+#include "src/engine/engine.hpp"
 #include "src/engine/make_update.hpp"
-#include "src/engine/parts.hpp"
 
 namespace seston {
 namespace {
@@ -23,57 +23,57 @@ struct MeanFlow {
 };
 
 /// It is known where it depends on one coordinate or none: in a periodic box, or in a slit.
-MeanFlow mean_flow(Engine::Parts& parts) {
-  const Model& model = parts.model;
-  if (model.shear_velocity) return {1, parts.fluid_sums->layer_flows(1)};
+MeanFlow mean_flow(Engine& engine) {
+  const Model& model = engine.model;
+  if (model.shear_velocity) return {1, engine.fluid_sums->layer_flows(1)};
   if (!model.is_driven) return {0, std::vector<Double3>(model.fluid->cells.x)};
   if (!model.solids) {
-    const std::vector<Double3> layers = parts.fluid_sums->layer_flows(0);
+    const std::vector<Double3> layers = engine.fluid_sums->layer_flows(0);
     return {0, std::vector(layers.size(), std::accumulate(layers.begin(), layers.end(), Double3{}) /
                                               double(layers.size()))};
   }
   const std::optional<int> across = slit_axis(model.solids->walls());
-  return across ? MeanFlow{*across, parts.fluid_sums->layer_flows(*across)} : MeanFlow{};
+  return across ? MeanFlow{*across, engine.fluid_sums->layer_flows(*across)} : MeanFlow{};
 }
 
 }  // namespace
 
-SymmetricTensor particle_pressure(Engine::Parts& parts) {
-  parts.update_lists();
-  const Step present = parts.present();
+SymmetricTensor particle_pressure(Engine& engine) {
+  engine.update_lists();
+  const Step present = engine.present();
   Symmetric sums =
-      parts.ranks.sum(sum_each(parts.domain.device, parts.particles->store().own_count(),
-                               ContactVirial{parts.particles->motion(present)}));
-  add_to(sums, parts.thermal_motion().flux);
-  add_to(sums, parts.fields->virial(present));
-  if (parts.bodies) {
-    const std::vector<double>& virials = parts.clock.rigid_virial;
+      engine.ranks.sum(sum_each(engine.domain.device, engine.particles->store().own_count(),
+                                ContactVirial{engine.particles->motion(present)}));
+  add_to(sums, engine.thermal_motion().flux);
+  add_to(sums, engine.fields->virial(present));
+  if (engine.bodies) {
+    const std::vector<double>& virials = engine.clock.rigid_virial;
     for (std::size_t k = 0; k < virials.size(); ++k)
-      sums[k % sums.size()] += virials[k] / parts.model.force_average_steps();
+      sums[k % sums.size()] += virials[k] / engine.model.force_average_steps();
   }
-  return over_volume(parts.model, sums);
+  return over_volume(engine.model, sums);
 }
 
-SymmetricTensor fluid_pressure(Engine::Parts& parts) {
-  const NodeStore& nodes = parts.fluid->nodes();
-  const MeanFlow flow = mean_flow(parts);
-  const Buffer<Double3> layers(parts.domain.device, flow.layers);
+SymmetricTensor fluid_pressure(Engine& engine) {
+  const NodeStore& nodes = engine.fluid->nodes();
+  const MeanFlow flow = mean_flow(engine);
+  const Buffer<Double3> layers(engine.domain.device, flow.layers);
   SymmetricTensor flux = with_format(nodes.precision(), [&]<class Format>(Format) {
     const FluidPressure<Format> terms{
-        make_update<Format, true, true>(parts.model, nodes, nodes, parts.coming_fluid_step(),
-                                        parts.fluid->link_masks()),
+        make_update<Format, true, true>(engine.model, nodes, nodes, engine.coming_fluid_step(),
+                                        engine.fluid->link_masks()),
         flow.layers.empty() ? nullptr : layers.data(), flow.axis};
     return over_volume(
-        parts.model,
-        parts.ranks.sum(sum_each(parts.domain.device, nodes.lattice().block.volume(), terms)));
+        engine.model,
+        engine.ranks.sum(sum_each(engine.domain.device, nodes.lattice().block.volume(), terms)));
   });
   flux.diagonal -= Double3{1, 1, 1} * flux.mean_diagonal();
   return flux;
 }
 
-ShearResponse shear_response(Engine::Parts& parts, const Observables& seen) {
-  const Model& model = parts.model;
-  ShearResponse response{parts.lees_edwards.unwrapping(parts.clock.step).slide *
+ShearResponse shear_response(Engine& engine, const Observables& seen) {
+  const Model& model = engine.model;
+  ShearResponse response{engine.lees_edwards.unwrapping(engine.clock.step).slide *
                          model.units.length};
   for (const auto& pressure : {seen.pressure, seen.fluid_pressure})
     if (pressure) response.stress -= pressure->shear.x;

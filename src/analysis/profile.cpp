@@ -23,30 +23,30 @@ void accumulate(std::vector<double>& sums, const std::vector<double>& terms) {
 }  // namespace
 
 Profile::Profile(Engine& engine, const OutputSettings& settings)
-    : parts_(engine.parts()),
+    : engine_(engine),
       axis_(static_cast<int>(*settings.profile_axis)),
-      layer_count_(parts_.fluid ? parts_.model.fluid->cells[axis_] : 0),
-      bin_count_(settings.profile_bins.value_or(parts_.fluid ? layer_count_ : bins_without_fluid)),
+      layer_count_(engine_.fluid ? engine_.model.fluid->cells[axis_] : 0),
+      bin_count_(settings.profile_bins.value_or(engine_.fluid ? layer_count_ : bins_without_fluid)),
       fluid_sums_(std::size_t(layer_count_) * FluidTerm::count),
-      bead_sums_(bin_count_ * parts_.model.types.size() * BeadTerm::count),
-      bin_sums_(parts_.domain),
-      states_(engine.device()) {}
+      bead_sums_(bin_count_ * engine_.model.types.size() * BeadTerm::count),
+      bin_sums_(engine_.domain),
+      states_(engine.domain.device) {}
 
 void Profile::sample() {
-  if (parts_.fluid)
-    accumulate(fluid_sums_, parts_.fluid_sums->layers(axis_, parts_.coming_fluid_step()));
-  if (parts_.particles) sample_beads();
+  if (engine_.fluid)
+    accumulate(fluid_sums_, engine_.fluid_sums->layers(axis_, engine_.coming_fluid_step()));
+  if (engine_.particles) sample_beads();
   ++samples_;
 }
 
 void Profile::sample_beads() {
-  parts_.prepare_export();
-  const Index count = parts_.particles->store().own_count();
+  engine_.prepare_export();
+  const Index count = engine_.particles->store().own_count();
   states_.reserve(count);
-  parts_.export_states(true, nullptr, count, states_.data());
-  with_peculiar_velocity(parts_, [&]<class Real>(const PeculiarVelocity<Real>& peculiar) {
+  engine_.export_states(true, nullptr, count, states_.data());
+  with_peculiar_velocity(engine_, [&]<class Real>(const PeculiarVelocity<Real>& peculiar) {
     const auto launch = [&](const Bins& bins) {
-      for_each(parts_.domain.device, count,
+      for_each(engine_.domain.device, count,
                BeadLayers<Real>{
                    {}, peculiar, states_.data(), axis_, static_cast<Index>(bin_count_), bins});
     };
@@ -65,7 +65,7 @@ LayerMeans Profile::fluid_means(int bin) const {
     for (std::size_t term = 0; term < layer.size(); ++term)
       layer[term] += weight * fluid_sums_[k * FluidTerm::count + term];
   }
-  const Units& unit = parts_.model.units;
+  const Units& unit = engine_.model.units;
   const double nodes = layer[FluidTerm::fluid_nodes];
   if (nodes == 0) return {0, {undefined, undefined, undefined}, undefined};
   const double mass = nodes + layer[FluidTerm::excess];
@@ -75,7 +75,7 @@ LayerMeans Profile::fluid_means(int bin) const {
 }
 
 LayerMeans Profile::bead_means(int bin, std::size_t type) const {
-  const Model& model = parts_.model;
+  const Model& model = engine_.model;
   const double* const sums = &bead_sums_[(bin * model.types.size() + type) * BeadTerm::count];
   const double beads = sums[BeadTerm::beads];
   if (beads == 0) return {0, {undefined, undefined, undefined}, undefined};
@@ -89,13 +89,13 @@ LayerMeans Profile::bead_means(int bin, std::size_t type) const {
 }
 
 std::vector<ProfileBin> Profile::means() const {
-  const Model& model = parts_.model;
+  const Model& model = engine_.model;
   std::vector<ProfileBin> bins;
   for (int k = 0; k < bin_count_ && samples_ > 0; ++k) {
     ProfileBin& bin = bins.emplace_back();
     bin.position = model.case_origin[axis_] + (k + 0.5) * model.case_box[axis_] / bin_count_;
     bin.samples = samples_;
-    if (parts_.fluid) bin.fluid = fluid_means(k);
+    if (engine_.fluid) bin.fluid = fluid_means(k);
     for (std::size_t type = 0; type < model.types.size(); ++type)
       bin.types.push_back(bead_means(k, type));
   }
@@ -112,7 +112,7 @@ void Profile::read(const ArchiveReader& archive) {
   samples_ = archive.integer("profile_samples");
   read_sums(archive, "profile/fluid", fluid_sums_);
   read_sums(archive, "profile/beads", bead_sums_);
-  if (archive.has("physics_version") || !parts_.model.is_driven) return;
+  if (archive.has("physics_version") || !engine_.model.is_driven) return;
 
   // Seston 0.1.0 summed whole velocities. Less their mean, they can be joined by peculiar ones.
   for (std::size_t first = 0; first < bead_sums_.size(); first += BeadTerm::count) {
@@ -121,6 +121,12 @@ void Profile::read(const ArchiveReader& archive) {
         squared(vector_at(sums, BeadTerm::peculiar)) / std::max(sums[BeadTerm::beads], 1.0);
     std::fill_n(sums + BeadTerm::peculiar, 3, 0);
   }
+}
+
+void Profile::take_over(const Profile& earlier) {
+  samples_ = earlier.samples_;
+  fluid_sums_ = earlier.fluid_sums_;
+  bead_sums_ = earlier.bead_sums_;
 }
 
 }  // namespace seston

@@ -5,10 +5,12 @@
 
 #include "io/checkpoint/archive.hpp"
 #include "seston/averages.hpp"
-#include "src/engine.hpp"
+#include "seston/case.hpp"
 #include "src/engine/bin_sums.hpp"
 
 namespace seston {
+
+struct Engine;
 
 /// Calls that do work are collective.
 class Profile {
@@ -22,6 +24,8 @@ class Profile {
 
   void write(ArchiveWriter& archive) const;
   void read(const ArchiveReader& archive);
+  /// Copies the sums of `earlier`, which has the same bins. Local.
+  void take_over(const Profile& earlier);
 
  private:
   void sample_beads();
@@ -29,7 +33,7 @@ class Profile {
   LayerMeans fluid_means(int bin) const;
   LayerMeans bead_means(int bin, std::size_t type) const;
 
-  Engine::Parts& parts_;
+  Engine& engine_;
   int axis_;
   int layer_count_;  ///< The fluid is summed by layer of cells, whatever the bins.
   int bin_count_;

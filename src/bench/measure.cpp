@@ -45,16 +45,17 @@ double copy_rate(Device& device, const Communicator& ranks) {
 }
 
 void advance(Engine& engine, std::int64_t steps, std::int64_t log_every) {
-  for (const std::int64_t end = engine.step() + steps; engine.step() < end;) {
-    const std::int64_t left = end - engine.step();
-    engine.advance(log_every > 0 ? std::min(left, log_every - engine.step() % log_every) : left);
-    if (log_every > 0 && engine.step() % log_every == 0) engine.observe();
+  for (const std::int64_t end = engine.clock.step + steps; engine.clock.step < end;) {
+    const std::int64_t left = end - engine.clock.step;
+    engine.advance(log_every > 0 ? std::min(left, log_every - engine.clock.step % log_every)
+                                 : left);
+    if (log_every > 0 && engine.clock.step % log_every == 0) engine.observe();
   }
 }
 
 std::vector<PhaseSpan> record(Engine& engine, std::int64_t steps) {
-  Timeline timeline(engine.device());
-  const auto origin = engine.device().make_event(true);
+  Timeline timeline(engine.domain.device);
+  const auto origin = engine.domain.device.make_event(true);
   origin->record(Stream::compute);
   engine.advance(steps);
   std::vector<PhaseSpan> events;
@@ -85,19 +86,19 @@ void profile(Engine& engine, std::int64_t steps, Result& result) {
 }  // namespace
 
 Result measure(const std::string& name, const Case& given, const Settings& settings,
-               const Communicator& communicator) {
-  const Communicator ranks(communicator);
+               const Communicator& ranks) {
   Result result{.name = name, .ranks = ranks.size()};
+  std::optional<Binding> binding;
   std::optional<Engine> built;
   result.set_up_seconds = timed(ranks, [&] {
-    const ResolvedCase resolved = resolve(given, communicator);
-    built.emplace(resolved, settings.placement, communicator);
-    result.fluid_memory = built->device().usage.bytes;
-    start_fresh(*built, resolved, settings.placement, communicator);
+    const ResolvedCase resolved = resolve(given, ranks);
+    built.emplace(resolved, binding.emplace(bind_device(ranks, settings.placement)));
+    result.fluid_memory = binding->device->usage.bytes;
+    start_fresh(*built, resolved);
   });
   Engine& engine = *built;
-  const Model& model = engine.model();
-  result.placement = engine.placement_report();
+  const Model& model = engine.model;
+  result.placement = binding->report;
   result.nodes = model.fluid ? product(model.fluid->cells) : 0;
   result.particles = model.particle_count;
 
@@ -111,16 +112,16 @@ Result measure(const std::string& name, const Case& given, const Settings& setti
   result.step_seconds = median_of_five([&] { return run(steps); }) / double(steps);
   if (const std::int64_t count = engine.traffic().rebuilds - rebuilds; count > 0)
     result.steps_per_rebuild = 5 * double(steps) / double(count);
-  result.coupling_iterations = engine.clock().coupling_iterations;
+  result.coupling_iterations = engine.clock.coupling_iterations;
   profile(engine, std::min<std::int64_t>(steps, 200), result);
 
   result.traffic = engine.traffic();
-  result.particle_memory = engine.device().usage.peak_bytes - result.fluid_memory;
+  result.particle_memory = engine.domain.device.usage.peak_bytes - result.fluid_memory;
   const double node_bytes = model.fluid ? double(model.fluid->layout().bytes()) : 0;
   result.min_bytes =
       2 * (double(engine.fluid_region().volume()) * node_bytes +
            double(result.particles) / ranks.size() * (sizeof(FixedPosition) + sizeof(Double3)));
-  result.copy_bytes_per_second = copy_rate(engine.device(), ranks);
+  result.copy_bytes_per_second = copy_rate(engine.domain.device, ranks);
   return result;
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "decomposition/communicator.hpp"
-#include "src/engine.hpp"
+#include "src/engine/engine.hpp"
 
 namespace seston::bench {
 
@@ -46,6 +46,6 @@ struct Result {
 
 /// Collective. Throws InputError and RunError.
 Result measure(const std::string& name, const Case& given, const Settings& settings,
-               const Communicator& communicator);
+               const Communicator& ranks);
 
 }  // namespace seston::bench

@@ -8,7 +8,7 @@
 #include "src/bench/cases.hpp"
 #include "src/bench/report.hpp"
 #include "src/cli/command.hpp"
-#include "src/run/world.hpp"
+#include "src/simulation/world.hpp"
 
 namespace seston::cli {
 namespace {

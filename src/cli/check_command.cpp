@@ -9,8 +9,9 @@
 #include "src/config/summary.hpp"
 #include "src/geometry/survey.hpp"
 #include "src/init/start.hpp"
-#include "src/run/field_grid.hpp"
-#include "src/run/world.hpp"
+
+#include "src/simulation/impl.hpp"
+#include "src/simulation/world.hpp"
 
 namespace seston::cli {
 namespace {
@@ -86,7 +87,7 @@ ExitStatus execute(const std::vector<std::string>& operands, const po::variables
     throw InputError(fmt::format("--ranks: {} is not from 1 to {}", ranks, max_ranks));
   }
   const ResolvedCase resolved = resolve(case_from(operands[0], values, world()), world());
-  field_grid(resolved.settings);  // refuses a slice outside the box
+  check_output(resolved.settings);
   check_data_files(resolved.settings);
   const std::string summary = summarize(resolved, static_cast<int>(ranks), placement);
   Model model = make_model(resolved);

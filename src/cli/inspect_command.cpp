@@ -6,8 +6,8 @@
 #include "io/case/schema.hpp"
 #include "io/results/fingerprint.hpp"
 #include "src/cli/command.hpp"
-#include "src/run/checkpoint.hpp"
-#include "src/run/world.hpp"
+#include "src/simulation/checkpoint.hpp"
+#include "src/simulation/world.hpp"
 
 namespace seston::cli {
 namespace {

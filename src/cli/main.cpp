@@ -8,7 +8,7 @@
 #include "io/suggest.hpp"
 #include "seston/version.hpp"
 #include "src/cli/command.hpp"
-#include "src/run/world.hpp"
+#include "src/simulation/world.hpp"
 
 namespace seston::cli {
 

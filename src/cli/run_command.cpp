@@ -8,7 +8,7 @@
 #include "seston/run.hpp"
 #include "src/cli/command.hpp"
 #include "src/run/stop_signals.hpp"
-#include "src/run/world.hpp"
+#include "src/simulation/world.hpp"
 
 namespace seston::cli {
 namespace {

@@ -8,9 +8,10 @@
 namespace seston {
 namespace {
 
-/// The tiles that no ghost can push: it lies outside the block when the lists are built.
+/// The tiles that no ghost reaches. Ghosts lie outside the block when the lists are built.
 Region find_inner_tiles(const Tiles& tiles, const Domain& domain, double reach) {
-  if (domain.grid.has_exchanges() && domain.routes.are_local()) return {};  // no journey to overlap
+  if (domain.grid.has_exchanges() && domain.routes.are_local())
+    return {};  // no messages to overlap with
   Region inner{{}, tiles.counts};
   for (int a = 0; a < 3; ++a) {
     if (tiles.lattice.halo[a] == 0) continue;
@@ -146,11 +147,9 @@ void Coupling::spread_weights(const Step& step) {
   spread_everywhere(fluid_.scratch(), step);
 }
 
-void Coupling::move_in_stages(int iterations, const Step& step) {
+void Coupling::apply_friction_and_drift(int iterations, const Step& step) {
   const Index count = particles_.store().own_count();
   if (std::ssize(relaxations_) != iterations) relaxations_ = relaxations(model_, iterations);
-  if (bodies_ != nullptr) bodies_->begin_step(step);
-  locate(step, true);
   if (iterations > 1) {
     residuals_.reserve(count);
     spread_weights(step);
@@ -172,7 +171,6 @@ void Coupling::move_in_stages(int iterations, const Step& step) {
       fields_.anchors().add_friction(step);
     }
   });
-  if (bodies_ != nullptr) bodies_->end_step(step);
 }
 
 StencilOverlap Coupling::measure_overlap(const Step& step) {

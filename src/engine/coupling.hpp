@@ -28,17 +28,19 @@ class Coupling {
     return view<Real>(fluid_.nodes(), model_.fluid->force);
   }
 
-  /// Advances the interior or the boundary particles by a step, with one iteration of friction.
+  /// The fused kernel: advances the interior or the boundary particles, with explicit friction.
   void move(Part part, const Step& step);
+
+  // These two replace the fused kernel if there are walls, bodies or several iterations.
+
+  void compute_forces_kick_and_drift(const Step& step) { locate(step, true); }
+  /// Also applies the bodies' friction, and spreads all iterations but the last. Collective.
+  void apply_friction_and_drift(int iterations, const Step& step);
 
   /// Spreads the impulses to the interior or the boundary nodes. Ghosts reach only the boundary.
   void spread(Part part) { spread(part, fluid_.nodes()); }
 
-  /// Advances all particles by a step in separate kernels, as walls, bodies or several iterations
-  /// of friction require. The caller spreads the last iteration's impulses. Collective.
-  void move_in_stages(int iterations, const Step& step);
-
-  /// The iterations of friction that the present configuration needs. Collective; throws RunError.
+  /// The iterations that the implicit friction needs at present. Collective; throws RunError.
   int count_iterations(const Step& step);
 
  private:

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <limits>
 
 #include "decomposition/communicator.hpp"
 #include "kernels/fluid/moments.hpp"
+#include "seston/trigger.hpp"
 #include "src/geometry/solids.hpp"
 
 namespace seston {
@@ -79,7 +79,6 @@ ErrorMonitor::News ErrorMonitor::listen() {
 }
 
 void ErrorMonitor::check() const {
-  constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
   domain_.device.wait();
   const Fault fault = host_flags_.data()->fault;
   const std::int64_t step = fault.kind == FaultKind::none ? never : fault.step;

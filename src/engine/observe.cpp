@@ -1,25 +1,25 @@
 // An engine's totals, in the case's units.
 #include "kernels/particles/totals.hpp"
-#include "src/engine/parts.hpp"
+#include "src/engine/engine.hpp"
 
 namespace seston {
 namespace {
 
-void observe_particles(Engine::Parts& parts, Observables& seen) {
-  const Model& model = parts.model;
+void observe_particles(Engine& engine, Observables& seen) {
+  const Model& model = engine.model;
   const Units& unit = model.units;
-  parts.update_lists();
-  const Step present = parts.present();
+  engine.update_lists();
+  const Step present = engine.present();
 
   using Free = ParticleTotals;
   const auto free =
-      parts.ranks.sum(sum_each(parts.domain.device, parts.particles->store().own_count(),
-                               Free{parts.particles->motion(present)}));
-  const auto fields = parts.fields->totals(present);
-  const Double3 rigid = parts.bodies ? parts.bodies->momentum(present) : Double3{};
-  parts.synchronize();
+      engine.ranks.sum(sum_each(engine.domain.device, engine.particles->store().own_count(),
+                                Free{engine.particles->motion(present)}));
+  const auto fields = engine.fields->totals(present);
+  const Double3 rigid = engine.bodies ? engine.bodies->momentum(present) : Double3{};
+  engine.synchronize();
 
-  if (const ThermalMotion& thermal = parts.thermal_motion(); thermal.freedoms > 0)
+  if (const ThermalMotion& thermal = engine.thermal_motion(); thermal.freedoms > 0)
     seen.particle_kT = thermal.twice_energy * unit.energy() / thermal.freedoms;
   seen.momentum += vector_at(fields, 0) * unit.momentum();
   seen.momentum += (vector_at(free, Free::momentum) + rigid) * unit.momentum();
@@ -40,8 +40,7 @@ void observe_particles(Engine::Parts& parts, Observables& seen) {
     seen.trap_energy = energy(ExternalForceTerms::trap_energy);
 }
 
-/// The mean of two of the fluid's steps leaves out the checkerboard of momentum that bounces
-/// between walls.
+/// The mean over two fluid steps cancels the staggered momentum, whose sign alternates.
 std::vector<WallLoad> mean_loads(const Model& model, const std::vector<double>& impulses) {
   std::vector<WallLoad> loads;
   for (const Wall& wall : model.solids->walls()) loads.push_back({wall.name});
@@ -57,7 +56,7 @@ std::vector<WallLoad> mean_loads(const Model& model, const std::vector<double>& 
   return loads;
 }
 
-/// Over the same steps.
+/// The mean force on each fixed or trapped type over two fluid steps.
 std::vector<AnchorLoad> mean_anchor_loads(const Model& model, const std::vector<double>& impulses) {
   std::vector<AnchorLoad> loads;
   for (const Anchor& anchor : model.anchors) loads.push_back({anchor.name});
@@ -68,7 +67,7 @@ std::vector<AnchorLoad> mean_anchor_loads(const Model& model, const std::vector<
 
 /// The fluid's velocity counts half of the particles' impulse, as it does half of the body force.
 /// The nodes hold all of that impulse from the friction until the fluid's step, and else none.
-Double3 flow_by_friction(const Model& model, const Engine::Clock& clock) {
+Double3 flow_by_friction(const Model& model, const Clock& clock) {
   if (clock.friction_impulse.empty()) return {};
   const bool is_held = model.steps_since_friction(clock.step) < clock.step % model.substeps();
   return vector_at(clock.friction_impulse, 0) *
@@ -78,19 +77,18 @@ Double3 flow_by_friction(const Model& model, const Engine::Clock& clock) {
 }  // namespace
 
 Observables Engine::observe() {
-  Parts& parts = *parts_;
-  const Units& unit = units();
-  Observables seen{.step = step(), .time = double(step()) * model().case_dt};
-  if (parts.fluid) {
-    const FluidSums::Totals totals = parts.fluid_sums->totals(parts.coming_fluid_step());
+  const Units& unit = model.units;
+  Observables seen{.step = clock.step, .time = double(clock.step) * model.case_dt};
+  if (fluid) {
+    const FluidSums::Totals totals = fluid_sums->totals(coming_fluid_step());
     seen.fluid_kT = totals.kT * unit.energy();
     seen.mass = totals.mass * unit.mass;
     seen.momentum = totals.momentum * unit.momentum();
-    seen.flow = (totals.velocity + flow_by_friction(model(), parts.clock)) * unit.velocity();
+    seen.flow = (totals.velocity + flow_by_friction(model, clock)) * unit.velocity();
   }
-  if (parts.particles) observe_particles(parts, seen);
-  if (parts.walls) seen.walls = mean_loads(model(), parts.clock.wall_loads);
-  seen.anchors = mean_anchor_loads(model(), parts.clock.anchor_loads);
+  if (particles) observe_particles(*this, seen);
+  if (walls) seen.walls = mean_loads(model, clock.wall_loads);
+  seen.anchors = mean_anchor_loads(model, clock.anchor_loads);
   return seen;
 }
 

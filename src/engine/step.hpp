@@ -21,9 +21,10 @@ struct Step {
   ShearStep shear;
   WallTable walls;
   bool has_friction = true;
-  bool sums_forces = false;   ///< Whether the loads on walls and rigid bodies are summed.
-  bool is_trial = false;      ///< The fluid's step is discarded, so it raises no fault.
-  bool is_noiseless = false;  ///< The fluid's step has no thermal noise.
+  bool sums_forces = false;    ///< Whether the loads on walls and rigid bodies are summed.
+  bool sums_friction = false;  ///< Whether the particles' impulse on the fluid is summed.
+  bool is_trial = false;       ///< The fluid's step is discarded, so it raises no fault.
+  bool is_noiseless = false;   ///< The fluid's step has no thermal noise.
 };
 
 }  // namespace seston

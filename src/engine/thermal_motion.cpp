@@ -11,8 +11,8 @@ using Term = ThermalTerms::Term;
 using GroupSums = std::array<double, ThermalTerms::term_count>;
 
 /// Nothing has had the time to drift at the very start.
-bool may_drift(const Engine::Parts& parts) {
-  return parts.model.is_driven && parts.clock.noise_offset + parts.clock.step > 0;
+bool may_drift(const Engine& engine) {
+  return engine.model.is_driven && engine.clock.noise_offset + engine.clock.step > 0;
 }
 
 /// The group's common drift is taken off, with its three degrees of freedom.
@@ -48,7 +48,7 @@ struct BodyMotion {
 };
 
 template <class Real>
-std::vector<BodyMotion> peculiar_motion(Engine::Parts& parts, const std::vector<BodyState>& bodies,
+std::vector<BodyMotion> peculiar_motion(Engine& engine, const std::vector<BodyState>& bodies,
                                         const PeculiarVelocity<Real>& peculiar, bool is_first) {
   std::vector<BodyMotion> motions;
   if (!peculiar.is_driven) {
@@ -56,15 +56,15 @@ std::vector<BodyMotion> peculiar_motion(Engine::Parts& parts, const std::vector<
     return motions;
   }
   const std::vector<Bodies::Sums> sums =
-      parts.bodies->sum_over_beads(parts.present(), [&](const BodyArrays& arrays) {
-        for_each(parts.domain.device, parts.particles->store().own_count(),
-                 RecordPeculiarMomentum<Real>{peculiar, arrays, is_first, may_drift(parts)});
+      engine.bodies->sum_over_beads(engine.present(), [&](const BodyArrays& arrays) {
+        for_each(engine.domain.device, engine.particles->store().own_count(),
+                 RecordPeculiarMomentum<Real>{peculiar, arrays, is_first, may_drift(engine)});
       });
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     // A sphere's moment of inertia is not that of its shell of beads.
     BodyState body = bodies[b];
     body.angular_momentum = sums[b].moment;
-    const bool is_shell = parts.model.body_sources[body.source].rule.is_shell;
+    const bool is_shell = engine.model.body_sources[body.source].rule.is_shell;
     motions.push_back({sums[b].impulse / body.mass,
                        is_shell ? sums[b].moment * (1.5 / sums[b].second_moment) : spin_of(body)});
   }
@@ -72,11 +72,10 @@ std::vector<BodyMotion> peculiar_motion(Engine::Parts& parts, const std::vector<
 }
 
 template <class Real>
-void add_bodies(ThermalMotion& motion, Engine::Parts& parts,
-                const PeculiarVelocity<Real>& peculiar) {
-  const std::vector<BodyState> bodies = parts.bodies->stored().download();
-  const std::vector<BodyMotion> first = peculiar_motion(parts, bodies, peculiar, true);
-  const std::vector<BodyMotion> second = peculiar_motion(parts, bodies, peculiar, false);
+void add_bodies(ThermalMotion& motion, Engine& engine, const PeculiarVelocity<Real>& peculiar) {
+  const std::vector<BodyState> bodies = engine.bodies->stored().download();
+  const std::vector<BodyMotion> first = peculiar_motion(engine, bodies, peculiar, true);
+  const std::vector<BodyMotion> second = peculiar_motion(engine, bodies, peculiar, false);
   std::map<int, GroupSums> tables;
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     GroupSums& table = tables[bodies[b].source];
@@ -86,12 +85,12 @@ void add_bodies(ThermalMotion& motion, Engine::Parts& parts,
     motion.twice_energy += dot(first[b].spin, momentum_of_spin(bodies[b], second[b].spin));
     motion.freedoms += bodies[b].freedoms - 3;
   }
-  for (const auto& [source, table] : tables) add_group(motion, table, may_drift(parts));
+  for (const auto& [source, table] : tables) add_group(motion, table, may_drift(engine));
 }
 
 }  // namespace
 
-const ThermalMotion& Engine::Parts::thermal_motion() {
+const ThermalMotion& Engine::thermal_motion() {
   if (thermal && thermal->step == clock.step) return *thermal;
   ThermalMotion motion{.step = clock.step};
   const std::vector<Index> groups = groups_of_types(model);

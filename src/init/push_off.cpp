@@ -8,7 +8,7 @@
 #include "decomposition/id_rows.hpp"
 #include "src/config/potentials.hpp"
 #include "src/config/room.hpp"
-#include "src/engine.hpp"
+#include "src/engine/engine.hpp"
 
 namespace seston {
 namespace {
@@ -133,14 +133,14 @@ double relax(Engine& engine, const SoftModel& soft) {
 }  // namespace
 
 void push_apart(SourcedParticles& particles, const Case& settings, const Model& model,
-                const Placement& placement, const Communicator& ranks) {
+                const Binding& binding) {
   if (model.particle_count == 0 || particles.generated.empty() || model.pair_range == 0) return;
 
-  distribute_by_id(particles.share, ranks);  // as the engine hands particles back
+  distribute_by_id(particles.share, binding.ranks);  // as the engine hands particles back
   const SoftModel soft = soften(settings, model);
   if (soft.model.pair_range == 0) return;
-  Engine engine(soft.model, placement, ranks);
-  engine.start(soften(particles, model.types.size(), !model.contacts.empty()), {});
+  Engine engine(soft.model, binding);
+  engine.start({soften(particles, model.types.size(), !model.contacts.empty())});
   std::string problem;
   try {
     if (const double overlap = relax(engine, soft); overlap > max_start_overlap)

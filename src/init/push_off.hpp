@@ -1,7 +1,7 @@
 // Pushes generated particles apart, on the ordinary engine with soft potentials and no fluid.
 #pragma once
 
-#include "seston/placement.hpp"
+#include "decomposition/binding.hpp"
 #include "src/init/sources.hpp"
 
 namespace seston {
@@ -9,6 +9,6 @@ namespace seston {
 /// Listed and read particles stay where they are. Collective; throws InputError if there is no
 /// room.
 void push_apart(SourcedParticles& particles, const Case& settings, const Model& model,
-                const Placement& placement, const Communicator& ranks);
+                const Binding& binding);
 
 }  // namespace seston

@@ -4,6 +4,7 @@
 
 #include "io/case/case_file.hpp"
 #include "src/config/flow_estimate.hpp"
+#include "src/engine/engine.hpp"
 #include "src/init/bond_checks.hpp"
 
 namespace seston {
@@ -76,14 +77,15 @@ void keep_masses(Case& settings, const Case& before) {
   }
 }
 
-/// For each entry of `before`, the place of the one with its name in `after`.
+/// For each entry of `before`, the index of the one with its name in `after`.
 template <class Named>
 std::vector<std::int32_t> renumbering(const std::vector<Named>& before,
                                       const std::vector<Named>& after) {
-  std::vector<std::int32_t> places;
-  places.reserve(before.size());
-  for (const Named& entry : before) places.push_back(static_cast<int>(index_of(after, entry.name)));
-  return places;
+  std::vector<std::int32_t> indices;
+  indices.reserve(before.size());
+  for (const Named& entry : before)
+    indices.push_back(static_cast<int>(index_of(after, entry.name)));
+  return indices;
 }
 
 /// What a sphere's setting is multiplied by from one stage to the next, for each table.
@@ -99,14 +101,93 @@ std::vector<double> growth_of(std::optional<double> SphereSource::*setting, cons
 }
 
 void place_on_body(ParticleState& bead, const BodyState& body, const Model& model,
-                   const LeesEdwardsOffset& slide) {
+                   const LeesEdwardsOffset& offset) {
   FixedPosition position =
       body.position + model.space.ticks(rotate(body.orientation, bead.director.as<double>()));
   bead.image = body.image;
-  ShearStep{.whole_boxes = static_cast<int>(slide.whole_boxes)}.cross_boundary(
-      ShearStep::side(position), slide.ticks, position, bead.velocity, bead.image);
+  ShearStep{.whole_boxes = static_cast<int>(offset.whole_boxes)}.cross_boundary(
+      ShearStep::side(position), offset.ticks, position, bead.velocity, bead.image);
   bead.image += crossings(position);
   bead.position = inside_box(position);
+}
+
+/// Whether a rigid bead is further from its place on the body than rounding explains.
+bool is_displaced(const ParticleState& bead, const BodyState& body, const Model& model,
+                  const LeesEdwardsOffset& offset) {
+  ParticleState placed = bead;
+  place_on_body(placed, body, model, offset);
+  const FixedPosition raw = placed.position - bead.position;
+  FixedPosition apart = nearest_image(raw);
+  if (apart.y != raw.y) apart.x = 0;  // across the Lees-Edwards boundary
+  return squared(apart.as<double>() * model.box / double{box_ticks}) >
+         1e-8 * squared(bead.director.as<double>()) + 1e-18 * squared(model.box);
+}
+
+/// Converts all but the fluid, which the engine converts as it loads it.
+void convert(Snapshot& state, const Case& now, const Model& model) {
+  const Case& before = *state.settings;
+  const Units& stored = state.units;
+  const Units& units = model.units;
+  const double length = stored.length / units.length;
+  const double velocity = stored.velocity() / units.velocity();
+
+  const auto type_now = renumbering(before.types, now.types);
+  const std::vector<double> shell_growth = growth_of(&SphereSource::shell_radius, before, now);
+  const std::vector<double> mass_growth = growth_of(&SphereSource::mass, before, now);
+
+  for (ParticleState& particle : state.particles) {
+    particle.type = type_now.at(particle.type);
+    particle.velocity = particle.velocity * velocity;
+    if (particle.body == 0) continue;
+    const BodyState& body = state.bodies.at(particle.body - 1);
+    particle.director = particle.director * float(length * shell_growth[body.source]);
+    if (shell_growth[body.source] != 1 || is_displaced(particle, body, model, state.offset))
+      place_on_body(particle, body, model, state.offset);
+  }
+  for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
+    const auto group_type_now = renumbering(before.*tables, now.*tables);
+    for (GroupMember& member : state.groups[kind]) member.type = group_type_now.at(member.type);
+  });
+  for (BodyState& body : state.bodies) {
+    const double mass = stored.mass / units.mass * mass_growth[body.source];
+    body.velocity = body.velocity * velocity;
+    body.angular_momentum = body.angular_momentum * (mass * length * velocity);
+    body.mass *= mass;
+    body.inertia = body.inertia * (mass * length * length);
+  }
+
+  const double force = stored.force() / units.force();
+  Clock& clock = state.clock;
+  for (std::size_t k = 0; k < clock.wall_loads.size(); ++k)
+    clock.wall_loads[k] *= k % 6 < 3 ? force : force * length;
+  for (double& load : clock.anchor_loads) load *= force;
+  for (double& impulse : clock.friction_impulse) impulse *= force;
+  for (double& virial : clock.rigid_virial) virial *= force * length;
+}
+
+/// Throws RunError if the walls have changed, and a bond passes through one.
+void check_bonds_at_new_walls(LocalSnapshot& state, const Case& before, const Case& now,
+                              const Model& model, const Communicator& ranks) {
+  const auto walls_of = [](const Case& settings) {
+    return Case{.box = settings.box, .solids = settings.solids};
+  };
+  if (has_walls(now) && physics_difference(walls_of(before), walls_of(now)))
+    check_bonds(state, model.case_box, now, model, ranks);
+}
+
+/// Throws RunError if spheres' shells have grown, and now overlap something.
+void require_room_for_shells(Engine& engine, const Case& before, const Case& now) {
+  const std::vector<double> growth = growth_of(&SphereSource::shell_radius, before, now);
+  const std::vector<BodyState> bodies = engine.body_states();
+  if (bodies.empty() || std::ranges::max(growth) <= 1) return;
+  const Model& model = engine.model;
+  const double kick = engine.kick_overlapping(INFINITY) * model.step /
+                      std::ranges::min(bodies, {}, &BodyState::mass).mass;
+  if (kick * model.step < 0.1 * model.speed_limit) return;
+  throw RunError(
+      fmt::format("in this fluid the spheres' shells are {:.2g}% larger, and press too hard on "
+                  "what they touch. Change the viscosity or run.dt over several stages",
+                  100 * (std::ranges::max(growth) - 1)));
 }
 
 }  // namespace
@@ -147,58 +228,13 @@ ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier) {
   return resolved;
 }
 
-void carry_over(LocalSnapshot& share, const Case& before, const Units& stored, const Case& now,
-                const Model& model, const LeesEdwardsOffset& slide) {
-  const Units& units = model.units;
-  const double length = stored.length / units.length;
-  const double velocity = stored.velocity() / units.velocity();
-
-  const auto type_now = renumbering(before.types, now.types);
-  const std::vector<double> shell_growth = growth_of(&SphereSource::shell_radius, before, now);
-  const std::vector<double> mass_growth = growth_of(&SphereSource::mass, before, now);
-
-  for (ParticleState& particle : share.particles) {
-    particle.type = type_now.at(particle.type);
-    particle.velocity = particle.velocity * velocity;
-    if (particle.body == 0) continue;
-    const BodyState& body = share.bodies.at(particle.body - 1);
-    particle.director = particle.director * float(length * shell_growth[body.source]);
-    if (shell_growth[body.source] != 1) place_on_body(particle, body, model, slide);
-  }
-  for_each_bonded_kind([&](const BondedKind& kind, auto tables) {
-    const auto group_type_now = renumbering(before.*tables, now.*tables);
-    for (GroupMember& member : share.groups[kind]) member.type = group_type_now.at(member.type);
-  });
-  for (BodyState& body : share.bodies) {
-    const double mass = stored.mass / units.mass * mass_growth[body.source];
-    body.velocity = body.velocity * velocity;
-    body.angular_momentum = body.angular_momentum * (mass * length * velocity);
-    body.mass *= mass;
-    body.inertia = body.inertia * (mass * length * length);
-  }
-}
-
-void check_bonds_at_new_walls(LocalSnapshot& share, const Case& before, const Case& now,
-                              const Model& model, const Communicator& ranks) {
-  const auto walls_of = [](const Case& settings) {
-    return Case{.box = settings.box, .solids = settings.solids};
-  };
-  if (has_walls(now) && physics_difference(walls_of(before), walls_of(now)))
-    check_bonds(share, model.case_box, now, model, Communicator(ranks));
-}
-
-void require_room_for_shells(Engine& engine, const Case& before, const Case& now) {
-  const std::vector<double> growth = growth_of(&SphereSource::shell_radius, before, now);
-  const std::vector<BodyState> bodies = engine.bodies();
-  if (bodies.empty() || std::ranges::max(growth) <= 1) return;
-  const Model& model = engine.model();
-  const double kick = engine.kick_overlapping(INFINITY) * model.step /
-                      std::ranges::min(bodies, {}, &BodyState::mass).mass;
-  if (kick * model.step < 0.1 * model.speed_limit) return;
-  throw RunError(
-      fmt::format("in this fluid the spheres' shells are {:.2g}% larger, and press too hard on "
-                  "what they touch. Change the viscosity or run.dt over several stages",
-                  100 * (std::ranges::max(growth) - 1)));
+void start_from(Engine& engine, const Case& now, Snapshot state) {
+  const std::shared_ptr<const Case> before = state.settings;
+  convert(state, now, engine.model);
+  check_bonds_at_new_walls(state, *before, now, engine.model, engine.ranks);
+  if (now.fluid && !before->fluid) engine.draw_fluid(state);
+  engine.start(std::move(state));
+  require_room_for_shells(engine, *before, now);
 }
 
 }  // namespace seston

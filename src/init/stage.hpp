@@ -1,23 +1,20 @@
-// A new stage, which takes its box and its particles from an earlier run.
+// Continuing from an earlier state, whose case may have had other parameters.
 #pragma once
 
+#include "seston/snapshot.hpp"
 #include "src/config/model.hpp"
-#include "src/engine.hpp"
 
 namespace seston {
 
-/// As `resolve`, but it opens no file. Throws InputError if the case does not fit the earlier one.
+struct Engine;
+
+/// As `resolve`, but it takes the box and the particles from `earlier`, and opens no file. Throws
+/// InputError if the case does not fit the earlier one.
 ResolvedCase resolve_stage(const Case& given, const ResolvedCase& earlier);
 
-/// Brings stored particles to a case's numbering of types, its spheres and its engine's units.
-void carry_over(LocalSnapshot& share, const Case& before, const Units& stored, const Case& now,
-                const Model& model, const LeesEdwardsOffset& slide);
-
-/// Throws RunError if the walls have changed, and a bond passes through one. Collective.
-void check_bonds_at_new_walls(LocalSnapshot& share, const Case& before, const Case& now,
-                              const Model& model, const Communicator& ranks);
-
-/// Throws RunError if shells that a new stage has made larger now overlap. Collective.
-void require_room_for_shells(Engine& engine, const Case& before, const Case& now);
+/// Converts a snapshot to the numbering, spheres and units of the resolved case `now`, and starts
+/// the engine with it. Rigid beads follow a body that was moved. Collective; throws RunError if the
+/// particles do not fit the case.
+void start_from(Engine& engine, const Case& now, Snapshot state);
 
 }  // namespace seston

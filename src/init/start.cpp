@@ -2,6 +2,7 @@
 
 #include "decomposition/communicator.hpp"
 #include "src/config/room.hpp"
+#include "src/engine/engine.hpp"
 #include "src/init/bond_checks.hpp"
 #include "src/init/push_off.hpp"
 
@@ -26,31 +27,33 @@ void with_particles(const ResolvedCase& resolved, const Model& model, const Comm
 
 }  // namespace
 
-void start_fresh(Engine& engine, const ResolvedCase& resolved, const Placement& placement,
-                 const Communicator& communicator) {
-  const Communicator ranks(communicator);
-  with_particles(resolved, engine.model(), ranks,
+void start_fresh(Engine& engine, const ResolvedCase& resolved) {
+  with_particles(resolved, engine.model, engine.ranks,
                  [&](SourcedParticles& particles, const Case& settings) {
                    engine.draw_fluid();
-                   push_apart(particles, settings, engine.model(), placement, ranks);
-                   engine.start(std::move(particles.share), {});
+                   push_apart(particles, settings, engine.model, engine.binding);
+                   Device::Usage& usage = engine.domain.device.usage;
+                   usage.peak_bytes = usage.bytes;  // the push-off's memory is free again
+                   engine.start({std::move(particles.share)});
                  });
 }
 
 void check_given_positions(const ResolvedCase& resolved, const Model& model) {
-  with_particles(
-      resolved, model, Communicator(MPI_COMM_SELF),
-      [&](SourcedParticles& particles, const Case& /*settings*/) {
-        const auto drop_generated = [&](auto& rows, auto id) {
-          std::erase_if(rows, [&](const auto& row) { return particles.is_generated(row.*id); });
-        };
-        LocalSnapshot& share = particles.share;
-        drop_generated(share.particles, &ParticleState::id);
-        for (auto& members : share.groups) drop_generated(members, &GroupMember::particle);
-        Model without_fluid = model;
-        without_fluid.fluid.reset();
-        Engine(without_fluid, {DeviceChoice::cpu}, MPI_COMM_SELF).start(std::move(share), {});
-      });
+  with_particles(resolved, model, Communicator(MPI_COMM_SELF),
+                 [&](SourcedParticles& particles, const Case& /*settings*/) {
+                   const auto drop_generated = [&](auto& rows, auto id) {
+                     std::erase_if(
+                         rows, [&](const auto& row) { return particles.is_generated(row.*id); });
+                   };
+                   LocalSnapshot& share = particles.share;
+                   drop_generated(share.particles, &ParticleState::id);
+                   for (auto& members : share.groups)
+                     drop_generated(members, &GroupMember::particle);
+                   Model without_fluid = model;
+                   without_fluid.fluid.reset();
+                   const Binding alone = bind_device(MPI_COMM_SELF, {.device = DeviceChoice::cpu});
+                   Engine(without_fluid, alone).start({std::move(share)});
+                 });
 }
 
 }  // namespace seston

@@ -5,8 +5,9 @@
 
 #include "decomposition/communicator.hpp"
 #include "io/results/csv.hpp"
+#include "io/results/file_names.hpp"
+#include "src/analysis/measurements.hpp"
 #include "src/run/columns.hpp"
-#include "src/run/file_names.hpp"
 
 namespace seston {
 namespace {
@@ -22,12 +23,11 @@ void write_table(const FilePath& path, const std::vector<Entry>& entries, const 
 
 }  // namespace
 
-void write_averages(System& system, const RunFolder& folder) {
-  system.ranks().on_first_rank([&] {
-    const Measurements& measured = system.measurements();
-    write_table(folder.path() / file_names::correlations, measured.correlations(),
-                system.settings());
-    write_table(folder.path() / file_names::profile, measured.profile(), system.settings());
+void write_averages(Simulation& simulation, const RunFolder& folder) {
+  simulation.impl().ranks.on_first_rank([&] {
+    write_table(folder.path() / file_names::correlations, simulation.correlations(),
+                simulation.settings());
+    write_table(folder.path() / file_names::profile, simulation.profile(), simulation.settings());
   });
 }
 

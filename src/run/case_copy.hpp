@@ -5,7 +5,7 @@
 #include <string>
 
 #include "io/file_path.hpp"
-#include "src/run/checkpoint.hpp"
+#include "src/simulation/checkpoint.hpp"
 
 namespace seston {
 

@@ -7,9 +7,6 @@
 
 namespace seston {
 
-/// Checkpoints record this, and it is raised whenever a correction changes results.
-inline constexpr int physics_version = 2;
-
 /// A warning with the corrections since version 1 (Seston 0.1.0) that concern this case, and with
 /// the old defaults that it keeps. It is empty if there are none.
 std::string changed_physics(const ResolvedCase& resolved, const Case& given, const Model& model);

@@ -1,32 +1,9 @@
 #include "src/run/columns.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace seston {
 namespace {
-
-/// Whether a spreadsheet shows a cell that begins with this name as text.
-bool stays_text(const std::string& name) { return name.find_first_of("=+-@ \t") != 0; }
-
-/// An anchored type's columns begin with its name. If a wall has that name, or it would not stay
-/// text or on one line, "type_" goes before it until it is free.
-void add_anchors(Row& row, const Observables& observed) {
-  std::set<std::string> walls;
-  for (const WallLoad& wall : observed.walls) walls.insert(wall.name);
-  std::set<std::string> taken = walls;
-  for (const AnchorLoad& anchor : observed.anchors) taken.insert(anchor.name);
-  for (const AnchorLoad& anchor : observed.anchors) {
-    std::string name = anchor.name;
-    std::ranges::replace_if(
-        name, [](char letter) { return letter == '\n' || letter == '\r'; }, '_');
-    if (name != anchor.name || !stays_text(name) || walls.contains(name)) {
-      do name.insert(0, "type_");
-      while (!taken.insert(name).second);
-    }
-    row.add(name + "_force", anchor.force);
-  }
-}
 
 /// The end of the name of a type's sum over the axes. Beside the type "b", whose part along x is
 /// msd_b_x, the type "b_x" has msd_b_x_total.
@@ -43,46 +20,8 @@ std::string name_of_total(const Case& settings, std::string name) {
 
 }  // namespace
 
-// A new column is one more line here.
-Row row_of(const Observables& observed) {
-  Row row;
-  row.add("time", observed.time);
-  row.add("particle_kT", observed.particle_kT);
-  row.add("fluid_kT", observed.fluid_kT);
-  row.add("pair_energy", observed.pair_energy);
-  row.add("bond_energy", observed.bond_energy);
-  if (observed.angle_energy) row.add("angle_energy", *observed.angle_energy);
-  if (observed.dihedral_energy) row.add("dihedral_energy", *observed.dihedral_energy);
-  if (observed.trap_energy) row.add("trap_energy", *observed.trap_energy);
-  row.add("mass", observed.mass);
-  row.add("momentum", observed.momentum);
-  row.add("flow", observed.flow);
-  if (const auto& shear = observed.shear) {
-    row.add("shear_offset", shear->offset);
-    row.add("shear_stress", shear->stress);
-    if (shear->viscosity) row.add("viscosity", *shear->viscosity);
-  }
-  if (!observed.walls.empty()) row.add("wall_energy", observed.wall_energy);
-  for (const WallLoad& wall : observed.walls) {
-    row.add(wall.name + "_force", wall.force);
-    row.add(wall.name + "_torque", wall.torque);
-  }
-  add_anchors(row, observed);
-  if (observed.pressure) {
-    row.add("pressure", observed.pressure->mean_diagonal());
-    row.add("pressure", *observed.pressure);
-  }
-  if (observed.fluid_pressure) row.add("fluid_pressure", *observed.fluid_pressure);
-  if (const auto& chains = observed.chain_sizes) {
-    row.add("chain_rg2", chains->rg2);
-    if (chains->re2) row.add("chain_re2", *chains->re2);
-    row.add("chain_rh", chains->rh);
-  }
-  return row;
-}
-
-Row row_of(const CorrelationsAtLag& lag, const Case& settings) {
-  Row row;
+NamedValues row_of(const CorrelationsAtLag& lag, const Case& settings) {
+  NamedValues row;
   const auto add_with_total = [&](const std::string& total, const std::string& name,
                                   const Double3& by_axis) {
     row.add(total, by_axis.x + by_axis.y + by_axis.z);
@@ -104,8 +43,8 @@ Row row_of(const CorrelationsAtLag& lag, const Case& settings) {
   return row;
 }
 
-Row row_of(const ProfileBin& bin, const Case& settings) {
-  Row row;
+NamedValues row_of(const ProfileBin& bin, const Case& settings) {
+  NamedValues row;
   const auto add_layer = [&](const std::string& prefix, const LayerMeans& layer,
                              const std::string& suffix) {
     row.add(prefix + "density" + suffix, layer.density);

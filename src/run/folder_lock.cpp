@@ -8,9 +8,9 @@
 #include <thread>
 
 #include "decomposition/communicator.hpp"
+#include "io/results/file_names.hpp"
 #include "io/shared_files.hpp"
 #include "seston/error.hpp"
-#include "src/run/file_names.hpp"
 
 namespace seston {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "io/results/table_file.hpp"
 #include "src/run/run_folder.hpp"
-#include "src/run/system.hpp"
+#include "src/simulation/impl.hpp"
 
 namespace seston {
 
@@ -16,13 +16,13 @@ namespace seston {
 class Outputs {
  public:
   /// Opens the files that the case asks for.
-  Outputs(System& system, RunFolder& folder, Log& log);
+  Outputs(Simulation& simulation, RunFolder& folder, Log& log);
 
   /// Adds a record to each file whose interval divides the step, unless it has that record.
   void write_due();
 
-  /// The next step at which a record is due.
-  std::int64_t next_step() const;
+  /// The trigger of write_due().
+  std::int64_t next_step(std::int64_t step) const;
 
   /// Calls ResultFile's publish, commit or close on each file.
   void each(void (ResultFile::*action)());
@@ -35,7 +35,7 @@ class Outputs {
 
  private:
   struct Output {
-    std::int64_t every;
+    std::int64_t period;
     std::unique_ptr<ResultFile> file;
     std::function<void()> write;
   };
@@ -45,9 +45,9 @@ class Outputs {
   void open_bodies(const RunFolder& folder, const std::string& case_text);
   void open_fields(const RunFolder& folder, const std::string& case_text);
   double time() const;
-  hsize_t planned_frames(std::int64_t every) const;
+  hsize_t planned_frames(std::int64_t period) const;
 
-  System& system_;
+  Simulation& simulation_;
   std::vector<Output> outputs_;
   const TableFile* table_ = nullptr;
 };

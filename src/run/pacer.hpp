@@ -17,7 +17,7 @@ class Pacer {
   void wrote_output(double seconds);
   void saved(double now, double seconds);
 
-  /// How many steps take a fraction of a second, after which the ranks confer again.
+  /// How many steps take a fraction of a second, after which the ranks look at the clock again.
   std::int64_t steps_at_once() const { return steps_at_once_; }
 
   bool checkpoint_is_due(double now) const { return now >= next_checkpoint_; }

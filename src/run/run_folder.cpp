@@ -7,9 +7,9 @@
 #include <regex>
 
 #include "decomposition/communicator.hpp"
+#include "io/results/file_names.hpp"
 #include "io/results/journal.hpp"
 #include "seston/error.hpp"
-#include "src/run/file_names.hpp"
 
 namespace seston {
 namespace {

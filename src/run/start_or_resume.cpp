@@ -5,9 +5,10 @@
 
 #include "decomposition/communicator.hpp"
 #include "io/case/case_file.hpp"
+#include "io/results/file_names.hpp"
+#include "src/engine/engine.hpp"
 #include "src/run/average_files.hpp"
 #include "src/run/changed_physics.hpp"
-#include "src/run/file_names.hpp"
 #include "src/run/truncate.hpp"
 
 namespace seston {
@@ -41,8 +42,8 @@ void require_same_parent(const std::filesystem::path& from, const Checkpoint& ch
       checkpoint.archive.path().folder().string(), from.string()));
 }
 
-std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& given,
-                                    const RunOptions& options, const RunFolder& folder) {
+Simulation resume_from(const Checkpoint& checkpoint, const Case& given, const RunOptions& options,
+                       const RunFolder& folder, const Context& context) {
   if (options.from) require_same_parent(*options.from, checkpoint);
   require_same_physics(given, checkpoint);
   if (given.run.steps < checkpoint.clock.step) {
@@ -53,19 +54,20 @@ std::unique_ptr<System> resume_from(const Checkpoint& checkpoint, const Case& gi
                     given.run.steps, checkpoint.archive.path().string(), checkpoint.clock.step));
   }
   require_averages_kept(given, checkpoint.record.given.output, folder);
-  return System::resume(given, checkpoint, options.placement);
+  return resume(given, checkpoint, context);
 }
 
-StartedRun resume(const Case& given, const RunOptions& options, RunFolder& folder,
-                  const Communicator& ranks, Log& log) {
+StartedRun resume_folder(const Case& given, const RunOptions& options, RunFolder& folder,
+                         const Context& context, Log& log) {
+  const Communicator& ranks = context.binding().ranks;
   std::string damage;
   std::optional<FilePath> damaged;
   for (const FilePath& path : folder.checkpoints()) {
     try {
       const Checkpoint checkpoint(path, ranks);
-      auto system = resume_from(checkpoint, given, options, folder);
+      Simulation simulation = resume_from(checkpoint, given, options, folder, context);
       folder.claim();
-      require_own_results(folder, checkpoint, *system);
+      require_own_results(folder, checkpoint, simulation);
       if (damaged) {
         const std::string name =
             ranks.on_first_rank([&] { return set_aside(*damaged, "damaged"); });
@@ -74,9 +76,11 @@ StartedRun resume(const Case& given, const RunOptions& options, RunFolder& folde
       folder.tidy();
       log.say(fmt::format("Resuming from {} at step {}.", path.string(), checkpoint.clock.step));
       if (!checkpoint.archive.has("physics_version"))
-        log.say(changed_physics(system->record().resolved, given, system->engine().model()));
+        log.say(changed_physics(simulation.impl().record.resolved, given,
+                                simulation.impl().engine->model));
       truncate_results(folder, checkpoint, log);
-      return {std::move(system), path.name() == file_names::checkpoint};
+      return {.simulation = std::move(simulation),
+              .is_saved = path.name() == file_names::checkpoint};
     } catch (const DamagedCheckpoint& error) {
       damage += fmt::format("{}.\n", error.what());
       damaged = path;
@@ -88,19 +92,19 @@ StartedRun resume(const Case& given, const RunOptions& options, RunFolder& folde
       damage, folder.path().string(), file_names::checkpoint));
 }
 
-std::unique_ptr<System> start_stage(const Case& given, const RunOptions& options,
-                                    const RunFolder& folder, const Communicator& ranks, Log& log) {
-  const Checkpoint checkpoint(*options.from, ranks);
+Simulation start_stage(const Case& given, const RunOptions& options, const RunFolder& folder,
+                       const Context& context, Log& log) {
+  const Checkpoint checkpoint(*options.from, context.binding().ranks);
   const FilePath& path = checkpoint.archive.path();
   if (folder.is_result(path)) {
     throw InputError(fmt::format(
         "--from: the new stage would remove {}, which it starts from. Choose another --output.",
         path.string()));
   }
-  auto system = System::new_stage(given, checkpoint, options.placement);
+  Simulation simulation = new_stage(given, checkpoint, context);
   log.say(fmt::format("Starting a new stage from step {} of {}.", checkpoint.clock.step,
                       path.string()));
-  return system;
+  return simulation;
 }
 
 void require_inputs_kept(const Case& given, const RunFolder& folder) {
@@ -126,18 +130,18 @@ void require_no_stop(const StopSignals& signals, RunFolder& folder, const Commun
 }  // namespace
 
 StartedRun start_or_resume(const Case& given, const RunOptions& options, RunFolder& folder,
-                           const StopSignals& signals, const Communicator& ranks, Log& log) {
+                           const StopSignals& signals, const Context& context, Log& log) {
   validate(given);
   require_inputs_kept(given, folder);
   const bool has_results = folder.holds_results();
-  if (has_results && !options.overwrite) return resume(given, options, folder, ranks, log);
+  if (has_results && !options.overwrite) return resume_folder(given, options, folder, context, log);
   if (has_results) folder.claim();  // so that `seston stop` finds this run
-  auto system = options.from ? start_stage(given, options, folder, ranks, log)
-                             : System::fresh(given, options.placement, ranks);
-  if (has_results) require_no_stop(signals, folder, ranks);
+  Simulation simulation =
+      options.from ? start_stage(given, options, folder, context, log) : Simulation(given, context);
+  if (has_results) require_no_stop(signals, folder, context.binding().ranks);
   folder.claim();
   folder.start_over();
-  return {std::move(system)};
+  return {.simulation = std::move(simulation)};
 }
 
 }  // namespace seston

@@ -1,18 +1,16 @@
 // Decides from a folder's contents and the options how a run begins.
 #pragma once
 
-#include <memory>
-
 #include "seston/run.hpp"
 #include "src/run/log.hpp"
 #include "src/run/run_folder.hpp"
 #include "src/run/stop_signals.hpp"
-#include "src/run/system.hpp"
+#include "src/simulation/impl.hpp"
 
 namespace seston {
 
 struct StartedRun {
-  std::unique_ptr<System> system;
+  Simulation simulation;
   bool is_saved = false;  ///< checkpoint.h5 holds this very state.
 };
 
@@ -20,6 +18,6 @@ struct StartedRun {
 /// Collective; throws InputError if it would replace results without --overwrite, and RunError
 /// if it is asked to stop before it replaces them.
 StartedRun start_or_resume(const Case& given, const RunOptions& options, RunFolder& folder,
-                           const StopSignals& signals, const Communicator& ranks, Log& log);
+                           const StopSignals& signals, const Context& context, Log& log);
 
 }  // namespace seston

@@ -1,5 +1,5 @@
 // Blocks, rows and devices.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <sys/resource.h>
 
@@ -10,6 +10,7 @@
 #include "decomposition/fluid_halo.hpp"
 #include "decomposition/id_rows.hpp"
 #include "decomposition/memory_limits.hpp"
+#include "seston/error.hpp"
 
 namespace seston {
 namespace {
@@ -127,6 +128,29 @@ TEST(MemoryLimits, AnRlimitCountsForEachRankLessWhatItUses) {
   EXPECT_EQ(binding.memory_source, "ulimit -d");
   EXPECT_LT(binding.memory_share, cap);
   EXPECT_GT(binding.memory_share, cap / 2);
+}
+
+TEST(Binding, RanksOnSplitCommunicatorsTakeGpusOfTheirOwn) {
+  const Communicator world = Communicator::world();
+  const Communicator alone = world.split(world.rank());
+  EXPECT_EQ(gpu_for(rank_on_host(alone, alone), 8), world.rank());
+
+  // The instances do not exist, so the refusal shows which one a rank has asked for.
+  const auto refusal = [&](const Placement& placement) -> std::string {
+    setenv("CUDA_VISIBLE_DEVICES", "MIG-0,MIG-1,MIG-2,MIG-3,MIG-4", 1);
+    for (const char* name : {"SLURM_GPUS_ON_NODE", "SLURM_STEP_GPUS", "SLURM_JOB_GPUS"})
+      unsetenv(name);
+    try {
+      bind_device(alone, placement);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "";
+  };
+  EXPECT_THAT(refusal({}), testing::HasSubstr("=MIG-" + std::to_string(world.rank()) + ":"));
+  EXPECT_THAT(refusal({.gpu = 3}), testing::HasSubstr("=MIG-3:"));
+  EXPECT_THAT(refusal({.gpu = -1}), testing::HasSubstr("Placement::gpu"));
+  EXPECT_THAT(refusal({.threads = 0}), testing::HasSubstr("Placement::threads"));
 }
 
 TEST(Binding, EachRankTakesItsOwnMigInstance) {

@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "src/analysis/measurements.hpp"
 #include "support/figures.hpp"
 #include "support/lattice_case.hpp"
 
@@ -30,12 +29,11 @@ Means run(const std::string& text, const Overrides& overrides = {}, int samples 
                                 "output.profile_every=10", "output.profile_axis='x'",
                                 "output.profile_bins=2", "output.averages_from=800"} +
                           overrides);
-  Measurements measured(*rig, rig.settings(), std::nullopt);
-  measured.advance(800);
+  rig->advance(800);
   Means means;
   for (int sample = 0; sample < samples; ++sample) {
-    measured.advance(10);
-    const Observables seen = measured.observe();
+    rig->advance(10);
+    const Observables seen = rig->observe();
     means.fluid_kT.push_back(seen.fluid_kT / heat);
     means.particle_kT.push_back(seen.particle_kT / heat);
     if (const auto& p = seen.fluid_pressure)
@@ -43,7 +41,7 @@ Means run(const std::string& text, const Overrides& overrides = {}, int samples 
     if (const auto& p = seen.pressure)
       means.particle_normal_stress.push_back(p->diagonal.x / p->mean_diagonal());
   }
-  means.profile = measured.profile();
+  means.profile = rig->profile();
   return means;
 }
 
@@ -142,11 +140,10 @@ TEST(GreenKubo, TheFluidsStressGivesItsViscosity) {
   for (const double viscosity : {0.05, 1.0 / 6, 0.6}) {
     const Rig rig(lattice_text, {"box.size=[4,4,4]", "run.kT=1e-5", "output.pressure=true",
                                  set("fluid.kinematic_viscosity", viscosity)});
-    Measurements measured(*rig, rig.settings(), std::nullopt);
     std::vector<Double3> stress;
     for (int step = 0; step < 48'000; ++step) {
-      measured.advance(1);
-      stress.push_back(measured.observe().fluid_pressure->shear);
+      rig->advance(1);
+      stress.push_back(rig->observe().fluid_pressure->shear);
     }
     std::vector<double> integrals;
     constexpr std::size_t lags = 14;

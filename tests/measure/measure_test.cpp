@@ -8,10 +8,11 @@
 #include "io/scratch_folder.hpp"
 #include "kernels/analysis/pressure.hpp"
 #include "kernels/core/launch.hpp"
+#include "seston/context.hpp"
+#include "src/analysis/measurements.hpp"
+#include "src/engine/engine.hpp"
 #include "src/engine/make_update.hpp"
-#include "src/engine/parts.hpp"
 #include "src/run/columns.hpp"
-#include "src/run/system.hpp"
 #include "support/cases.hpp"
 #include "support/rig.hpp"
 
@@ -20,15 +21,14 @@ namespace {
 
 using std::numbers::pi;
 
-/// A rig on the first rank alone, with its measurements.
+/// A rig on the first rank alone.
 void measure(const std::string& text, const Overrides& overrides,
-             const std::function<void(const Rig&, Measurements&)>& work,
+             const std::function<void(const Rig&, Simulation&)>& work,
              const std::function<Double3(const Double3&)>& flow = {}) {
   on_ranks(1, [&](const Communicator& alone) {
     const Rig rig(text, overrides, test_placement(), alone);
     if (flow) rig.set_flow(flow);
-    Measurements measured(*rig, rig.settings(), std::nullopt);
-    work(rig, measured);
+    work(rig, *rig);
     return 0;
   });
 }
@@ -48,7 +48,7 @@ particles.b = {kind = "random", type = "heavy", count = 900}
 )";
 
 TEST(Correlations, LangevinBeadsFollowOrnsteinAndUhlenbeck) {
-  measure(gas_text, {"output.correlations_every=3"}, [](const Rig& rig, Measurements& measured) {
+  measure(gas_text, {"output.correlations_every=3"}, [](const Rig& rig, Simulation& measured) {
     measured.advance(1800);
     const auto table = measured.correlations();
     ASSERT_EQ(table.back().steps, 3 * 512);
@@ -67,12 +67,13 @@ TEST(Correlations, LangevinBeadsFollowOrnsteinAndUhlenbeck) {
 }
 
 TEST(Correlations, AreRefusedWithTheirSizeIfTheyCannotFit) {
-  measure(gas_text, {}, [](const Rig& rig, Measurements&) {
-    rig->parts().binding.memory_share = rig->device().usage.peak_bytes + 1'000'000;
+  measure(gas_text, {}, [](const Rig& rig, Simulation&) {
+    const_cast<Binding&>(rig.engine().binding).memory_share =
+        rig.engine().domain.device.usage.peak_bytes + 1'000'000;
     Case settings = rig.settings();
     settings.output.correlations_every = 1;
     settings.run.steps = 1 << 20;
-    EXPECT_THAT(message_of<InputError>([&] { Measurements(*rig, settings, {}); }),
+    EXPECT_THAT(message_of<InputError>([&] { Measurements(rig.engine(), settings).start(); }),
                 testing::HasSubstr("1048577 samples takes a further 0.00562 GB"));
   });
 }
@@ -85,7 +86,7 @@ bonds.spring = {potential = "harmonic", k = 60, length = 0}
 particles.a = {kind = "chains", type = "bead", bond = "spring", count = 200, length = 12}
 output = {chain_sizes = true, pressure = true, correlations_every = 50, averages_from = 1000}
 )";
-  measure(text, {}, [](const Rig&, Measurements& measured) {
+  measure(text, {}, [](const Rig&, Simulation& measured) {
     constexpr double beads = 12;
     constexpr double bond2 = 3 * kT / 60;
     constexpr int samples = 60;
@@ -121,7 +122,7 @@ TEST(Pressure, OfLammpsMeltIsLammpsOwn) {
   const std::filesystem::path file = SESTON_SOURCE_DIR "/../shared/inputs/data.chain";
   if (!std::filesystem::exists(file)) GTEST_SKIP() << "needs " << file;
   measure(lammps_melt_text, {"particles.melt.file='" + file.string() + "'", "output.pressure=true"},
-          [](const Rig&, Measurements& measured) {
+          [](const Rig&, Simulation& measured) {
             EXPECT_NEAR(measured.observe().pressure->mean_diagonal(), 4.6721833, 1e-5);
           });
 }
@@ -130,7 +131,7 @@ TEST(Pressure, OfAUniformFlowIsZero) {
   const Double3 u{3, -2, 1.5};
   measure(fluid_text,
           {box_of({6, 5, 7}), "run.kT=0", set("fluid.initial_velocity", u), "output.pressure=true"},
-          [&](const Rig&, Measurements& measured) {
+          [&](const Rig&, Simulation& measured) {
             measured.advance(3);
             const SymmetricTensor flux = *measured.observe().fluid_pressure;
             for (int a = 0; a < 3; ++a) {
@@ -149,15 +150,17 @@ TEST(Pressure, OfAWaveHasNewtonsViscousStress) {
   };
   const auto shear = [](const Double3& at) { return Double3{1e-3 * std::sin(k * at.y), 0, 0}; };
   for (const bool is_oblique : {false, true}) {
-    const auto check = [&](const Rig& rig, Measurements& measured) {
+    const auto check = [&](const Rig& rig, Simulation& measured) {
       measured.advance(100);
       const FluidFrame frame = rig.fluid();
       const auto u = [&](int x, int y) { return frame.velocity[x + cells * y].x; };
       const double slope = (u(1, 2) - u(1, 0)) * k / (2 * std::sin(k * spacing));
-      NodeStore& nodes = rig->parts().fluid->nodes();
+      NodeStore& nodes = rig.engine().fluid->nodes();
       const FluidPressure<DoubleFormat> terms{make_update<DoubleFormat, true, true>(
-          rig->model(), nodes, nodes, rig->parts().present(), nullptr)};
-      const auto first = [&](Index count) { return sum_each(rig->device(), count, terms); };
+          rig.engine().model, nodes, nodes, rig.engine().present(), nullptr)};
+      const auto first = [&](Index count) {
+        return sum_each(rig.engine().domain.device, count, terms);
+      };
       const int term = is_oblique ? 0 : 3;
       const double stress = (first(cells + 2)[term].value() - first(cells + 1)[term].value()) *
                             lattice.energy() / std::pow(spacing, 3);
@@ -180,7 +183,7 @@ TEST(Profile, AveragesADecayingShearWaveAlongEachAxis) {
       u[along] = 2 * std::sin(k * at[axis]);
       return u;
     };
-    const auto check = [&](const Rig&, Measurements& measured) {
+    const auto check = [&](const Rig&, Simulation& measured) {
       measured.advance(410);
       double decay = 0;
       for (const int step : {200, 300, 400})
@@ -204,7 +207,7 @@ TEST(Profile, HasTheTemperatureAboutTheFlow) {
   const Overrides keys{"output.profile_every=4", "output.profile_axis='y'",
                        "output.profile_bins=4"};
   measure(fluid_text, keys + Overrides{box_of({8, 6, 10}), "fluid.initial_velocity=[5,0,0]"},
-          [](const Rig&, Measurements& measured) {
+          [](const Rig&, Simulation& measured) {
             measured.advance(1600);
             for (const ProfileBin& bin : measured.profile()) {
               EXPECT_NEAR(bin.fluid->kT / kT, 1, 0.03);
@@ -212,7 +215,7 @@ TEST(Profile, HasTheTemperatureAboutTheFlow) {
             }
           });
   measure(gas_text, keys + Overrides{"types.light.force=[90,0,0]", "output.averages_from=200"},
-          [](const Rig&, Measurements& measured) {
+          [](const Rig&, Simulation& measured) {
             measured.advance(1600);
             for (const ProfileBin& bin : measured.profile()) {
               EXPECT_NEAR(bin.types[0].velocity.x, 90.0 / 9, 0.1);
@@ -223,15 +226,16 @@ TEST(Profile, HasTheTemperatureAboutTheFlow) {
           });
 }
 
-std::uint64_t digest(System& system) {
-  const Measurements& measured = system.measurements();
-  Observables seen = system.measurements().observe();
-  seen.pair_energy = seen.bond_energy = 0;  // A CPU and a GPU round their logarithm differently.
-  std::string text = fmt::format("{}", row_of(seen).values);
+std::uint64_t digest(Simulation& measured) {
+  NamedValues seen = measured.observe().columns;
+  // A CPU and a GPU round the logarithm in the energies differently.
+  for (std::size_t k = 0; k < seen.names.size(); ++k)
+    if (seen.names[k] == "pair_energy" || seen.names[k] == "bond_energy") seen.values[k] = 0;
+  std::string text = fmt::format("{}", seen.values);
   for (const auto& lag : measured.correlations())
-    text += fmt::format("{}", row_of(lag, system.settings()).values);
+    text += fmt::format("{}", row_of(lag, measured.settings()).values);
   for (const auto& bin : measured.profile())
-    text += fmt::format("{}", row_of(bin, system.settings()).values);
+    text += fmt::format("{}", row_of(bin, measured.settings()).values);
   return std::hash<std::string>{}(text);
 }
 
@@ -252,11 +256,12 @@ averages_from = 4
     const auto run = [&](int count, std::int64_t from, std::int64_t to, const Placement& where) {
       return on_ranks(count, [&](const Communicator& ranks) {
         const auto path = folder / "checkpoint.h5";
-        const auto system = from == 0 ? System::fresh(settings, where, ranks)
-                                      : System::resume(settings, Checkpoint(path, ranks), where);
-        system->measurements().advance(to - from);
-        system->write_checkpoint(path);
-        return digest(*system);
+        const Context context(ranks.handle(), where);
+        Simulation simulation =
+            from == 0 ? Simulation(settings, context) : Simulation::resume(path, context);
+        simulation.advance(to - from);
+        simulation.save(path);
+        return digest(simulation);
       });
     };
     const std::uint64_t whole = run(1, 0, 90, {.device = DeviceChoice::cpu});

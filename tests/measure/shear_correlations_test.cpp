@@ -1,7 +1,6 @@
 // Displacements and velocities about the flow of a shear.
 #include <cmath>
 
-#include "src/analysis/measurements.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 
@@ -48,9 +47,8 @@ particles.dimers = {kind = "chains", type = "bound", bond = "spring", count = 10
 output = {correlations_every = 10, averages_from = 200}
 )";
   const Rig rig(text);
-  Measurements measured(*rig, rig.settings(), std::nullopt);
-  measured.advance(3200);
-  for (const CorrelationsAtLag& lag : measured.correlations()) {
+  rig->advance(3200);
+  for (const CorrelationsAtLag& lag : rig->correlations()) {
     if (lag.steps > 320) break;
     for (const auto& [found, theory] : {std::pair(lag.types[0], Theory{0.9, 0.1, 6.1}),
                                         {lag.chains.value(), Theory{1.8, 0.1, 6.1}}}) {
@@ -69,9 +67,8 @@ particles.ball = {kind = "spheres", type = "ball", radius = 1.5, positions = [[1
 )",
                 {box_of({16, 16, 12}), "run.kT=0", "shear={rate=0.1, developed=true}",
                  "output.correlations_every=50"});
-  Measurements measured(*rig, rig.settings(), std::nullopt);
-  measured.advance(400);
-  const CorrelationsAtLag lag = measured.correlations().back();
+  rig->advance(400);
+  const CorrelationsAtLag lag = rig->correlations().back();
   const double speed = 0.1 * 2.8;  // in the box; in its own image it is five times that
   EXPECT_LT(lag.types[0].squared_displacement.x, 1e-3 * std::pow(speed * lag.time, 2));
   EXPECT_LT(std::abs(lag.types[0].velocity_product.x), 1e-3 * speed * speed);

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <set>
 
+#include "src/analysis/observables.hpp"
 #include "src/run/columns.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
@@ -30,7 +31,7 @@ TEST(Anchors, ASphereFeelsItsTrapAndForceOnceAtAnySpacing) {
          "types.ball.trap_center=[2.8,2.8,2.8]", set("types.ball.force", Double3{force, 0, 0})});
     rig->advance(std::lround(600 * spacing / cell));
     const Observables seen = rig->observe();
-    expect_one("displacement", (rig->body_frame().position[0].x - 2.8) * stiffness / force, 1e-3);
+    expect_one("displacement", (rig->bodies().position[0].x - 2.8) * stiffness / force, 1e-3);
     expect_one("energy", seen.trap_energy.value() / (force * force / (2 * stiffness)), 2e-3);
     expect_one("load", seen.anchors.at(0).force.x / force, 1e-3);
   }
@@ -106,7 +107,7 @@ TEST(Columns, NoTwoHaveTheSameNameAndNoneIsAFormula) {
   Observables seen{.walls = {{"z_low"}, {"pore"}, {"type_pore"}}};
   for (const char* name : {"post", "pore", "z_low", "=1+1", "type_z_low", "two\nlines"})
     seen.anchors.push_back({name});
-  const Row row = row_of(seen);
+  const NamedValues row = columns_of(seen);
   expect_distinct(row.names);
   EXPECT_THAT(row.names,
               IsSupersetOf({"post_force_x", "type_type_pore_force_y", "type_=1+1_force_z",
@@ -117,7 +118,7 @@ TEST(Columns, NoTwoHaveTheSameNameAndNoneIsAFormula) {
   CorrelationsAtLag lag{.types = std::vector<Correlation>(6), .chains = Correlation{}};
   lag.types[0].squared_displacement = {1, 2, 4};
   lag.types[1].squared_displacement = {8, 0, 0};
-  const Row lags = row_of(lag, settings);
+  const NamedValues lags = row_of(lag, settings);
   expect_distinct(lags.names);
   const auto value = [&](const char* name) {
     return lags.values.at(std::ranges::find(lags.names, name) - lags.names.begin());

@@ -1,7 +1,6 @@
 // Rigid bodies against theory.
 #include <numbers>
 
-#include "src/analysis/measurements.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 
@@ -33,7 +32,7 @@ TEST(Bodies, ASphereHasTheMobilitiesOfItsRadius) {
                    set("particles.ball.torque", Double3{0, 0, torque}),
                    set("fluid.force_density", Double3{-force / (edge * edge * edge), 0, 0})});
     rig->advance(300 + int(110 / lattice_viscosity));
-    const ParticleFrame ball = rig->body_frame();
+    const ParticleFrame ball = rig->bodies();
     const std::string label =
         fmt::format("viscosity {:.2g}, stencil {}", lattice_viscosity, stencil);
     expect_one("translation, " + label,
@@ -58,15 +57,14 @@ TEST(Bodies, ASphereInShearSpinsAtHalfTheRateAndAddsEinsteinsViscosity) {
                    "shear.developed=true", set("fluid.substeps", substeps),
                    set("run.dt", dt / substeps), set("fluid.kinematic_viscosity", viscosity),
                    fmt::format("particles.ball.positions=[[1,{},2]]", height * spacing)});
-    Measurements measured(*rig, rig.settings(), std::nullopt);
-    measured.advance(std::int64_t{300} * substeps);
+    rig->advance(std::int64_t{300} * substeps);
     std::vector<double> spins;
     std::vector<double> excesses;
     for (int sample = 0; sample < 160; ++sample) {
-      measured.advance(substeps);
-      spins.push_back(rig->body_frame().angular_velocity[0].z / (-rate / 2));
+      rig->advance(substeps);
+      spins.push_back(rig->bodies().angular_velocity[0].z / (-rate / 2));
       excesses.push_back(
-          (measured.observe().shear.value().viscosity.value() / (density * viscosity) - 1) /
+          (rig->observe().shear.value().viscosity.value() / (density * viscosity) - 1) /
           (2.5 * volume / std::pow(cells * spacing, 3)));
     }
     expect_one("spin", spins, 0.03);
@@ -81,13 +79,13 @@ TEST(Bodies, SpheresObeyEquipartitionAndConserveMomentum) {
                   {box_of({20, 20, 10}), set("fluid.kinematic_viscosity", viscosity_of(viscosity)),
                    "pairs.contact={types=['shell','shell'],potential='wca',epsilon=1.9,sigma=0.7}",
                    "particles.ball.positions=[[0,0,1],[7,0,3],[0,7,5],[7,7,2]]"});
-    EXPECT_EQ(rig->clock().coupling_iterations > 1, viscosity > 0.1);
+    EXPECT_EQ(rig->snapshot().clock.coupling_iterations > 1, viscosity > 0.1);
     std::vector<double> moving;
     std::vector<double> turning;
     std::vector<double> fluid;
     for (int sample = 0; sample < 4000; ++sample) {
       rig->advance(3);
-      const ParticleFrame balls = rig->body_frame();
+      const ParticleFrame balls = rig->bodies();
       for (std::size_t k = 0; k < balls.id.size(); ++k) {
         moving.push_back(mass * squared(balls.velocity[k]) / (3 * kT));
         turning.push_back(0.4 * mass * radius * radius * squared(balls.angular_velocity[k]) /
@@ -115,8 +113,8 @@ particles.free = {kind = "random", type = "bead", count = 500}
     for (int a = 0; a < 2; ++a) way[a] = std::remainder(way[a], edge);
     return std::sqrt(squared(way));
   };
-  const std::vector<Double3> centres = rig->body_frame().position;
-  const ParticleFrame beads = rig->particle_frame();
+  const std::vector<Double3> centres = rig->bodies().position;
+  const ParticleFrame beads = rig->particles();
   ASSERT_EQ(centres.size(), 60);
   for (std::size_t k = 0; k < centres.size(); ++k) {
     for (std::size_t other = 0; other < k; ++other)
@@ -139,7 +137,7 @@ TEST(Bodies, SpheresWithoutAPairStayApart) {
   double closest = INFINITY;
   for (int sample = 0; sample < 100; ++sample) {
     rig->advance(15);
-    const ParticleFrame balls = rig->body_frame();
+    const ParticleFrame balls = rig->bodies();
     closest = std::min(closest, std::sqrt(squared(balls.position[1] - balls.position[0])));
   }
   EXPECT_NEAR(closest, 2 * radius, 0.5 * spacing);
@@ -156,7 +154,7 @@ TEST(Bodies, TheLightestAndTheFastestSphereLandOnAWall) {
     double lowest = INFINITY;
     for (int sample = 0; sample < 150; ++sample) {
       rig->advance(10);
-      lowest = std::min(lowest, rig->body_frame().position[0].z);
+      lowest = std::min(lowest, rig->bodies().position[0].z);
     }
     EXPECT_NEAR(lowest, radius, 0.6 * spacing) << mass;
   }

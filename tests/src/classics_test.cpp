@@ -1,7 +1,6 @@
 // Short versions of the validation page's longest rows.
 #include <numbers>
 
-#include "src/analysis/measurements.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 
@@ -28,14 +27,13 @@ TEST(Classics, ChainsDiffuseAsKirkwoodSays) {
       {box_of({cells, cells, cells}), set("fluid.kinematic_viscosity", viscosity_of(0.25)),
        set("types.bead.radius", radius), "types.bead.mass=1.5",
        "output={chain_sizes=true,correlations_every=20}"});
-  Measurements measured(*rig, rig.settings(), std::nullopt);
   constexpr int samples = 200;
   double inverse_rh = 0;
   for (int sample = 0; sample < samples; ++sample) {
-    measured.advance(200);
-    inverse_rh += 1 / measured.observe().chain_sizes.value().rh / samples;
+    rig->advance(200);
+    inverse_rh += 1 / rig->observe().chain_sizes.value().rh / samples;
   }
-  const auto lags = measured.correlations();
+  const auto lags = rig->correlations();
   const Double3 growth =
       lags[8].chains.value().squared_displacement - lags[4].chains.value().squared_displacement;
   const double kirkwood = kT / (6 * pi * density * viscosity_of(0.25)) *
@@ -54,14 +52,13 @@ TEST(Classics, KremerGrestMeltOfTenBeads) {
                 {set("box.size", Double3{edge, edge, edge}), set("run.dt", 0.01 * tau),
                  set("types.bead.mass", mass), set("types.bead.friction", 0.5 * mass / tau),
                  "output={chain_sizes=true,pressure=true}"});
-  Measurements measured(*rig, rig.settings(), std::nullopt);
-  measured.advance(4000);
+  rig->advance(4000);
   std::vector<double> ends;
   std::vector<double> gyrations;
   std::vector<double> pressures;
   for (int sample = 0; sample < 320; ++sample) {
-    measured.advance(50);
-    const Observables seen = measured.observe();
+    rig->advance(50);
+    const Observables seen = rig->observe();
     ends.push_back(seen.chain_sizes.value().re2.value() / (13.1 * sigma * sigma));
     gyrations.push_back(seen.chain_sizes.value().rg2 / (2.2 * sigma * sigma));
     pressures.push_back(seen.pressure.value().mean_diagonal() * std::pow(sigma, 3) / (5.20 * kT));
@@ -104,7 +101,7 @@ particles.ball = {kind = "spheres", type = "shell", radius = 0.0075, positions =
   double peak = 0;
   for (int sample = 0; sample < 20; ++sample) {
     rig->advance(100);
-    peak = std::max(peak, -rig->body_frame().velocity[0].z);
+    peak = std::max(peak, -rig->bodies().velocity[0].z);
   }
   expect_one("peak speed", peak / 0.0360, 0.05);
 }

@@ -6,8 +6,8 @@
 #include <random>
 #include <regex>
 
-#include "src/analysis/measurements.hpp"
 #include "src/config/model.hpp"
+#include "src/engine/engine.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 
@@ -38,7 +38,8 @@ ResolvedCase resolved(const std::string& text, const Overrides& overrides) {
 double distance(const Rig& rig, const Double3& one, const Double3& other) {
   const Double3 box = *rig.settings().box.size;
   Double3 way = one - other;
-  way.x -= std::round(way.y / box.y) * box.x * double(rig->slide().ticks) / double{box_ticks};
+  way.x -= std::round(way.y / box.y) * box.x *
+           double(rig.engine().lees_edwards.at(rig->step()).ticks) / double{box_ticks};
   for (int a = 0; a < 3; ++a)
     if (rig.settings().box.periodic[a]) way[a] = std::remainder(way[a], box[a]);
   return std::sqrt(squared(way));
@@ -52,8 +53,8 @@ struct Closest {
   Closest(const Rig& rig, int samples, int interval) {
     for (int sample = 0; sample <= samples; ++sample) {
       if (sample > 0) rig->advance(interval);
-      const std::vector<Double3> centres = rig->body_frame().position;
-      const ParticleFrame beads = rig->particle_frame();
+      const std::vector<Double3> centres = rig->bodies().position;
+      const ParticleFrame beads = rig->particles();
       for (std::size_t k = 0; k < centres.size(); ++k) {
         for (std::size_t other = 0; other < k; ++other)
           sphere = std::min(sphere, distance(rig, centres[k], centres[other]));
@@ -163,7 +164,7 @@ TEST(Contacts, SpheresThatATrapPressesTogetherStayTwoRadiiApart) {
   const auto gap = [&](const Overrides& more, int steps) {
     const Rig rig(fluid_text, pressed + more);
     rig->advance(steps);
-    const std::vector<Double3> centres = rig->body_frame().position;
+    const std::vector<Double3> centres = rig->bodies().position;
     return (distance(rig, centres[0], centres[1]) - 2 * radius) / spacing;
   };
   const double usual = gap({}, 300);
@@ -183,7 +184,7 @@ TEST(Contacts, ASphereRestsOneRadiusAboveAWall) {
                             "types.ball.force=[0,0,-9000]", sphere_at("ball", {4, 4, 3.1})} +
                       more);
     rig->advance(steps);
-    return (rig->body_frame().position[0].z - radius) / spacing;
+    return (rig->bodies().position[0].z - radius) / spacing;
   };
   const double usual = height({}, 300);
   fmt::print("    gap: {:.4f} cells\n", usual);
@@ -242,13 +243,12 @@ TEST(Contacts, TheyConserveMomentumAndGiveThePressureOfTheFreeVolume) {
       Overrides{"types.ball={}", sphere_at("ball", {4, 4, 4}), box_of({8, 8, 8}),
                 set("fluid.kinematic_viscosity", viscosity_of(0.02)), "output.pressure=true",
                 fmt::format("particles.gas={{kind='random', type='bead', count={}}}", count)});
-  Measurements measured(*rig, rig.settings(), std::nullopt);
   const double volume = std::pow(8 * spacing, 3);
   const double excluded = 4 * std::numbers::pi / 3 * std::pow(radius + 0.5156 * spacing, 3);
   std::vector<double> ratios;
   for (int sample = 0; sample < 640; ++sample) {
-    measured.advance(3);
-    const Observables seen = measured.observe();
+    rig->advance(3);
+    const Observables seen = rig->observe();
     ASSERT_LT(std::sqrt(squared(seen.momentum)), 1e-4 * lattice.momentum());
     ratios.push_back(seen.pressure.value().mean_diagonal() * (volume - excluded) /
                      (count * seen.particle_kT));

@@ -80,10 +80,10 @@ TEST(Coupling, SameSpeedAfterManyBoxCrossings) {
     const Rig rig(one_bead, {box_of({8, 8, 8}), "run.kT=0", "types.bead.friction=30",
                              "types.bead.force=[1e-3,0,0]",
                              fmt::format("particles.p.positions=[[{},2,3]]", x)});
-    const ParticleFrame start = rig->particle_frame();
+    const ParticleFrame start = rig->particles();
     rig->advance(100);
     EXPECT_EQ(start.image[0].x, int(x / (8 * spacing)));
-    return rig->particle_frame().position[0].x - start.position[0].x;
+    return rig->particles().position[0].x - start.position[0].x;
   };
   EXPECT_NEAR(speed_at(1 + 100000 * 8 * spacing) / speed_at(1), 1, 1e-6);
 }

@@ -199,7 +199,7 @@ TEST_F(DataFile, MoleculesAreWholeInCopiesAndInBoxesOfOtherSizes) {
     const Overrides tiled{"particles.m.rigid=true", "particles.m.replicate=[2,1,2]"};
     const Rig copies = start(system, spelling, tiled, MPI_COMM_SELF);
     const std::vector<Double3> beads = copies.particles().position;
-    const BondedGroups groups = copies->save_particles().groups;
+    const BondedGroups groups = copies->snapshot().groups;
     for (const GroupMember& end : groups[bond_kind])
       ASSERT_NEAR(squared(beads[end.particle - 1] - beads[end.partner() - 1]), 0.81, 1e-5);
     const Molecules bodies{system.positions, system.numbers};

@@ -8,6 +8,7 @@
 #include "decomposition/communicator.hpp"
 #include "io/scratch_folder.hpp"
 #include "src/config/model.hpp"
+#include "src/engine/engine.hpp"
 #include "support/cases.hpp"
 #include "support/trial.hpp"
 
@@ -42,14 +43,14 @@ TEST(EqualBits, ParticlesSavedInRunsComeOnceAndInOrder) {
       taken += Communicator::world().sum(items.size());
     };
     std::uint64_t ends = 0;
-    rig->save_particles(most, [&](const LocalSnapshot& share) {
+    rig.engine().save_particles(most, [&](const LocalSnapshot& share) {
       EXPECT_LE(share.particles.size(), most);
       add(share.particles, rows, [](const ParticleState& one) { return one.id + one.position.x; });
       add(share.groups[bond_kind], ends,
           [](const GroupMember& end) { return end.particle << 20 | end.partner(); });
     });
-    EXPECT_EQ(rows, rig->model().particle_count);
-    EXPECT_EQ(ends, rig->count_particles().group_members[bond_kind]);
+    EXPECT_EQ(rows, rig.engine().model.particle_count);
+    EXPECT_EQ(ends, rig.engine().count_particles().group_members[bond_kind]);
     return Communicator::world().sum(digest);
   };
   const std::uint64_t at_once = rows_of(1 << 20);
@@ -63,7 +64,7 @@ TEST(EqualBits, Langevin) {
 
 TEST(EqualBits, CrowdedFriction) {
   const Trial crowded = with(solution, {box_of({10, 11, 12}), "types.bead.friction=900"});
-  EXPECT_GT(Rig(crowded.text, crowded.overrides)->clock().coupling_iterations, 1);
+  EXPECT_GT(Rig(crowded.text, crowded.overrides)->snapshot().clock.coupling_iterations, 1);
   crowded.expect_equal_on({1, 2, 8});
 }
 
@@ -152,7 +153,7 @@ TEST(EqualBits, LookingAtTheStateChangesNothing) {
   const std::uint64_t watched = on_ranks(3, [](const Communicator& some) {
     const Rig rig(solution.text, solution.overrides, test_placement(), some);
     for (const int steps : {1, 7, 13, 40}) {
-      rig->particle_frame();
+      rig->particles();
       rig.digest();
       rig->advance(steps);
     }

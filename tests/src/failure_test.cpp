@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "src/config/summary.hpp"
+#include "src/engine/engine.hpp"
 #include "support/cases.hpp"
 #include "support/rig.hpp"
 
@@ -131,12 +132,12 @@ TEST(BlowUp, InletThatLeadsNowhere) {
 
 TEST(BlowUp, NotANumber) {
   const Rig rig(fluid_text, box);
-  FluidSlab slab;
-  const Region own = rig->fluid_region();
-  if (own.first == Int3{}) {
-    rig->save_fluid({{1, 2, 3}, {1, 1, 1}}, slab);
-    std::ranges::fill(slab.conserved, std::byte{0xFF});
-    rig->load_fluid(slab, rig->units());
+  if (rig->fluid_block().first == Int3{}) {
+    // restore() would refuse it.
+    const FluidSlab slab{
+        .region = {{1, 2, 3}, {1, 1, 1}},
+        .conserved = std::vector(group_bytes(Precision::single, conserved_group), std::byte{0xFF})};
+    rig.engine().load_fluid(slab, rig.engine().model.units);
   }
   EXPECT_THAT(message_of<RunError>([&] { rig->advance(200); }),
               ContainsRegex("^step 1: the fluid at node \\([0-2], [1-3], [2-4]\\) is NaN"));

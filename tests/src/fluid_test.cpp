@@ -156,10 +156,9 @@ TEST(Fluid, StartsInEquilibriumWithNoMomentum) {
 TEST(Fluid, NoiseLeavesNoMeanStress) {
   const Rig rig(fluid_text, {box_of({16, 16, 16}), "fluid.precision=single"});
   std::array<std::vector<double>, stress_mode_count> means;
-  FluidSlab slab;
   for (int sample = 0; sample < 1600; ++sample) {
     rig->advance(3);
-    rig->save_fluid(rig->fluid_region(), slab);
+    const FluidSlab slab = rig->snapshot().fluid;
     const auto* const stress = reinterpret_cast<const float*>(slab.stress.data());
     for (auto& series : means) series.push_back(0);
     for (int n = 0; n < 4096 * stress_mode_count; ++n)

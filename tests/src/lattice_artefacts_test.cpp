@@ -75,9 +75,9 @@ TEST(StabilizedCollision, TakesOverWhenAForceHasSpedTheFlowUp) {
       lattice_text +
           "solids.post = {shape = 'cylinder', center = [5, 6, 0], axis = [0, 0, 1], radius = 3}",
       {"box.size=[24,20,1]", "fluid.kinematic_viscosity=0.002", "fluid.force_density=[1e-5,0,0]"});
-  EXPECT_FALSE(rig->clock().is_stabilized);
+  EXPECT_FALSE(rig->snapshot().clock.is_stabilized);
   rig->advance(40'000);
-  EXPECT_TRUE(rig->clock().is_stabilized);
+  EXPECT_TRUE(rig->snapshot().clock.is_stabilized);
   const double drag =
       mean_over_run(rig, 320, 50, [&] { return total_force(rig->observe()).x; }).mean;
   expect_one("drag", drag / (1e-5 * rig->observe().mass), 0.01);
@@ -162,7 +162,7 @@ TEST(Outlet, KeepsTheTemperatureBesideWalls) {
                    set("fluid.kinematic_viscosity", viscosity), "faces.x_high.pressure=0"});
     const Estimate last_layer = mean_over_run(rig, 6400, 7, [&] {
       double sum = 0;
-      for (const Double3& u : rig->fluid_frame({{5, 0, 0}, {1, 8, 8}}).velocity) sum += squared(u);
+      for (const Double3& u : rig->fluid({{5, 0, 0}, {1, 8, 8}}).velocity) sum += squared(u);
       return sum / (3 * 64 * 1e-5);
     });
     expect_one("the last layer", last_layer.mean, 0.01);
@@ -179,8 +179,7 @@ TEST(Inlet, KeepsTheTemperatureOfWhatFlowsInOrOut) {
   for (const int x : {0, 4}) {
     const Estimate layer = mean_over_run(rig, 1600, 11, [&] {
       double sum = 0;
-      for (const Double3& u : rig->fluid_frame({{x, 0, 0}, {1, 8, 8}}).velocity)
-        sum += squared(u - flow);
+      for (const Double3& u : rig->fluid({{x, 0, 0}, {1, 8, 8}}).velocity) sum += squared(u - flow);
       return sum / (3 * 64 * 1e-5);
     });
     expect_one(fmt::format("layer {}", x), layer.mean, 0.01);

@@ -54,7 +54,7 @@ TEST(Molecules, HoldKTInEachOfTheirFreedomsHoweverSlender) {
                                         {Shape(1), 3}}) {
     const ScratchFolder folder;
     const Rig rig(molecules_text(folder, {shape}, 80));
-    for (const BodyState& body : rig->bodies()) ASSERT_EQ(body.freedoms, freedoms);
+    for (const BodyState& body : rig->snapshot().bodies) ASSERT_EQ(body.freedoms, freedoms);
     std::vector<double> ratios;
     for (int sample = 0; sample < 1600; ++sample) {
       rig->advance(5);
@@ -102,7 +102,7 @@ pairs.b = {types = ["1", "2"], potential = "yukawa", prefactor = 5, screening_le
 )",
                 {"types.1.friction=0", "types.2.friction=0", "run.dt=0.001"});
   const auto energy = [&] {
-    const ParticleFrame beads = rig->particle_frame();
+    const ParticleFrame beads = rig->particles();
     double sum = rig->observe().pair_energy;
     for (std::size_t i = 0; i < beads.id.size(); ++i)
       sum += (beads.type[i] == 0 ? 0.9 : 2.3) * squared(beads.velocity[i]) / 2;

@@ -58,7 +58,7 @@ TEST(Particles, EnergiesAndForcesMatchDirectSums) {
     EXPECT_NEAR(seen.bond_energy / bonds, 1, 1e-6);
 
     // A frame's velocity is the stored one plus half a kick.
-    const std::vector<ParticleState> stored = rig->particle_states();
+    const Snapshot stored = rig->snapshot();
     for (const std::size_t i : {0, 17, 100, 271, 330}) {
       const auto energy_at = [&](double shift) {
         std::vector<Double3> moved = frame.position;
@@ -67,7 +67,8 @@ TEST(Particles, EnergiesAndForcesMatchDirectSums) {
         return parts[0] + parts[1];
       };
       const double expected = (energy_at(-1e-6) - energy_at(1e-6)) / 2e-6 + (i < 270 ? 0 : -2);
-      const double kick = frame.velocity[i].y - stored[i].velocity.y * rig->units().velocity();
+      const double kick =
+          frame.velocity[i].y - stored.particles[i].velocity.y * stored.units.velocity();
       EXPECT_NEAR(2 * kick / dt * (i < 270 ? 0.9 : 1.4), expected, 5e-3) << "particle " << i;
     }
   }

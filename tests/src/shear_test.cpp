@@ -1,7 +1,6 @@
 // Lees-Edwards boundaries against theory.
 #include <numbers>
 
-#include "src/analysis/measurements.hpp"
 #include "support/cases.hpp"
 #include "support/figures.hpp"
 
@@ -40,12 +39,11 @@ TEST(ShearStep, StartsUpAsTheSeriesSays) {
 TEST(ShearStep, APlainFluidHasItsOwnViscosity) {
   const Rig rig(fluid_text,
                 {box_of({6, 16, 4}), "run.kT=0", rate_of(-0.03, 16), "shear.developed=true"});
-  Measurements measured(*rig, rig.settings(), std::nullopt);
   expect_one("at once",
-             measured.observe().shear.value().viscosity.value() / (density * viscosity_of(0.05)),
+             rig->observe().shear.value().viscosity.value() / (density * viscosity_of(0.05)),
              0.001);
-  measured.advance(300);
-  const ShearResponse shear = measured.observe().shear.value();
+  rig->advance(300);
+  const ShearResponse shear = rig->observe().shear.value();
   expect_one("viscosity", shear.viscosity.value() / (density * viscosity_of(0.05)), 0.001);
   expect_one("offset", shear.offset / (-0.03 * 300 * spacing), 1e-6);
 }
@@ -77,26 +75,25 @@ TEST(ShearStep, ChainsFollowALinearProfileAtOneTemperature) {
                 {box_of({14, cells, 14}), rate_of(speed, cells), "types.ion.force=[0,0,0]",
                  "particles.long.count=12", set("fluid.kinematic_viscosity", viscosity_of(0.15)),
                  "output={profile_every=5,profile_axis='y',averages_from=500}"});
-  Measurements measured(*rig, rig.settings(), std::nullopt);
-  const Observables start = measured.observe();
+  const Observables start = rig->observe();
   std::vector<double> beads;
   std::vector<double> fluid;
   for (int sample = 0; sample < 1600; ++sample) {
-    measured.advance(25);
+    rig->advance(25);
     beads.push_back(rig->observe().particle_kT / kT);
     fluid.push_back(rig->observe().fluid_kT / kT);
   }
   expect_one("beads' kT", beads, 0.01);
   expect_one("fluid's kT", fluid, 0.005);
-  for (const ProfileBin& bin : measured.profile()) {
+  for (const ProfileBin& bin : rig->profile()) {
     const double expected = bin.position / (cells * spacing) - 0.5;
-    const double drift = measured.observe().flow.x;
+    const double drift = rig->observe().flow.x;
     EXPECT_NEAR((bin.fluid.value().velocity.x - drift) / (speed * lattice.velocity()), expected,
                 0.01);
     EXPECT_NEAR(bin.fluid.value().kT / kT, 1, 0.01) << bin.position;
     EXPECT_NEAR(bin.types[0].kT / kT, 1, 0.025) << bin.position;
   }
-  const Observables end = measured.observe();
+  const Observables end = rig->observe();
   EXPECT_NEAR(end.mass / start.mass, 1, 1e-7);
   EXPECT_NEAR(end.momentum.z, start.momentum.z, 1e-3 * lattice.momentum());
 }
@@ -110,19 +107,18 @@ particles.dimer = {kind = "chains", type = "bead", bond = "spring", count = 1, l
 )",
                 {"box.size=[5.3,4.1,6]", "run.kT=0", "shear.rate=1.37", "types.bead.force=[0,3,0]",
                  "output={chain_sizes=true,correlations_every=100}"});
-  Measurements measured(*rig, rig.settings(), std::nullopt);
-  const double size = measured.observe().chain_sizes.value().rg2;
-  const ParticleFrame first = rig->particle_frame();
+  const double size = rig->observe().chain_sizes.value().rg2;
+  const ParticleFrame first = rig->particles();
   const double start = first.position[0].x + first.image[0].x * 5.3;
   for (int sample = 0; sample < 100; ++sample) {
-    measured.advance(13);
-    ASSERT_NEAR(measured.observe().chain_sizes.value().rg2 / size, 1, 1e-3);
-    ASSERT_LT(measured.observe().bond_energy, 1e-5);
+    rig->advance(13);
+    ASSERT_NEAR(rig->observe().chain_sizes.value().rg2 / size, 1, 1e-3);
+    ASSERT_LT(rig->observe().bond_energy, 1e-5);
   }
-  const ParticleFrame frame = rig->particle_frame();
+  const ParticleFrame frame = rig->particles();
   EXPECT_GT(frame.image[0].y, 8);
   EXPECT_NEAR(frame.velocity[0].x, -frame.image[0].y * 1.37 * 4.1, 0.01);
-  const double offset = measured.observe().shear.value().offset;
+  const double offset = rig->observe().shear.value().offset;
   EXPECT_NEAR(frame.position[0].x + frame.image[0].x * 5.3 + frame.image[0].y * offset, start,
               0.01);
 }
@@ -138,14 +134,13 @@ types.bead = {mass = 0.2, friction = 9}
 particles.dimers = {kind = "chains", type = "bead", bond = "spring", count = 1500, length = 2}
 )",
                 {"box.size=[40,13,12]", "shear.rate=2.1"});
-  Measurements measured(*rig, rig.settings(), std::nullopt);
-  measured.advance(500);
+  rig->advance(500);
   const double expected =
       1500 / (40.0 * 13 * 12) * kT * (friction / (4 * k) + 0.2 / (2 * friction));
   std::vector<double> ratios;
   for (int sample = 0; sample < 480; ++sample) {
-    measured.advance(25);
-    ratios.push_back(measured.observe().shear.value().viscosity.value() / expected);
+    rig->advance(25);
+    ratios.push_back(rig->observe().shear.value().viscosity.value() / expected);
   }
   expect_one("viscosity", ratios, 0.03);
 }

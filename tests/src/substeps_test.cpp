@@ -19,7 +19,7 @@ struct Motion {
 Motion steady_motion(const std::string& particles, const Overrides& overrides, int substeps,
                      bool is_body) {
   const Rig rig(lattice_text + particles, with_substeps(substeps) + overrides);
-  const auto frame = [&] { return is_body ? rig->body_frame() : rig->particle_frame(); };
+  const auto frame = [&] { return is_body ? rig->bodies() : rig->particles(); };
   rig->advance(300 * substeps);
   const double start = frame().position[0].x;
   Motion motion{};
@@ -81,7 +81,7 @@ TEST(Substeps, ASwimmersSpeedDoesNotDependOnTheFluidsStep) {
     const Rig rig(lattice_text + swimmer, {"box.size=[12,12,12]", "fluid.collision=trt",
                                            set("run.dt", step), "fluid.kinematic_viscosity=0.15"});
     rig->advance(std::llround(200 / step));
-    return rig->particle_frame().velocity[0].x;
+    return rig->particles().velocity[0].x;
   };
   expect_one("speed", speed(1) / speed(0.05), 0.02);
 }

@@ -74,7 +74,7 @@ TEST(Swimmers, HeadingTurnsAtHalfTheShearRate) {
           "= [[1,0,0],[1,0,0]]}",
       {box_of({16, 16, 16}), "run.kT=0", set("shear.rate", rate), "shear.developed=true"});
   rig->advance(2000);
-  for (const Double3& heading : rig->particle_frame().heading)
+  for (const Double3& heading : rig->particles().heading)
     expect_one("angle", std::atan2(-heading.y, heading.x) / (rate / 2 * 2000 * dt), 0.01);
 }
 
@@ -84,9 +84,9 @@ types.s = {mass = 0.09, friction = 30, thrust = 600, rotational_diffusion = 0.8}
 particles.p = {kind = "random", type = "s", count = 20000}
 )",
                 {"box.size=[30,30,30]"});
-  const std::vector<Double3> first = rig->particle_frame().heading;
+  const std::vector<Double3> first = rig->particles().heading;
   rig->advance(100);
-  const ParticleFrame last = rig->particle_frame();
+  const ParticleFrame last = rig->particles();
   std::vector<double> memories;
   std::vector<double> speeds;
   for (std::size_t i = 0; i < first.size(); ++i) {
@@ -99,12 +99,12 @@ particles.p = {kind = "random", type = "s", count = 20000}
 
 /// From the turns in successive windows, which a slow vorticity correlates with their neighbours.
 std::vector<double> rotational_diffusions(const Rig& rig, int window, int windows) {
-  std::vector<Double3> headings = rig->particle_frame().heading;
+  std::vector<Double3> headings = rig->particles().heading;
   std::vector<Double3> last_turns(headings.size());
   std::vector<double> estimates;
   for (int k = 0; k <= windows; ++k) {
     rig->advance(window);
-    const std::vector<Double3> next = rig->particle_frame().heading;
+    const std::vector<Double3> next = rig->particles().heading;
     for (std::size_t i = 0; i < next.size(); ++i) {
       const Double3 turn = cross(headings[i], next[i]);
       if (k > 0)

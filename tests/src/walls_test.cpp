@@ -236,7 +236,7 @@ TEST(Walls, TemperatureAtLowViscosityAndAtAnOutlet) {
     for (int sample = 0; sample < 4000; ++sample) {
       rig->advance(6);
       all.push_back(rig->observe().fluid_kT / kT);
-      const FluidFrame frame = rig->fluid_frame({{9, 0, 0}, {1, 8, 8}});
+      const FluidFrame frame = rig->fluid({{9, 0, 0}, {1, 8, 8}});
       last_layer.push_back(0);
       for (const Double3& u : frame.velocity)
         last_layer.back() += lattice.mass * dot(u, u) / (3 * 64 * kT);
@@ -276,7 +276,7 @@ TEST(Walls, TemperatureInEveryLayer) {
       for (Index n = 0; n < 512; ++n)
         fluid[std::min(n / 64, 7 - n / 64)] +=
             frame.density[n] * std::pow(spacing, 3) * dot(frame.velocity[n], frame.velocity[n]);
-      for (const ParticleState& bead : rig->particle_states()) {
+      for (const ParticleState& bead : rig->snapshot().particles) {
         const auto layer = bead.position.z / (box_ticks / 8);
         beads[std::min(layer, 7 - layer)] +=
             0.9 * dot(bead.velocity, bead.velocity) * std::pow(lattice.velocity(), 2);

@@ -24,10 +24,11 @@ inline Double3 stored_momentum(const Rig& rig) {
   Double3 sum{};
   for (Index n = 0; n < frame.density.size(); ++n)
     sum += frame.velocity[n] * (frame.density[n] * std::pow(spacing, 3));
-  for (const ParticleState& bead : rig->particle_states())
-    sum += bead.velocity * (*rig.settings().types[bead.type].mass * rig->units().velocity());
-  for (const BodyState& body : rig->bodies())
-    sum += body.velocity * (body.mass * rig->units().momentum());
+  const Snapshot state = rig->snapshot();
+  for (const ParticleState& bead : state.particles)
+    sum += bead.velocity * (*rig.settings().types[bead.type].mass * state.units.velocity());
+  for (const BodyState& body : state.bodies)
+    sum += body.velocity * (body.mass * state.units.momentum());
   return sum;
 }
 

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "kernels/fluid/moments.hpp"
-#include "src/init/start.hpp"
+#include "src/simulation/impl.hpp"
 
 namespace seston::test {
 namespace {
@@ -44,20 +44,18 @@ Overrides operator+(Overrides first, const Overrides& second) {
 Rig::Rig(const std::string& text, const Overrides& overrides, const Placement& placement,
          const Communicator& ranks)
     : ranks_(ranks),
-      resolved_(resolve(parse_case(text, "case.toml", overrides), ranks)),
-      engine_(std::make_unique<Engine>(resolved_, placement, ranks)) {
-  start_fresh(*engine_, resolved_, placement, ranks);
-}
+      simulation_(parse_case(text, "case.toml", overrides), Context(ranks.handle(), placement)) {}
+
+Engine& Rig::engine() const { return *simulation_.impl().engine; }
 
 std::uint64_t Rig::digest() const {
   std::uint64_t sum = 0;
-  const LocalSnapshot share = engine_->save_particles();
-  for (const ParticleState& particle : share.particles) sum += hash(&particle, sizeof(particle), 0);
-  for (const auto& members : share.groups)
+  const Snapshot state = simulation_.snapshot();
+  for (const ParticleState& particle : state.particles) sum += hash(&particle, sizeof(particle), 0);
+  for (const auto& members : state.groups)
     for (const GroupMember& member : members) sum += hash(&member, sizeof(member), 0);
   if (settings().fluid) {
-    FluidSlab slab;
-    engine_->save_fluid(engine_->fluid_region(), slab);
+    const FluidSlab& slab = state.fluid;
     const Region box{{}, *settings().fluid->cells};
     for (const auto* bytes : {&slab.conserved, &slab.stress, &slab.kinetic}) {
       const std::size_t each = bytes->size() / slab.region.volume();
@@ -67,9 +65,9 @@ std::uint64_t Rig::digest() const {
   }
   MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, ranks_.handle());
   // The energies are left out: they take a logarithm, which a CPU and a GPU round differently.
-  const Observables seen = engine_->observe();
-  for (const BodyState& body : share.bodies) sum += hash(&body, sizeof(body), 3);
-  for (const double& term : engine_->clock().rigid_virial) sum += hash(&term, sizeof(term), 4);
+  const Observables seen = simulation_.observe();
+  for (const BodyState& body : state.bodies) sum += hash(&body, sizeof(body), 3);
+  for (const double& term : state.clock.rigid_virial) sum += hash(&term, sizeof(term), 4);
   const std::array totals{seen.particle_kT, seen.fluid_kT, seen.mass, seen.momentum.x, seen.flow.z};
   for (const WallLoad& wall : seen.walls)
     sum += hash(&wall.force, sizeof(wall.force), 1) + hash(&wall.torque, sizeof(wall.torque), 2);
@@ -78,15 +76,16 @@ std::uint64_t Rig::digest() const {
 }
 
 ParticleFrame Rig::particles() const {
-  ParticleFrame frame = engine_->particle_frame();
+  ParticleFrame frame = simulation_.particles();
   for (std::size_t i = 0; i < frame.id.size(); ++i)
     frame.position[i] += frame.image[i].as<double>() * *settings().box.size;
   return frame;
 }
 
 void Rig::set_flow(const std::function<Double3(const Double3&)>& velocity) const {
-  const Region all = engine_->fluid_region();
-  const Units& units = engine_->units();
+  Snapshot state = simulation_.snapshot();
+  const Region all = state.fluid.region;
+  const Units units = state.units;
   FluidSlab slab{Precision::full, all,
                  std::vector<std::byte>(all.volume() * sizeof(Conserved<double>)),
                  std::vector<std::byte>(all.volume() * stress_mode_count * sizeof(double))};
@@ -95,7 +94,8 @@ void Rig::set_flow(const std::function<Double3(const Double3&)>& velocity) const
     reinterpret_cast<Conserved<double>*>(slab.conserved.data())[n] = {
         0, velocity(position) / units.velocity()};
   }
-  engine_->load_fluid(slab, units);
+  state.fluid = std::move(slab);
+  simulation_.restore(std::move(state));
 }
 
 std::uint64_t on_ranks(int count, const std::function<std::uint64_t(const Communicator&)>& work) {

@@ -1,16 +1,20 @@
-// Runs the engine on a case given as text. SESTON_TEST_DEVICE=gpu and SESTON_TEST_TRANSPORT choose
-// where; the default is the CPU.
+// Runs a simulation of a case given as text. SESTON_TEST_DEVICE=gpu and SESTON_TEST_TRANSPORT
+// choose where; the default is the CPU.
 #pragma once
 
 #include <cstdint>
 #include <functional>
-#include <memory>
+
 #include <string>
 #include <vector>
 
 #include "decomposition/communicator.hpp"
 #include "kernels/core/portable.hpp"
-#include "src/engine.hpp"
+#include "seston/simulation.hpp"
+
+namespace seston {
+struct Engine;
+}
 
 namespace seston::test {
 
@@ -25,15 +29,18 @@ class Rig {
                const Placement& placement = test_placement(),
                const Communicator& ranks = MPI_COMM_WORLD);
 
-  Engine* operator->() const { return engine_.get(); }
-  Engine& operator*() const { return *engine_; }
-  const Case& settings() const { return resolved_.settings; }
+  Simulation* operator->() const { return &simulation_; }
+  Simulation& operator*() const { return simulation_; }
+  const Case& settings() const { return simulation_.settings(); }
+
+  /// For the few tests of what the public API does not show.
+  Engine& engine() const;
 
   /// Depends on every bit of the state, and not on how it is spread over the ranks.
   std::uint64_t digest() const;
 
   /// The whole box, and all particles with unwrapped positions. For runs on one rank.
-  FluidFrame fluid() const { return engine_->fluid_frame(engine_->fluid_region()); }
+  FluidFrame fluid() const { return simulation_.fluid(); }
   ParticleFrame particles() const;
 
   /// Sets the fluid to rest density and this velocity, in the case's units. For one rank.
@@ -41,8 +48,7 @@ class Rig {
 
  private:
   Communicator ranks_;
-  ResolvedCase resolved_;
-  std::unique_ptr<Engine> engine_;
+  mutable Simulation simulation_;
 };
 
 /// Runs `work` on the first `count` ranks of the world, and gives its result to all.

@@ -6,11 +6,23 @@
 #include <string>
 
 #include "io/checkpoint/archive.hpp"
-#include "seston/state.hpp"
+#include "seston/snapshot.hpp"
 #include "src/config/resolve.hpp"
-#include "src/engine.hpp"
 
 namespace seston {
+
+/// Checkpoints record this, and it is raised whenever a correction changes results.
+inline constexpr int physics_version = 2;
+
+/// The clock's lists of numbers, with their names in a checkpoint. An empty one is not stored.
+inline constexpr std::array carried_sums{
+    std::pair{"walls/loads", &Clock::wall_loads},
+    std::pair{"bodies/virial", &Clock::rigid_virial},
+    std::pair{"bodies/held_motion", &Clock::held_bodies},
+    std::pair{"anchors/loads", &Clock::anchor_loads},
+    std::pair{"fluid/friction_impulse", &Clock::friction_impulse},
+    std::pair{"fluid/staggered_momentum", &Clock::staggered_momentum},
+    std::pair{"fluid/compression", &Clock::compression}};
 
 /// Where a run comes from. It stays the same from checkpoint to checkpoint.
 struct RunRecord {
@@ -21,8 +33,8 @@ struct RunRecord {
 };
 
 /// Adds all of a checkpoint but the fluid and the particles. Collective.
-void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
-                  const LeesEdwardsOffset& slide, const Units& units);
+void write_header(ArchiveWriter& archive, const RunRecord& record, const Clock& clock,
+                  const LeesEdwardsOffset& offset, const Units& units);
 
 /// `path` itself or, if that is a run's folder, the checkpoint in it. Collective.
 FilePath checkpoint_at(const FilePath& path, const Communicator& ranks);
@@ -34,8 +46,8 @@ struct Checkpoint {
 
   ArchiveReader archive;
   RunRecord record;
-  Engine::Clock clock;
-  LeesEdwardsOffset slide;
+  Clock clock;
+  LeesEdwardsOffset offset;
   Units units;
   std::string last_row;  ///< Of observables.csv, with its header, if there was one.
 };

@@ -1,5 +1,5 @@
 // The names under which a checkpoint holds its header.
-#include "src/run/checkpoint.hpp"
+#include "src/simulation/checkpoint.hpp"
 
 #include <fmt/format.h>
 
@@ -8,21 +8,11 @@
 #include "io/checksum.hpp"
 #include "src/analysis/stored_sums.hpp"
 #include "src/config/spheres.hpp"
-#include "src/run/changed_physics.hpp"
-#include "src/run/file_names.hpp"
+
+#include "io/results/file_names.hpp"
 
 namespace seston {
 namespace {
-
-/// The clock's lists of numbers, each of which is stored unless it is empty.
-constexpr std::array carried_sums{
-    std::pair{"walls/loads", &Engine::Clock::wall_loads},
-    std::pair{"bodies/virial", &Engine::Clock::rigid_virial},
-    std::pair{"bodies/held_motion", &Engine::Clock::held_bodies},
-    std::pair{"anchors/loads", &Engine::Clock::anchor_loads},
-    std::pair{"fluid/friction_impulse", &Engine::Clock::friction_impulse},
-    std::pair{"fluid/staggered_momentum", &Engine::Clock::staggered_momentum},
-    std::pair{"fluid/compression", &Engine::Clock::compression}};
 
 /// Files go by their number here, as the user's names may hold any character.
 std::string file_checksum_name(std::size_t file) { return fmt::format("file_checksum_{}", file); }
@@ -34,9 +24,10 @@ Case stored_case(const ArchiveReader& archive, const std::string& name) {
   return parse_case(archive.text(name), archive.path().name() + ':' + name);
 }
 
-void write_offset(ArchiveWriter& archive, const std::string& name, const LeesEdwardsOffset& slide) {
-  archive.add_integer(name + "_laps", slide.whole_boxes);
-  archive.add_integer(name + "_ticks", slide.ticks);
+void write_offset(ArchiveWriter& archive, const std::string& name,
+                  const LeesEdwardsOffset& offset) {
+  archive.add_integer(name + "_laps", offset.whole_boxes);
+  archive.add_integer(name + "_ticks", offset.ticks);
 }
 
 LeesEdwardsOffset read_offset(const ArchiveReader& archive, const std::string& name) {
@@ -60,8 +51,8 @@ FilePath checkpoint_at(const FilePath& path, const Communicator& ranks) {
   return is_folder ? path / file_names::checkpoint : path;
 }
 
-void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine::Clock& clock,
-                  const LeesEdwardsOffset& slide, const Units& units) {
+void write_header(ArchiveWriter& archive, const RunRecord& record, const Clock& clock,
+                  const LeesEdwardsOffset& offset, const Units& units) {
   archive.add_integer("physics_version", physics_version);
   archive.add_integer("step", clock.step);
   archive.add_real("time", static_cast<double>(clock.step) * record.given.run.dt);
@@ -91,7 +82,7 @@ void write_header(ArchiveWriter& archive, const RunRecord& record, const Engine:
   if (has_spheres(record.resolved.settings) && !record.resolved.has_bare_shells)
     archive.add_integer("sphere_contacts", 1);
   if (record.given.shear) {
-    write_offset(archive, "slide", slide);
+    write_offset(archive, "slide", offset);
     write_offset(archive, "first_slide", clock.first_offset);
   }
   archive.add_text("case", to_toml(record.given));
@@ -125,7 +116,7 @@ Checkpoint::Checkpoint(const FilePath& path, const Communicator& ranks)
   record.resolved.has_bare_shells =
       has_spheres(record.resolved.settings) && !archive.has("sphere_contacts");
   if (!record.given.shear) return;
-  slide = read_offset(archive, "slide");
+  offset = read_offset(archive, "slide");
   clock.first_offset = read_offset(archive, "first_slide");
 }
 

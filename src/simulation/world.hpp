@@ -1,4 +1,4 @@
-// The communicator that the public API works on.
+// The communicator of a simulation that is given no Context.
 #pragma once
 
 #include "decomposition/communicator.hpp"

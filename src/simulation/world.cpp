@@ -1,10 +1,12 @@
-// Initialising and finalising MPI.
-#include "src/run/world.hpp"
+// Initialising and finalising MPI, and contexts.
+#include "src/simulation/world.hpp"
 
 #include <optional>
 
 #include "decomposition/binding.hpp"
 #include "decomposition/communicator.hpp"
+#include "seston/context.hpp"
+#include "seston/error.hpp"
 #include "seston/mpi_session.hpp"
 
 namespace seston {
@@ -41,5 +43,18 @@ Communicator world(DeviceChoice device) {
 }
 
 void end_world() { implicit_session().reset(); }
+
+Context::Context(MPI_Comm communicator, const Placement& placement) {
+  if (communicator == MPI_COMM_NULL) throw InputError("a Context cannot have MPI_COMM_NULL");
+  binding_ = std::make_shared<const Binding>(bind_device(communicator, placement));
+}
+
+Context Context::world(const Placement& placement) {
+  return Context(seston::world(placement.device).handle(), placement);
+}
+
+int Context::rank() const { return binding_->ranks.rank(); }
+
+int Context::size() const { return binding_->ranks.size(); }
 
 }  // namespace seston

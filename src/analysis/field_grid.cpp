@@ -1,5 +1,5 @@
 // From a case's stride and slices to nodes.
-#include "src/run/field_grid.hpp"
+#include "src/analysis/field_grid.hpp"
 
 #include <fmt/format.h>
 
