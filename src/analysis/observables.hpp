@@ -8,6 +8,7 @@
 // observe_NAME, which adds its columns in the case's units. That function is collective.
 // clang-format off
 #define SESTON_EACH_OBSERVABLE(REGISTER) \
+  REGISTER(gyration_tensor) \
   /* one REGISTER(NAME) per line, above this one */
 // clang-format on
 
