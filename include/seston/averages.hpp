@@ -25,13 +25,13 @@ struct CorrelationsAtLag {
 
 /// The velocity and temperature of a layer that has always been empty are NaN.
 struct LayerMeans {
-  double density = 0;  ///< Mass a volume for the fluid, and number a volume for beads.
+  double density = 0;  ///< The fluid's mass density, or the beads' number density.
   Double3 velocity{};
-  double kT = 0;  ///< About the layer's flow.
+  double kT = 0;  ///< Relative to the layer's flow.
 };
 
 struct ProfileBin {
-  double position = 0;  ///< Of its middle, along the axis.
+  double position = 0;  ///< The bin's centre, along the axis.
   std::int64_t samples = 0;
   std::optional<LayerMeans> fluid;
   std::vector<LayerMeans> types;  ///< By index into Case::types.

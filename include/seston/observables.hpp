@@ -68,7 +68,7 @@ struct ShearResponse {
 struct Observables {
   std::int64_t step = 0;
   double time = 0;
-  double particle_kT = 0;  ///< Of all that can move: 3 degrees of freedom a bead, 6 a body.
+  double particle_kT = 0;  ///< With 3 degrees of freedom per free bead and 6 per body.
   double fluid_kT = 0;     ///< About the mean flow.
   double pair_energy = 0;
   double bond_energy = 0;
@@ -79,13 +79,13 @@ struct Observables {
   double wall_energy = 0;  ///< Of the particles' repulsion from walls.
   std::vector<WallLoad> walls;
 
-  /// Each of these is there if the case has such a thing.
+  /// Set only if the case has angles, dihedrals, traps or shear, respectively.
   std::optional<double> angle_energy;
   std::optional<double> dihedral_energy;
   std::optional<double> trap_energy;
   std::optional<ShearResponse> shear;
 
-  /// Each of these is there if [output] asks for it, and the case has what it measures.
+  /// Set only if [output] asks for it, and the case has what it measures.
   std::optional<SymmetricTensor> pressure;        ///< Of the particles.
   std::optional<SymmetricTensor> fluid_pressure;  ///< The traceless part of its momentum flux.
   std::optional<ChainSizes> chain_sizes;

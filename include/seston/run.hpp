@@ -29,7 +29,7 @@ struct RunOptions {
 
 struct RunResult {
   std::int64_t step = 0;  ///< That of the checkpoint which the run leaves.
-  bool finished = false;  ///< Else it was stopped early, and the same call goes on.
+  bool finished = false;  ///< If false, it stopped early, and the same call resumes it.
 };
 
 /// Starts or resumes the run in `options.output`. While it lasts, `seston stop`, SIGUSR1, SIGTERM

@@ -5,7 +5,7 @@
 
 namespace seston {
 
-/// A run of members. Those of a linear chain go from one end to the other.
+/// A range of members. Those of a linear chain go from one end to the other.
 struct Chain {
   Index first;
   Index count;
@@ -13,7 +13,7 @@ struct Chain {
 };
 
 struct ChainMember {
-  Index state;  ///< Its place among the states.
+  Index state;  ///< The index into ChainView::states.
   Index chain;
   Int3 shift;  ///< Added to its image, this puts it beside the beads that it is bonded to.
   double mass;
@@ -23,7 +23,7 @@ struct ChainView {
   const Chain* chains;
   const ChainMember* members;
   const ParticleState* states;
-  Double3* offsets;  ///< Of each member, from the first of its chain.
+  Double3* offsets;  ///< Each member's position relative to the first of its chain.
   Unwrapping unwrap;
   double shear_velocity;
 

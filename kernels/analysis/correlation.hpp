@@ -1,4 +1,4 @@
-// Compares where beads or chains are, and how they move, with earlier samples.
+// Squared displacements and velocity products of beads or chains, against earlier samples.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ struct AffineFlow {
   SESTON_HD Double3 at(double height) const { return {rate * (height - middle), 0, 0}; }
 };
 
-/// The beads of a rigid body stand for its centre.
+/// A bead of a rigid body gets the position and the velocity of the body's centre.
 struct BeadPoints {
   const ParticleState* states;
   const BodyState* bodies;
@@ -39,7 +39,7 @@ struct BeadPoints {
 };
 
 /// For each of a few earlier samples: the squared displacement, then the product of the velocities.
-/// The displacement is less that of the affine flow at the earlier height.
+/// The displacement leaves out that of the affine flow at the earlier height.
 struct Correlate {
   static constexpr std::size_t lags_at_once = 4;
   static constexpr std::size_t terms_per_lag = 6;

@@ -40,7 +40,8 @@ struct NodeTemperature {
   }
 
  private:
-  /// That of the difference, over kT. A population that returns to its own node correlates the two.
+  /// The variance of the difference, over kT. A population that returns to its own node correlates
+  /// the two.
   SESTON_HD_RARE double variance_beside_walls(const Int3& local, std::uint32_t word) const {
     int thirty_sixths = 36;
     for (int v = 0; v < link_count; ++v) {

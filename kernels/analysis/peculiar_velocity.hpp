@@ -30,8 +30,8 @@ struct PeculiarVelocity {
     const TypeParams& type = fields.motion.types[particle.type];
     if (!is_driven || type.friction == 0) return {particle.velocity, particle.velocity};
 
-    // Forces come off one of the two. The other has no mean if a wall or a bond holds the particle
-    // back.
+    // The drift is subtracted from only one of the two velocities. The other has a mean of zero if
+    // a wall or a bond holds the particle back.
     const TrapParams* const drive =
         fields.traps.is_on() ? &fields.traps.params[particle.type] : nullptr;
     const Double3 force =
@@ -135,8 +135,8 @@ struct SumThermalMotion : ThermalTerms {
   }
 };
 
-/// Hands in each rigid bead's mass, and its momentum relative to one of the two flows. The drift
-/// under the body's forces comes off the first.
+/// Records each rigid bead's mass, and its momentum relative to one of the two flows. The drift
+/// under the body's forces is subtracted from the first.
 template <class Real>
 struct RecordPeculiarMomentum {
   PeculiarVelocity<Real> peculiar;

@@ -10,7 +10,7 @@ namespace seston {
 
 SESTON_HD Symmetric outer_square(const Double3& v, double factor) { return outer(v, v * factor); }
 
-/// Half of r f for each contact.
+/// The virial of pairs and bonds: each particle adds half of r f for each partner.
 struct ContactVirial {
   static constexpr std::size_t term_count = 6;
 

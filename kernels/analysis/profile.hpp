@@ -65,7 +65,7 @@ struct BeadLayers : BeadLayerTerms {
     const Motion& motion = thermal.fields.motion;
     const bool is_free =
         !motion.forces.particles.is_rigid(i) && motion.types[bead.type].inverse_mass > 0;
-    // The drift under a constant force comes off with the bin's mean.
+    // The drift under a constant force is subtracted with the bin's mean.
     const auto [first, second] = is_free ? thermal.of(i, false) : VelocityPair{};
     const Double3 v = (first + second) / 2;
     const double fraction = double(inside_box(bead.position)[axis]) / double{box_ticks};

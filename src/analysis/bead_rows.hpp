@@ -1,4 +1,4 @@
-// The beads of this rank's rows, in id order, on its device.
+// This rank's range of particle ids, in id order, on its device.
 #pragma once
 
 #include <vector>
@@ -14,7 +14,7 @@ class BeadRows {
  public:
   explicit BeadRows(Engine& engine);
 
-  /// Fetches the present step's states, with whole-step velocities, unless it has them. Collective.
+  /// Fetches the states with whole-step velocities, once per step. Collective.
   void update();
 
   const ParticleState* on_device() const { return states_.data(); }
@@ -28,7 +28,7 @@ class BeadRows {
   std::vector<ParticleState> host_states_;
   Buffer<Index> order_;
   std::int64_t step_ = -1;
-  std::int64_t rebuilds_ = -1;  ///< When the order was found.
+  std::int64_t rebuilds_ = -1;  ///< The list rebuild for which `order_` holds.
 };
 
 }  // namespace seston

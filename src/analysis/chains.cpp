@@ -6,8 +6,8 @@
 namespace seston {
 namespace {
 
-/// Lists the members of whole chains by following their bonds, and trusts no image flag. All that
-/// it finds depends on the bonds alone, so it is the same at every step and on any rank.
+/// Lists the members of whole chains by following their bonds, without relying on image flags. The
+/// result depends on the bonds alone, so it is the same at every step and on any rank.
 class ChainWalk {
  public:
   /// Both lists are in id order.
@@ -100,13 +100,14 @@ class ChainWalk {
 Chains::Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share)
     : engine_(engine),
       rows_(rows),
-      deal_(distribute_chains(engine_.ranks, IdRows(engine_.ranks, share.particles), share)),
+      distribution_(
+          distribute_chains(engine_.ranks, IdRows(engine_.ranks, share.particles), share)),
       chains_(engine.domain.device),
       members_(engine.domain.device),
       offsets_(engine.domain.device),
       states_(engine.domain.device) {
   const auto holder = [&](const GroupMember& end) {
-    return deal_.holders[index_of_id(share.particles, end.particle)];
+    return distribution_.holders[index_of_id(share.particles, end.particle)];
   };
   std::vector<GroupMember> ends = share.groups[bond_kind];
   std::erase_if(ends,
@@ -121,13 +122,13 @@ Chains::Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share)
   offsets_ = Buffer<Double3>(engine.domain.device, walk.members.size());
 }
 
-/// They arrive in id order, as the senders' rows are.
+/// Sends each bead to the rank that holds its chain. The beads arrive in id order.
 std::vector<ParticleState> Chains::to_holders(const std::vector<ParticleState>& rows) const {
   std::vector<ParticleState> beads;
   for (std::size_t i = 0; i < rows.size(); ++i)
-    if (deal_.holders[i] != ChainDistribution::no_chain) beads.push_back(rows[i]);
+    if (distribution_.holders[i] != ChainDistribution::no_chain) beads.push_back(rows[i]);
   return engine_.ranks.deliver(std::move(beads), [&](const ParticleState& bead) {
-    return deal_.holders[index_of_id(rows, bead.id)];
+    return distribution_.holders[index_of_id(rows, bead.id)];
   });
 }
 
@@ -163,7 +164,7 @@ ChainSizes Chains::sizes() {
   const auto [inverse] =
       engine_.ranks.sum(sum_each(device, members_.size(), InverseDistances{view}));
   const double length = engine_.model.units.length;
-  const auto count = static_cast<double>(deal_.chain_count);
+  const auto count = static_cast<double>(distribution_.chain_count);
   ChainSizes sizes{.rg2 = gyration / count * length * length,
                    .rh = inverse > 0 ? count / inverse * length : 0};
   if (linear > 0) sizes.re2 = end_to_end / linear * length * length;

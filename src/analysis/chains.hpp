@@ -1,4 +1,4 @@
-// This rank's share of the chains, each of them whole.
+// The chains that this rank analyses. It holds all beads of each.
 #pragma once
 
 #include "kernels/analysis/chains.hpp"
@@ -14,7 +14,7 @@ class Chains {
   /// `share` is what Engine::save_particles gives.
   Chains(Engine& engine, BeadRows& rows, const LocalSnapshot& share);
 
-  const ChainDistribution& deal() const { return deal_; }
+  const ChainDistribution& distribution() const { return distribution_; }
   std::size_t own_count() const { return chains_.size(); }
 
   /// Calls `visit` for each of this rank's chains, with its members and their positions relative to
@@ -31,11 +31,11 @@ class Chains {
 
   Engine& engine_;
   BeadRows& rows_;
-  ChainDistribution deal_;
+  ChainDistribution distribution_;
   Buffer<Chain> chains_;
   Buffer<ChainMember> members_;
   Buffer<Double3> offsets_;
-  Buffer<ParticleState> states_;  ///< One rank needs none, as it uses the rows where they are.
+  Buffer<ParticleState> states_;  ///< The chains' beads. Unused on a single rank.
 };
 
 }  // namespace seston

@@ -18,7 +18,7 @@ constexpr const char* first_x_name = "correlation_first_x_sample";
 
 bool is_flowing(const Case& settings) { return settings.shear && settings.shear->rate != 0; }
 
-/// With a time, its rate is the strain over that time.
+/// The shear's linear profile. Its rate is the strain during `time`.
 AffineFlow affine_flow(const Model& model, double time = 1) {
   return {model.shear_velocity.value_or(0) / model.box.y * time, model.box.y / 2};
 }
@@ -93,14 +93,14 @@ std::vector<CorrelationsAtLag> Correlations::means() const {
   };
   std::vector<CorrelationsAtLag> table;
   for (const Correlator::Lag& lag : of_beads_.lags()) {
-    const std::size_t place = table.size();
+    const std::size_t index = table.size();
     CorrelationsAtLag& row = table.emplace_back();
     row.steps = lag.samples * settings_.output.correlations_every;
     row.time = double(row.steps) * settings_.run.dt;
     row.origins = of_beads_.origins(lag);
     for (std::size_t type = 0; type < settings_.types.size(); ++type)
-      row.types.push_back(converted(of_beads_.mean(place, type)));
-    if (of_chains_) row.chains = converted(of_chains_->mean(place, 0));
+      row.types.push_back(converted(of_beads_.mean(index, type)));
+    if (of_chains_) row.chains = converted(of_chains_->mean(index, 0));
   }
   return table;
 }

@@ -20,7 +20,7 @@ class Correlations {
   Correlations(Engine& engine, const Case& settings, BeadRows& rows, Chains* chains,
                const std::vector<ParticleState>& beads);
 
-  /// Refuses now what would not fit by run.steps.
+  /// Throws InputError if the history would outgrow the memory by run.steps.
   void require_room_for_run();
 
   void sample();
@@ -45,7 +45,7 @@ class Correlations {
   Correlator of_beads_;
   std::optional<Correlator> of_chains_;
   std::int64_t first_x_sample_ = 0;
-  std::int64_t room_for_ = 0;  ///< So many samples are known to fit.
+  std::int64_t room_for_ = 0;  ///< The number of samples that are known to fit.
 };
 
 }  // namespace seston

@@ -49,14 +49,14 @@ std::vector<Correlator::Lag> Correlator::lags() const {
   return lags;
 }
 
-Correlation Correlator::mean(std::size_t place, std::size_t group) const {
-  const Lag lag = lags()[place];
+Correlation Correlator::mean(std::size_t index, std::size_t group) const {
+  const Lag lag = lags()[index];
   const std::int64_t skipped =
       std::min((first_x_sample_ + lag.stride - 1) / lag.stride, origins(lag));
   const Double3 terms =
       Vec3<std::int64_t>{origins(lag) - skipped, origins(lag), origins(lag)}.as<double>() *
       double(groups_[group].size);
-  const double* const sums = &sums_[first_sum(place, group)];
+  const double* const sums = &sums_[first_sum(index, group)];
   return {{sums[0] / terms.x, sums[1] / terms.y, sums[2] / terms.z},
           {sums[3] / terms.x, sums[4] / terms.y, sums[5] / terms.z}};
 }

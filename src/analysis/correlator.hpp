@@ -26,26 +26,25 @@ class Correlator {
   /// The lags are 0 to 8 samples, and then four for each doubling: 10, 12, 14, 16, 20, ...
   struct Lag {
     std::int64_t samples;
-    std::int64_t stride;  ///< Between its time origins.
+    std::int64_t stride;  ///< The samples between two time origins.
   };
   std::vector<Lag> lags() const;
   std::int64_t origins(const Lag& lag) const { return (count_ - 1 - lag.samples) / lag.stride + 1; }
 
-  /// In the engine's units, for the lag at this place in lags().
-  Correlation mean(std::size_t place, std::size_t group) const;
+  /// In the engine's units, for the lag at this index in lags().
+  Correlation mean(std::size_t index, std::size_t group) const;
 
   std::int64_t sample_count() const { return count_; }
 
-  /// The device memory of one point's history, after so many samples.
+  /// The device memory of one point's history, after `samples` samples.
   static double bytes_per_point(std::int64_t samples);
 
-  /// The device memory that it has yet to take, to reach so many samples.
+  /// The further device memory that `samples` samples need.
   double bytes_to_reach(std::int64_t samples) const;
 
   void sample(const std::function<void(PhasePoint*)>& fill);
 
-  /// Leaves the samples before this one out of the parts along x. With `clear`, their sums are
-  /// still to be dropped.
+  /// Leaves time origins before `sample` out of the x components. `clear` also resets the x sums.
   void begin_x_at(std::int64_t sample, bool clear);
 
   void write(ArchiveWriter& archive, const std::string& name) const;
@@ -57,8 +56,8 @@ class Correlator {
     std::int64_t size;  ///< On all ranks.
   };
 
-  std::size_t first_sum(std::size_t place, std::size_t group) const {
-    return (place * groups_.size() + group) * Correlate::terms_per_lag;
+  std::size_t first_sum(std::size_t index, std::size_t group) const {
+    return (index * groups_.size() + group) * Correlate::terms_per_lag;
   }
 
   Communicator ranks_;

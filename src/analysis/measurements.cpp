@@ -34,17 +34,17 @@ Measurements::Measurements(Engine& started, Case resolved)
   }
   if (!output.chain_sizes) return;
   chains();
-  if (!chains_ || chains_->deal().largest_set <= max_chain_beads) return;
+  if (!chains_ || chains_->distribution().largest_set <= max_chain_beads) return;
   throw settings.error("output.chain_sizes",
                        fmt::format("bonds connect {} beads into one network, and a chain may have "
                                    "at most {}. Set it to false",
-                                   chains_->deal().largest_set, max_chain_beads));
+                                   chains_->distribution().largest_set, max_chain_beads));
 }
 
 Chains* Measurements::chains() {
   if (!chains_ && engine.model.bond_count > 0)
     chains_.emplace(engine, rows_, engine.save_particles());
-  return chains_ && chains_->deal().chain_count > 0 ? &*chains_ : nullptr;
+  return chains_ && chains_->distribution().chain_count > 0 ? &*chains_ : nullptr;
 }
 
 void Measurements::start(bool keeps_correlations, bool keeps_profile) {

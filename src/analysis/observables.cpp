@@ -23,8 +23,8 @@ const std::vector<Registered> registry{SESTON_EACH_OBSERVABLE(SESTON_ENTRY)};
 /// Whether a spreadsheet shows a cell that begins with this name as text.
 bool stays_text(const std::string& name) { return name.find_first_of("=+-@ \t") != 0; }
 
-/// An anchored type's columns begin with its name. If a wall has that name, or it would not stay
-/// text or on one line, "type_" goes before it until it is free.
+/// An anchored type's columns begin with its name. The name gets the prefix "type_" if a wall has
+/// it too, if a spreadsheet would read it as a formula, or if it has a line break.
 void add_anchors(NamedValues& row, const Observables& observed) {
   std::set<std::string> walls;
   for (const WallLoad& wall : observed.walls) walls.insert(wall.name);

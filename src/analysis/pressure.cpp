@@ -22,7 +22,8 @@ struct MeanFlow {
   std::vector<Double3> layers;
 };
 
-/// It is known where it depends on one coordinate or none: in a periodic box, or in a slit.
+/// The mean flow is known only if it depends on at most one coordinate: in a periodic box, or in a
+/// slit.
 MeanFlow mean_flow(Engine& engine) {
   const Model& model = engine.model;
   if (model.shear_velocity) return {1, engine.fluid_sums->layer_flows(1)};

@@ -7,10 +7,10 @@ namespace seston {
 
 SymmetricTensor particle_pressure(Engine& engine);
 
-/// Without its trace, which the density fixes.
+/// The traceless part. The density fixes the trace.
 SymmetricTensor fluid_pressure(Engine& engine);
 
-/// From the two pressures that `seen` has.
+/// The shear stress and the viscosity, from the pressure tensors in `seen`.
 ShearResponse shear_response(Engine& engine, const Observables& seen);
 
 }  // namespace seston

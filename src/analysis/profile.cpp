@@ -114,7 +114,7 @@ void Profile::read(const ArchiveReader& archive) {
   read_sums(archive, "profile/beads", bead_sums_);
   if (archive.has("physics_version") || !engine_.model.is_driven) return;
 
-  // Seston 0.1.0 summed whole velocities. Less their mean, they can be joined by peculiar ones.
+  // Seston 0.1.0 summed full velocities. Subtracting their mean makes them peculiar velocities.
   for (std::size_t first = 0; first < bead_sums_.size(); first += BeadTerm::count) {
     double* const sums = &bead_sums_[first];
     sums[BeadTerm::peculiar_squared] -=

@@ -38,7 +38,7 @@ class Profile {
   int layer_count_;  ///< The fluid is summed by layer of cells, whatever the bins.
   int bin_count_;
   std::int64_t samples_ = 0;
-  std::vector<double> fluid_sums_;  ///< Their kinetic energy is that about each sample's own flow.
+  std::vector<double> fluid_sums_;  ///< The kinetic energy leaves out each sample's flow.
   std::vector<double> bead_sums_;
   BinSums bin_sums_;
   Buffer<ParticleState> states_;

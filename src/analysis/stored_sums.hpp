@@ -12,7 +12,7 @@ inline void write_sums(ArchiveWriter& archive, const std::string& name,
   archive.add_rows(name, hdf5::type_of<double>(), {}, count, sums.data());
 }
 
-/// `sums` has its size already.
+/// The caller gives `sums` its size.
 inline void read_sums(const ArchiveReader& archive, const std::string& name,
                       std::vector<double>& sums) {
   const std::size_t count = archive.ranks().rank() == 0 ? sums.size() : 0;

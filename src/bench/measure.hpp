@@ -11,7 +11,7 @@ namespace seston::bench {
 
 struct Settings {
   Placement placement;
-  double seconds = 1;          ///< Of timed steps, roughly.
+  double seconds = 1;          ///< Roughly how long the timed steps take.
   std::int64_t log_every = 0;  ///< How often the observables are measured on the way.
 };
 
@@ -34,8 +34,8 @@ struct Result {
   double steps_per_rebuild = 0;
   int coupling_iterations = 0;
 
-  // The rest are rank 0's.
-  double min_bytes = 0;  ///< That a step must move: its state, once in and once out.
+  // The remaining figures are those of rank 0.
+  double min_bytes = 0;  ///< The least traffic of a step: one read and one write.
   double copy_bytes_per_second = 0;
   std::size_t fluid_memory = 0;
   std::size_t particle_memory = 0;  ///< At its highest.

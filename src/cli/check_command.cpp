@@ -45,7 +45,7 @@ std::string describe_correlations(const ResolvedCase& resolved, std::int64_t ran
                      bytes / 1e9 / static_cast<double>(ranks));
 }
 
-/// The file comes first, as it helps most when the geometry is refused.
+/// The file is written before the checks, as it helps most when they fail.
 std::string inspect_geometry(const ResolvedCase& resolved, const Solids& solids,
                              const po::variables_map& values) {
   if (values.contains("geometry")) {
@@ -59,7 +59,7 @@ std::string inspect_geometry(const ResolvedCase& resolved, const Solids& solids,
   return survey_geometry(resolved.settings, solids, world());
 }
 
-/// One process does this, so it leaves a large case to the run, and says so.
+/// Checks the given positions on one rank. For a large case it only returns a note.
 std::string check_positions(const ResolvedCase& resolved, const Model& model) {
   constexpr std::int64_t max_particles = 1'000'000;
   const auto gives_positions = [](const ParticleSource& source) {

@@ -91,8 +91,7 @@ ExitStatus dispatch(const std::vector<std::string>& arguments) {
                                did_you_mean(word, names)));
 }
 
-/// Of several ranks, only the first one speaks. A command that `is_alone` does not start MPI for
-/// that.
+/// Only rank 0 prints the error. With `is_alone`, it is printed without starting MPI.
 ExitStatus report(const std::exception& error, ExitStatus status, bool is_alone) {
   if (is_alone || world().rank() == 0)
     std::cerr << fmt::format("seston: error: {}\n", error.what());

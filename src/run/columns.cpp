@@ -5,8 +5,8 @@
 namespace seston {
 namespace {
 
-/// The end of the name of a type's sum over the axes. Beside the type "b", whose part along x is
-/// msd_b_x, the type "b_x" has msd_b_x_total.
+/// The suffix of the column that sums a type's three axes. Beside the type "b", whose part along x
+/// is msd_b_x, the type "b_x" has msd_b_x_total.
 std::string name_of_total(const Case& settings, std::string name) {
   const auto is_type = [&](const std::string& text) {
     return std::ranges::find(settings.types, text, &ParticleType::name) != settings.types.end();

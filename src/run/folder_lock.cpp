@@ -24,7 +24,7 @@ Locking set_lock(const PlainFile& file, short type, int command = F_SETLK) {
   return errno == EAGAIN || errno == EACCES ? Locking::refused : Locking::unsupported;
 }
 
-/// The ranks of a run that was just killed get a moment to end.
+/// Retries for a moment, since the ranks of a killed run may still be ending.
 Locking wait_for_sole_lock(const PlainFile& file) {
   for (int attempt = 0; attempt < 30 && set_lock(file, F_WRLCK) == Locking::refused; ++attempt) {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
@@ -32,7 +32,7 @@ Locking wait_for_sole_lock(const PlainFile& file) {
   return set_lock(file, F_WRLCK);
 }
 
-/// A file with a new name shows whether all ranks are in one folder.
+/// Checks that all ranks share the folder, by creating a file that each must see.
 void require_shared_folder(const FilePath& folder, const Communicator& ranks) {
   if (ranks.size() == 1) return;
   with_draft(folder / file_names::lock, ranks, [&](const FilePath& draft) {

@@ -8,8 +8,8 @@
 
 namespace seston {
 
-/// Every rank holds a share, so the folder stays locked for as long as any of them could write.
-/// The system drops a share when its process ends.
+/// Every rank holds a shared lock, so the folder stays locked for as long as any of them could
+/// write. The operating system releases a lock when its process ends.
 class FolderLock {
  public:
   /// Collective. Throws RunError if another run has the lock, or if the ranks do not share

@@ -19,8 +19,8 @@ class Log {
   /// Ends the last line if `text` does not. An empty text prints nothing.
   void say(std::string_view text);
 
-  /// Shows the progress if it is time to: often as a bar, ever more rarely as plain lines.
-  /// `seconds` is any clock.
+  /// Redraws the progress bar, or prints a line of progress at growing intervals. `seconds` may
+  /// count from any start.
   void progress(std::int64_t step, std::int64_t last_step, double seconds);
 
  private:

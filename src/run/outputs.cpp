@@ -103,7 +103,8 @@ void Outputs::open_trajectory(const RunFolder& folder, const std::string& case_t
   const auto write = [this, &trajectory = *file, spare = ParticleFrame{}]() mutable {
     spare = trajectory.append(simulation_.step(), time(), simulation_.particles(std::move(spare)));
   };
-  // First, as Open MPI refuses to sync any file while a write to another is under way.
+  // The trajectory comes first, as Open MPI refuses to sync any file while a write to another is
+  // under way.
   outputs_.insert(outputs_.begin(), {settings.output.trajectory_every, std::move(file), write});
 }
 
@@ -167,7 +168,8 @@ void Outputs::salvage() {
     try {
       output.file->close();
     } catch (const RunError&) {
-      // Its journal stays, and the next run repairs it. The first failure is the one to report.
+      // The file's journal stays, and the next run repairs it. The first failure is the one to
+      // report.
     }
   }
 }

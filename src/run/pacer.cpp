@@ -1,4 +1,4 @@
-// Sizing chunks of steps, and keeping time in hand for the last checkpoint.
+// Sizing chunks of steps, and reserving time for the last checkpoint.
 #include "src/run/pacer.hpp"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace {
 /// Short enough to answer SIGTERM within the second that Open MPI 4 leaves its ranks.
 constexpr double chunk_seconds = 0.1;
 
-/// For ending the program, and for a job script to requeue it.
+/// The seconds reserved for the program to exit, and for a job script to requeue it.
 constexpr double longest_exit = 30;
 
 }  // namespace

@@ -6,8 +6,8 @@
 
 namespace seston {
 
-/// Works on times in seconds since the start of the program. Ranks that tell it the same times
-/// reach the same decisions.
+/// Works on times in seconds since the start of the program. Ranks that pass the same times reach
+/// the same decisions.
 class Pacer {
  public:
   /// The run must be over at `deadline`. `checkpoint_interval` is 0 for never.
@@ -23,7 +23,7 @@ class Pacer {
   bool checkpoint_is_due(double now) const { return now >= next_checkpoint_; }
 
   /// Whether there is no longer time for more steps, their output and then a checkpoint. It is
-  /// false before the first step, so that a job that keeps being requeued gets somewhere.
+  /// false before the first step, so that a job that keeps being requeued makes progress.
   bool must_stop(double now) const;
 
  private:

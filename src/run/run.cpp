@@ -119,7 +119,7 @@ class Run {
     return is_asked_ = is_asked_ || signal_ != 0;
   }
 
-  /// The ranks agree on the time and on any signal, and so on all that follows from them.
+  /// Gives all ranks the same time and signal, so that they take the same decisions.
   double synchronize() {
     std::array<double, 2> news{seconds_since(options_.started), 1.0 * signals_.received()};
     ranks_.reduce_in_place(std::span<double>(news), MPI_MAX);
@@ -144,7 +144,7 @@ class Run {
 
   void write_output() {
     time_steps();
-    // Before the new frames, which then reach the disk while the run goes on.
+    // Publishing comes first, so that the new frames can be written in the background.
     if (now_ > published_ + publish_seconds) {
       outputs_.each(&ResultFile::publish);
       published_ = now_;
@@ -206,7 +206,7 @@ class Run {
   double published_ = 0;
   double polled_ = 0;
   int signal_ = 0;
-  bool is_asked_ = false;  ///< To stop, by a signal or by `seston stop`.
+  bool is_asked_ = false;  ///< Whether a signal or `seston stop` has asked for a stop.
   Pacer pacer_;
   RunTimes times_;
 };

@@ -16,7 +16,7 @@ namespace {
 
 namespace names = file_names;
 
-/// In the order of removal: while a checkpoint exists, the output that leads up to it does.
+/// In the order of removal. Checkpoints go first, so that none outlives its output.
 constexpr std::array result_names{names::previous_checkpoint, names::checkpoint, names::observables,
                                   names::trajectory,          names::bodies,     names::fields,
                                   names::correlations,        names::profile};
@@ -134,7 +134,7 @@ void RunFolder::adopt_checkpoint(const FilePath& draft) {
     const auto current = path_ / names::checkpoint;
     const auto previous = path_ / names::previous_checkpoint;
     if (is_present(current)) {
-      // With a second name in place of a new one, there is a checkpoint.h5 at every moment.
+      // A hard link, unlike a rename, leaves a checkpoint.h5 in place at every moment.
       remove_file(previous);
       std::error_code no_links;
       create_hard_link(current.actual(), previous.actual(), no_links);

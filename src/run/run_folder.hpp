@@ -18,7 +18,7 @@ class RunFolder {
   /// Takes the lock of a folder that a run has used before. Throws RunError if another run has it.
   RunFolder(const std::filesystem::path& path, const Communicator& ranks, Log& log);
 
-  /// Once it is locked, this leads to the same folder even if that is renamed.
+  /// Once the folder is locked, this path follows it if it is renamed.
   const FilePath& path() const { return path_; }
   bool has(std::string_view name) const;
 

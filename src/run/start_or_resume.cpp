@@ -117,7 +117,7 @@ void require_inputs_kept(const Case& given, const RunFolder& folder) {
   }
 }
 
-/// Whoever stops a run during its set-up may have seen that --overwrite was a mistake.
+/// A stop during the set-up cancels --overwrite, which the user may have given by mistake.
 void require_no_stop(const StopSignals& signals, RunFolder& folder, const Communicator& ranks) {
   const bool is_requested = folder.stop_is_requested();
   const auto signal = static_cast<int>(ranks.max(signals.received()));

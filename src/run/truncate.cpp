@@ -21,7 +21,7 @@ InputError foreign(const FilePath& path, const Checkpoint& checkpoint, const std
       path.string(), checkpoint.archive.path().string(), reason)};
 }
 
-/// A table holds no case, so the folder's copy speaks for it.
+/// A CSV file does not store its case, so the folder's copy of the case is compared.
 void require_own_tables(const RunFolder& folder, const Checkpoint& checkpoint) {
   checkpoint.archive.ranks().on_first_rank([&] {
     const auto reason = folder_difference(folder.path(), checkpoint.record);

@@ -30,7 +30,7 @@ void observe_gyration_tensor(Measurements& measured, NamedValues& columns) {
 
   const Symmetric total = measured.engine.ranks.sum(sums);
   const double length = measured.engine.model.units.length;
-  const double scale = length * length / double(chains->deal().chain_count);
+  const double scale = length * length / double(chains->distribution().chain_count);
   columns.add("chain_gyration", SymmetricTensor{.diagonal = vector_at(total, 0) * scale,
                                                 .shear = vector_at(total, 3) * scale});
 }
