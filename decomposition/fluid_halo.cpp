@@ -73,7 +73,7 @@ BoundaryAndInterior split_block(const Lattice& lattice) {
     int inner = rest.size[a] - thickness - lattice.halo[a];
     if (a == 0) inner -= inner % thickness;
     if (inner <= 0) {
-      parts.shell.push_back(rest);
+      parts.boundary.push_back(rest);
       return parts;
     }
     Region low = rest;
@@ -81,11 +81,11 @@ BoundaryAndInterior split_block(const Lattice& lattice) {
     low.size[a] = thickness;
     high.first[a] = thickness + inner;
     high.size[a] = rest.size[a] - high.first[a];
-    parts.shell.insert(parts.shell.end(), {low, high});
+    parts.boundary.insert(parts.boundary.end(), {low, high});
     rest.first[a] = thickness;
     rest.size[a] = inner;
   }
-  parts.core = rest;
+  parts.interior = rest;
   return parts;
 }
 

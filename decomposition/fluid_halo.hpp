@@ -29,8 +29,8 @@ class FluidHalo {
 
 /// A block, split into the outer layers that are sent and the rest, which may be empty.
 struct BoundaryAndInterior {
-  std::vector<Region> shell;
-  Region core;
+  std::vector<Region> boundary;
+  Region interior;
 };
 BoundaryAndInterior split_block(const Lattice& lattice);
 

@@ -51,10 +51,10 @@ struct PeculiarVelocity {
   SESTON_HD double time_to_drift() const { return 0.5 - kick_since_friction; }
 
   /// The drift relative to the fluid before friction, for a unit force. Friction sees the fluid
-  /// with half of the impulse, whose response is `crowd`, or about 2^-width for a lone particle.
-  SESTON_HD double slip_mobility(double friction, double crowd = 0) const {
+  /// with half of the impulse, whose response is `response`, or about 2^-width for a lone particle.
+  SESTON_HD double slip_mobility(double friction, double response = 0) const {
     return 1 / friction +
-           (fluid.nodes != nullptr ? std::max(crowd, 1.0 / (1 << fluid.width)) / 2 : 0);
+           (fluid.nodes != nullptr ? std::max(response, 1.0 / (1 << fluid.width)) / 2 : 0);
   }
 
   SESTON_HD Double3 drive_on(Index i) const {
@@ -158,7 +158,7 @@ struct RecordPeculiarMomentum {
       const ExternalForceTerms& fields = peculiar.fields;
       const double friction = rule.is_shell ? rule.friction : type.friction;
       const double slip_time =
-          friction > 0 ? mass * peculiar.slip_mobility(friction, rule.crowd) : 0;
+          friction > 0 ? mass * peculiar.slip_mobility(friction, rule.shell_response) : 0;
       Double3 force = rule.is_shell ? rule.force : type.force + peculiar.drive_on(i);
       if (rule.is_shell && fields.traps.is_on()) force += fields.trap_on_sphere(b).force;
       momentum +=

@@ -84,8 +84,8 @@ struct BodyParams {
   bool is_shell;  ///< A sphere. The fields below are unused for a rigid molecule.
   float friction{};
   float noise{};
-  float crowd{};       ///< The slip that a unit impulse from each bead makes at one of them.
-  float wall_inset{};  ///< Is added to a bead's distance from a wall.
+  float shell_response{};  ///< The slip that a unit impulse from each bead makes at one of them.
+  float wall_inset{};      ///< Is added to a bead's distance from a wall.
   Index type{};
   double drive_count{};  ///< How many times the sphere feels its type's trap and oscillation.
 };

@@ -35,14 +35,14 @@ struct ApplyBeadFriction {
     const Sample sample =
         iteration.fluid.nodes != nullptr
             ? iteration.fluid.sample_in_shear(at, mask, motion.shear, ShearStep::side(position))
-            : StillMedium::at(position, motion.shear);
+            : LangevinMedium::at(position, motion.shear);
     const Float3 half_drag =
         (bodies.bead(i).velocity(motion.shear).template as<float>() - sample.velocity) *
         (0.5F * drag.friction);
     FrictionResidual left{};
     if (iteration.is_first) {
       const float response = iteration.is_last
-                                 ? std::max(sample.inverse_mass, bodies.params_of(i).crowd)
+                                 ? std::max(sample.inverse_mass, bodies.params_of(i).shell_response)
                                  : iteration.weights.response_at(at, mask).all;
       left = {motion.noise(particles.identity[i].id, drag.noise) - half_drag,
               reciprocal(midpoint_factor(drag, response))};
@@ -129,10 +129,11 @@ struct MeasureBeadOverlap {
     const SlipResponse response =
         weights.response_at(particles.impulse[i].at, particles.mask_of(i));
     const float factor = midpoint_factor(drag, response.all);
-    raise_to(condition, factor);
+    atomic_max(condition, factor);
     const BodyParams& rule = bodies.params_of(i);
     if (rule.is_shell && rule.noise == 0) return {};
-    return {1, double{factor} / midpoint_factor(drag, std::max(response.own, rule.crowd)) - 1};
+    return {
+        1, double{factor} / midpoint_factor(drag, std::max(response.own, rule.shell_response)) - 1};
   }
 };
 

@@ -70,7 +70,7 @@ struct PlaceBeads {
 };
 
 /// A bead's stored velocity is zero. This gives exported beads that of their bodies.
-struct MoveStates {
+struct SetBeadVelocities {
   BodyArrays bodies;
   const Index* places;  ///< Null for the order that they have.
   ParticleState* states;

@@ -89,7 +89,7 @@ SESTON_HD Index compare_and_swap(Index* word, Index expected, Index desired) {
 }
 
 /// Atomic maximum of non-negative floats. The word holds the float's bits.
-SESTON_HD void raise_to(Index* word, float value) {
+SESTON_HD void atomic_max(Index* word, float value) {
   const auto bits = bit_cast<Index>(value);
   for (Index seen = *word; seen < bits;) seen = compare_and_swap(word, seen, bits);
 }

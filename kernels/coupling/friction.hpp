@@ -38,7 +38,7 @@ SESTON_HD Float3 midpoint_impulse(const Motion& motion, const MovingParticle& pa
 }
 
 /// Langevin dynamics: the medium is infinitely heavy, and at rest or in simple shear.
-struct StillMedium {
+struct LangevinMedium {
   SESTON_HD static Sample at(const FixedPosition& position, const ShearStep& shear) {
     return {shear.is_on ? shear.flow_at(position).as<float>() : Float3{}, 0, 0};
   }

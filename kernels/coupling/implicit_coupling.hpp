@@ -74,7 +74,7 @@ struct MeasureOverlap {
     const TypeParams& type = motion.types[particles.compact_positions[i].type];
     const SlipResponse response =
         weights.response_at(particles.impulse[i].at, particles.mask_of(i));
-    raise_to(condition, midpoint_factor(type, response.all) / midpoint_factor(type, 0));
+    atomic_max(condition, midpoint_factor(type, response.all) / midpoint_factor(type, 0));
     const double others =
         type.friction * (response.all - response.own) / midpoint_factor(type, response.own);
     return {1, others, others * others};

@@ -16,7 +16,7 @@ SESTON_FOR_EACH(GatherKicks<true>);
 SESTON_FOR_EACH(KickBodies);
 SESTON_FOR_EACH(DriftBodies);
 SESTON_FOR_EACH(PlaceBeads);
-SESTON_FOR_EACH(MoveStates);
+SESTON_FOR_EACH(SetBeadVelocities);
 SESTON_SUM_EACH(RigidVirial);
 SESTON_SUM_EACH(BodyMomentum);
 

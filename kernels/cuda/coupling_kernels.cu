@@ -5,14 +5,14 @@
 
 namespace seston::cuda {
 
-SESTON_FOR_EACH(MoveParticles<Scope::plain, StillMedium>);
+SESTON_FOR_EACH(MoveParticles<Scope::plain, LangevinMedium>);
 SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<float, 2>>);
 SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<float, 3>>);
 SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<float, 4>>);
 SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<double, 2>>);
 SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<double, 3>>);
 SESTON_FOR_EACH(MoveParticles<Scope::plain, FluidMedium<double, 4>>);
-SESTON_FOR_EACH(MoveParticles<Scope::full, StillMedium>);
+SESTON_FOR_EACH(MoveParticles<Scope::full, LangevinMedium>);
 SESTON_FOR_EACH(MoveParticles<Scope::full, FluidMedium<float>>);
 SESTON_FOR_EACH(MoveParticles<Scope::full, FluidMedium<double>>);
 

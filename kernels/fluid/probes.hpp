@@ -32,7 +32,7 @@ struct ProbeFluid {
     if (is_solid(link_masks, index)) return;
     const Conserved<Real> node = nodes[index];
     const double speed2 = squared(node.momentum.template as<double>() / (1 + double{node.excess}));
-    raise_to(fastest, float(speed2));
+    atomic_max(fastest, float(speed2));
     constexpr int slabs = ProbeTerms::slabs;
     std::array<ExactSum, ProbeTerms::count> sums{};
     add_each(sums, std::array<double, ProbeTerms::count>{1, node.excess, speed2});

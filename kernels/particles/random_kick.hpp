@@ -16,7 +16,7 @@ struct KickOverlapping {
         i, [&](const auto& /*params*/, const Contact& contact, float scaled) {
           own = std::max(own, std::abs(scaled) / motion.forces.field.scale * std::sqrt(contact.r2));
         });
-    raise_to(strongest, own);
+    atomic_max(strongest, own);
 
     MovingParticle particle = motion.load(i);
     if (own <= limit || motion.types[particle.type].inverse_mass == 0) return;

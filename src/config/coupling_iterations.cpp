@@ -61,7 +61,7 @@ double temperature_error(const Model& model, const StencilOverlap& stencil_overl
 /// tests/calibration/crowding.py measures that at the limit.
 bool suits_bodies(const Model& model, const StencilOverlap& stencil_overlap) {
   const auto is_light = [](const BodySource& source) {
-    return source.rule.noise == 0 || source.rule.friction * source.rule.crowd / 2 < 0.09;
+    return source.rule.noise == 0 || source.rule.friction * source.rule.shell_response / 2 < 0.09;
   };
   return std::abs(stencil_overlap.rigid_overshoot) < 2 * tolerance(model) &&
          std::ranges::all_of(model.body_sources, is_light);
@@ -114,7 +114,7 @@ int iterations_if_uniform(const Model& model) {
   const double overshoot = type.friction * others / midpoint_factor(type, own);
   double condition = midpoint_factor(type, own + others) / midpoint_factor(type, 0);
   for (const BodySource& source : model.body_sources)
-    condition = std::max(condition, 1.0 + source.rule.friction * source.rule.crowd / 2);
+    condition = std::max(condition, 1.0 + source.rule.friction * source.rule.shell_response / 2);
   return iterations_needed(model, {overshoot, overshoot * overshoot, 0, condition});
 }
 

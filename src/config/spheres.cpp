@@ -226,8 +226,8 @@ BodySource make_body_source(const SphereSource& spheres, const ResolvedCase& res
   const ParticleType& type = resolved.settings.types[type_number];
   const auto friction = float(*spheres.friction * units.time / units.mass);
   const auto beads = double(*spheres.beads);
-  const double crowd = sheet_response[model.fluid->stencil - 2] * beads /
-                       area_of(*spheres.shell_radius / units.length);
+  const double response = sheet_response[model.fluid->stencil - 2] * beads /
+                          area_of(*spheres.shell_radius / units.length);
   const double drive_count = resolved.has_bare_shells ? beads : 1;
   const double inset = resolved.has_bare_shells ? 0 : wall_inset(resolved.settings, spheres, type);
   // Rotation is damped fastest: half of friction beads 2/3 radius^2, over 2/5 mass radius^2.
@@ -236,7 +236,7 @@ BodySource make_body_source(const SphereSource& spheres, const ResolvedCase& res
            .is_shell = true,
            .friction = friction,
            .noise = noise_of(friction, model.kT),
-           .crowd = float(crowd),
+           .shell_response = float(response),
            .wall_inset = float(inset / units.length),
            .type = static_cast<Index>(type_number),
            .drive_count = drive_count},

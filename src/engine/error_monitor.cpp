@@ -70,7 +70,7 @@ ErrorMonitor::ErrorMonitor(const Model& model, const Domain& domain)
   *host_flags_.data() = {};
 }
 
-ErrorMonitor::News ErrorMonitor::listen() {
+ErrorMonitor::Status ErrorMonitor::poll() {
   HostFlags& host_flags = *host_flags_.data();
   const bool has_fault = std::atomic_ref(host_flags.fault.kind).load() != FaultKind::none;
   const bool lists_stale = std::atomic_ref(host_flags.lists_stale).exchange(0) != 0;

@@ -16,11 +16,11 @@ class ErrorMonitor {
   }
 
   /// The flags of all ranks so far. Reading them is collective, but does not wait for the device.
-  struct News {
+  struct Status {
     bool has_fault;
     bool lists_stale;
   };
-  News listen();
+  Status poll();
 
   /// Waits for the device. If any rank has a fault, all throw RunError for the earliest.
   void check() const;

@@ -47,7 +47,8 @@ void Engine::export_states(bool with_kick, const Index* indices, Index count,
       ExportStates{particles->motion(step), indices, states, clock.holds_velocities, reports_held});
   if (!with_kick || reports_held) return;
   fields->kick(step, indices, count, states);
-  if (bodies) for_each(domain.device, count, MoveStates{bodies->arrays(step), indices, states});
+  if (bodies)
+    for_each(domain.device, count, SetBeadVelocities{bodies->arrays(step), indices, states});
 }
 
 void Engine::prepare_export() {

@@ -40,7 +40,7 @@ Fluid::Fluid(const Model& model, const Plan& plan, const Domain& domain, const S
       regions_(domain.routes.are_local() ? BoundaryAndInterior{{}, {{}, lattice().block.size}}
                                          : split_block(lattice())) {
   if (model.solids) {
-    walls_.emplace(model, lattice(), regions_.core, domain.device);
+    walls_.emplace(model, lattice(), regions_.interior, domain.device);
     walls_->find_outlets(domain.ranks);
     std::int64_t solid_nodes = 0;
     for (const WallTally& tally : walls_->tallies()) solid_nodes += tally.solid_nodes;
@@ -58,8 +58,8 @@ void Fluid::stabilize(const Step& trial) {
 
 void Fluid::tune(Step trial) {
   trial.is_trial = true;
-  shell_ = tune(regions_.shell, trial);
-  if (regions_.core.volume() > 0) core_ = tune({regions_.core}, trial);
+  boundary_ = tune(regions_.boundary, trial);
+  if (regions_.interior.volume() > 0) interior_ = tune({regions_.interior}, trial);
 }
 
 std::vector<Columns> Fluid::tune(const std::vector<Region>& regions, const Step& trial) const {
@@ -99,7 +99,7 @@ std::vector<Columns> Fluid::tune(const std::vector<Region>& regions, const Step&
 
 void Fluid::update(Part part, const Step& step) const {
   with_update(step, [&](const auto& update) {
-    for (const Columns& columns : part == Part::interior ? core_ : shell_)
+    for (const Columns& columns : part == Part::interior ? interior_ : boundary_)
       update_fluid(domain_.device, columns, update);
   });
   if (walls_) walls_->drive(part, nodes_, next_nodes_, step);
@@ -108,7 +108,7 @@ void Fluid::update(Part part, const Step& step) const {
 void Fluid::advance(const Step& step) {
   receive_halo();
   if (step.shear.is_on) boost_halo(step.shear);
-  if (!shell_.empty()) {
+  if (!boundary_.empty()) {
     const Phase phase(domain_.device, "fluid, outer layers");
     update(Part::boundary, step);
     halo_.start(next_nodes_);
@@ -117,7 +117,7 @@ void Fluid::advance(const Step& step) {
   update(Part::interior, step);
   if (step.walls.loads != nullptr) walls_->accumulate_forces(nodes_, next_nodes_, step);
   std::swap(nodes_, next_nodes_);
-  if (shell_.empty()) send_halo();
+  if (boundary_.empty()) send_halo();
 }
 
 void Fluid::boost_halo(const ShearStep& shear) {

@@ -88,8 +88,8 @@ class Fluid {
   std::optional<FluidWalls> walls_;
   double fluid_node_count_;
   BoundaryAndInterior regions_;
-  std::vector<Columns> shell_;
-  std::vector<Columns> core_;
+  std::vector<Columns> boundary_;
+  std::vector<Columns> interior_;
   bool is_stabilized_ = false;
 };
 

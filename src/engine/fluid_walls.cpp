@@ -28,7 +28,7 @@ WallLinks<Format> FluidWalls::links_of(const NodeStore& before, const NodeStore&
           .patch_count = static_cast<Index>(patches.size())};
 }
 
-FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region& core,
+FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region& interior,
                        Device& device)
     : model_(model),
       lattice_(lattice),
@@ -57,7 +57,7 @@ FluidWalls::FluidWalls(const Model& model, const Lattice& lattice, const Region&
     if (!wall.pressure && wall.motion.velocity == Double3{} &&
         wall.motion.angular_velocity == Double3{})
       continue;
-    driven[core.contains(node) ? 0 : 1].push_back(patch);
+    driven[interior.contains(node) ? 0 : 1].push_back(patch);
     if (wall.face) continue;
     const Double3 position = position_of(node + lattice.block.first);
     const Double3 velocity = wall.motion.velocity_at(position, {model.box, model.periodic});

@@ -17,8 +17,8 @@ struct WallLinks;
 
 class FluidWalls {
  public:
-  /// Maps the block and its halo. `core` is the part of the block that is updated last.
-  FluidWalls(const Model& model, const Lattice& lattice, const Region& core, Device& device);
+  /// Maps the block and its halo. `interior` is the part of the block that is updated last.
+  FluidWalls(const Model& model, const Lattice& lattice, const Region& interior, Device& device);
 
   /// The link masks, indexed as the nodes' moments are.
   const std::uint32_t* link_masks() const { return link_masks_.data(); }

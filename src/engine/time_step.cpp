@@ -119,8 +119,8 @@ void Engine::propel_swimmers(const Step& step) {
 void Engine::integrate(Part part, const Step& step) {
   if (coupling && step.has_friction) return coupling->move(part, step);
   model.is_plain() && !model.shear_velocity
-      ? particles->move<Scope::plain>(part, StillMedium{}, step)
-      : particles->move<Scope::full>(part, StillMedium{}, step);
+      ? particles->move<Scope::plain>(part, LangevinMedium{}, step)
+      : particles->move<Scope::full>(part, LangevinMedium{}, step);
 }
 
 void Engine::record_friction_impulse() {
@@ -140,9 +140,9 @@ void Engine::finish_step(const Step& step) {
   // The ranks agree on faults and on stale lists while the device is busy with the fluid.
   if (particles) moved->wait();
   if (particles || clock.step % fault_check_period == 0) {
-    const ErrorMonitor::News news = error_monitor.listen();
-    if (news.has_fault) synchronize();
-    lists_stale = news.lists_stale;
+    const ErrorMonitor::Status status = error_monitor.poll();
+    if (status.has_fault) synchronize();
+    lists_stale = status.lists_stale;
   }
 
   if (!step.sums_forces) return;

@@ -52,11 +52,11 @@ TEST(FluidHalo, ShellHoldsTheOuterLayersAndNothingTwice) {
   for (int trial = 0; trial < 100; ++trial) {
     const Region block{{}, {pick(3, 70), pick(3, 9), pick(3, 9)}};
     const Int3 halo{pick(0, 3), pick(0, 3), pick(0, 3)};
-    const auto [shell, core] = split_block({block.size, block, halo});
+    const auto [boundary, interior] = split_block({block.size, block, halo});
     for (Index n = 0; n < block.volume(); ++n) {
       const auto has_node = [&](const Region& part) { return part.contains(block.node(n)); };
-      const auto in_shell = std::ranges::count_if(shell, has_node);
-      ASSERT_EQ(in_shell + (has_node(core) ? 1 : 0), 1);
+      const auto in_shell = std::ranges::count_if(boundary, has_node);
+      ASSERT_EQ(in_shell + (has_node(interior) ? 1 : 0), 1);
       ASSERT_TRUE(in_shell == 1 || has_node({halo, block.size - halo * 2}));
     }
   }
