@@ -35,18 +35,18 @@ struct BoxSettings {
 enum class CollisionKind { regularized, trt };
 
 struct FluidSettings {
-  std::optional<double> spacing;  ///< A case gives this or `cells`.
-  std::optional<Int3> cells;
+  std::optional<double> spacing{};  ///< A case gives this or `cells`.
+  std::optional<Int3> cells{};
   double density = 0;
   double kinematic_viscosity = 0;
-  std::optional<double> bulk_viscosity;  ///< Kinematic, like the one above.
+  std::optional<double> bulk_viscosity{};  ///< Kinematic, like the one above.
   Double3 force_density{};
   Double3 initial_velocity{};
   int stencil = 3;
-  std::optional<Precision> precision;      ///< Empty for "auto".
-  std::optional<CollisionKind> collision;  ///< Likewise.
-  std::optional<double> trt_lambda;        ///< Default: 3/16, unless "auto" chooses another.
-  int substeps = 1;                        ///< Particle steps in one of the fluid.
+  std::optional<Precision> precision{};      ///< Empty for "auto".
+  std::optional<CollisionKind> collision{};  ///< Empty for "auto".
+  std::optional<double> trt_lambda{};        ///< Default: 3/16, unless "auto" chooses another.
+  int substeps = 1;                          ///< Particle steps in one of the fluid.
 };
 
 struct ParticleType {
@@ -55,8 +55,8 @@ struct ParticleType {
   std::optional<double> friction{};  ///< A case gives this or `radius`.
   std::optional<double> radius{};
   Double3 force{};
-  std::optional<double> wall_distance;  ///< These two shape the repulsion from walls.
-  std::optional<double> wall_epsilon;
+  std::optional<double> wall_distance{};  ///< With `wall_epsilon`, it sets the wall repulsion.
+  std::optional<double> wall_epsilon{};
   bool fixed = false;
 
   std::optional<Double3> trap_stiffness{};  ///< By axis. The trap is at trap_center at time 0.
@@ -72,9 +72,9 @@ struct ParticleType {
 };
 
 struct PairSettings {
-  std::string name;
-  std::array<std::string, 2> types;
-  PairPotential potential;
+  std::string name{};
+  std::array<std::string, 2> types{};
+  PairPotential potential{};
 };
 
 /// One type of bonded group, such as [bonds.NAME].
@@ -89,10 +89,10 @@ using AngleSettings = BondedSettings<angle_kind, AnglePotential>;
 using DihedralSettings = BondedSettings<dihedral_kind, DihedralPotential>;
 
 struct ListSource {
-  std::string type;
-  std::vector<Double3> positions;
-  std::vector<Double3> velocities;    ///< Empty, or one for each position.
-  std::vector<Double3> orientations;  ///< Likewise, for swimmers.
+  std::string type{};
+  std::vector<Double3> positions{};
+  std::vector<Double3> velocities{};    ///< Empty, or one for each position.
+  std::vector<Double3> orientations{};  ///< Empty, or one for each swimmer.
 };
 
 struct RandomSource {
@@ -102,13 +102,13 @@ struct RandomSource {
 };
 
 struct ChainSource {
-  std::string type;
-  std::string bond;
+  std::string type{};
+  std::string bond{};
   std::int64_t count = 0;
   std::int64_t length = 0;
-  std::optional<std::array<Double3, 2>> region;  ///< Low and high corner. Default: the box.
-  std::optional<std::string> angle;
-  std::optional<std::string> dihedral;
+  std::optional<std::array<Double3, 2>> region{};  ///< Low and high corner. Default: the box.
+  std::optional<std::string> angle{};
+  std::optional<std::string> dihedral{};
 
   /// The name of the table that the chains' groups of a kind use, if they have that kind.
   std::optional<std::string> type_of(const BondedKind& kind) const {
@@ -120,8 +120,8 @@ struct ChainSource {
 };
 
 struct LammpsSource {
-  std::filesystem::path file;  ///< As it can be opened from the working directory.
-  std::optional<std::string> atom_style;
+  std::filesystem::path file{};  ///< As it can be opened from the working directory.
+  std::optional<std::string> atom_style{};
   Int3 replicate{1, 1, 1};
   bool rigid = false;  ///< Each molecule but number 0 is a rigid body.
 };
@@ -192,13 +192,13 @@ struct VoxelShape {
 };
 
 struct SolidSettings {
-  std::string name;
+  std::string name{};
   std::variant<PlaneShape, SphereShape, SpheresShape, CylinderShape, BoxShape, StlShape, VoxelShape>
       shape;
   bool invert = false;
   Double3 velocity{};
   Double3 angular_velocity{};
-  std::optional<Double3> pivot;  ///< For turning and for torques. Default: the shape's centre.
+  std::optional<Double3> pivot{};  ///< For turning and for torques. Default: the shape's centre.
 };
 
 /// Face number f lies across axis f / 2.
@@ -240,7 +240,7 @@ struct ShearSettings {
 
 struct Case {
   RunSettings run{};
-  BoxSettings box;
+  BoxSettings box{};
   std::optional<FluidSettings> fluid{};
   std::vector<ParticleType> types{};  ///< These lists keep the order of the file.
   std::vector<PairSettings> pairs{};
@@ -248,7 +248,7 @@ struct Case {
   std::vector<AngleSettings> angles{};
   std::vector<DihedralSettings> dihedrals{};
   std::vector<ParticleSource> particles{};
-  std::vector<SolidSettings> solids;
+  std::vector<SolidSettings> solids{};
   std::vector<FaceSettings> faces{};
   std::optional<ShearSettings> shear{};
   OutputSettings output{};

@@ -36,9 +36,9 @@ struct NamedValues {
 
 /// Means over all chains. A chain is a set of beads that bonds connect.
 struct ChainSizes {
-  double rg2 = 0;             ///< The squared radius of gyration, weighted by mass.
-  std::optional<double> re2;  ///< The squared end-to-end distance, if some chains are linear.
-  double rh = 0;              ///< The hydrodynamic radius: the inverse of the mean of 1 / Rh.
+  double rg2 = 0;               ///< The squared radius of gyration, weighted by mass.
+  std::optional<double> re2{};  ///< The squared end-to-end distance, if some chains are linear.
+  double rh = 0;                ///< The hydrodynamic radius: the inverse of the mean of 1 / Rh.
 };
 
 /// The force and torque of the fluid and the particles on a solid or a closed face, averaged over
@@ -61,7 +61,7 @@ struct AnchorLoad {
 struct ShearResponse {
   double offset = 0;  ///< How far the image above the box has slid.
   double stress = 0;
-  std::optional<double> viscosity;  ///< The stress over the rate, unless that is zero.
+  std::optional<double> viscosity{};  ///< The stress over the rate, unless that is zero.
 };
 
 /// Totals over the whole box. They are the same on every rank, and for any number of ranks.
@@ -77,45 +77,46 @@ struct Observables {
   Double3 flow{};      ///< The fluid's mean velocity.
 
   double wall_energy = 0;  ///< Of the particles' repulsion from walls.
-  std::vector<WallLoad> walls;
+  std::vector<WallLoad> walls{};
 
   /// Set only if the case has angles, dihedrals, traps or shear, respectively.
-  std::optional<double> angle_energy;
-  std::optional<double> dihedral_energy;
-  std::optional<double> trap_energy;
-  std::optional<ShearResponse> shear;
+  std::optional<double> angle_energy{};
+  std::optional<double> dihedral_energy{};
+  std::optional<double> trap_energy{};
+  std::optional<ShearResponse> shear{};
 
   /// Set only if [output] asks for it, and the case has what it measures.
-  std::optional<SymmetricTensor> pressure;        ///< Of the particles.
-  std::optional<SymmetricTensor> fluid_pressure;  ///< The traceless part of its momentum flux.
-  std::optional<ChainSizes> chain_sizes;
+  std::optional<SymmetricTensor> pressure{};        ///< Of the particles.
+  std::optional<SymmetricTensor> fluid_pressure{};  ///< The traceless part of its momentum flux.
+  std::optional<ChainSizes> chain_sizes{};
 
-  std::vector<AnchorLoad> anchors;  ///< One for each type that is fixed or trapped.
+  std::vector<AnchorLoad> anchors{};  ///< One for each type that is fixed or trapped.
 
   /// All columns of observables.csv after `step`, also those that output.observables names.
-  NamedValues columns;
+  NamedValues columns{};
 };
 
 /// This rank's range of rows in the table of all particles, or of all rigid bodies, in id order.
 struct ParticleFrame {
   std::int64_t first_row = 0;
-  std::vector<ParticleId> id;
-  std::vector<std::int32_t> type;  ///< Index into Case::types, or for a body into Case::particles.
-  std::vector<Double3> position;   ///< Inside the box.
-  std::vector<Double3> velocity;
-  std::vector<Int3> image;
+  std::vector<ParticleId> id{};
+  std::vector<std::int32_t>
+      type{};                       ///< Index into Case::types, or for a body into Case::particles.
+  std::vector<Double3> position{};  ///< Inside the box.
+  std::vector<Double3> velocity{};
+  std::vector<Int3> image{};
 
-  std::vector<Double3> heading;         ///< Empty without swimmers, and zero for other particles.
-  std::vector<Quaternion> orientation;  ///< Only bodies have these two.
-  std::vector<Double3> angular_velocity;
+  std::vector<Double3> heading{};         ///< Empty without swimmers, and zero for other particles.
+  std::vector<Quaternion> orientation{};  ///< Only bodies have these two.
+  std::vector<Double3> angular_velocity{};
 };
 
 /// The fluid in a region of the global lattice, with x running fastest.
 struct FluidFrame {
-  Region region;
-  std::vector<double> density;  ///< These two are zero in a solid.
-  std::vector<Double3> velocity;
-  std::vector<std::uint8_t> solid;
+  Region region{};
+  std::vector<double> density{};  ///< These two are zero in a solid.
+  std::vector<Double3> velocity{};
+  std::vector<std::uint8_t> solid{};
 };
 
 }  // namespace seston

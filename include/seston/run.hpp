@@ -17,10 +17,10 @@ class Context;
 /// docs/commands.md explains these under the options of the same names.
 struct RunOptions {
   std::filesystem::path output = "out";
-  Placement placement;
-  std::optional<std::filesystem::path> from;
+  Placement placement{};
+  std::optional<std::filesystem::path> from{};
   bool overwrite = false;
-  std::optional<double> time_limit;  ///< In seconds, counted from `started`.
+  std::optional<double> time_limit{};  ///< In seconds, counted from `started`.
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
 
   std::ostream* log = &std::cout;  ///< Used on rank 0. Null for silence.

@@ -159,10 +159,10 @@ constexpr std::size_t group_bytes(Precision precision, int group) {
 /// The stored moments of a region of the global lattice, in lattice units.
 struct FluidSlab {
   Precision precision = Precision::single;
-  Region region;
-  std::vector<std::byte> conserved;  ///< Shaped (z, y, x, 4).
-  std::vector<std::byte> stress;     ///< Shaped (z, y, x, 6).
-  std::vector<std::byte> kinetic;    ///< Shaped (z, y, x, 10), or empty.
+  Region region{};
+  std::vector<std::byte> conserved{};  ///< Shaped (z, y, x, 4).
+  std::vector<std::byte> stress{};     ///< Shaped (z, y, x, 6).
+  std::vector<std::byte> kinetic{};    ///< Shaped (z, y, x, 10), or empty.
 };
 inline constexpr std::array slab_groups{&FluidSlab::conserved, &FluidSlab::stress,
                                         &FluidSlab::kinetic};

@@ -26,7 +26,7 @@ struct TrajectoryHeader {
   Rows rows = Rows::beads;
   std::vector<double> masses{};  ///< The masses of this rank's rows, unless their types give them.
   hsize_t planned_frames = 1;
-  std::function<double(std::int64_t step)> shear_offset;  ///< Empty without shear.
+  std::function<double(std::int64_t step)> shear_offset{};  ///< Empty without shear.
 };
 
 class TrajectoryFile : public SeriesFile {

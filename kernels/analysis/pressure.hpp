@@ -31,9 +31,9 @@ struct ContactVirial {
 template <class Format>
 struct FluidPressure {
   static constexpr std::size_t term_count = 6;
-  FluidUpdate<Format, true, true> update;
-  const Double3* layer_flows;  ///< Null if the mean flow is not known, which leaves u u out.
-  int layer_axis;
+  FluidUpdate<Format, true, true> update{};
+  const Double3* layer_flows{};  ///< Null if the mean flow is not known, which leaves u u out.
+  int layer_axis{};
 
   SESTON_HD std::array<double, term_count> operator()(Index n) const {
     const Lattice& lattice = update.lattice;

@@ -36,10 +36,15 @@ void enqueue(Device& device, dim3 blocks, unsigned threads, std::size_t shared_b
     check(cudaFuncGetAttributes(&attributes, Kernel));
     return attributes.ptxVersion >= 90;
   });
-  cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t launch{blocks, threads,           shared_bytes, device.cuda_stream(),
-                                  &early, can_wait ? 1U : 0U};
+  const cudaLaunchConfig_t launch{.gridDim = blocks,
+                                  .blockDim = threads,
+                                  .dynamicSmemBytes = shared_bytes,
+                                  .stream = device.cuda_stream(),
+                                  .attrs = &early,
+                                  .numAttrs = can_wait ? 1U : 0U};
   check(cudaLaunchKernelEx(&launch, Kernel, arguments...));
 }
 

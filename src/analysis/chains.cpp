@@ -136,12 +136,12 @@ ChainView Chains::unwrap() {
   rows_.update();
   const bool is_alone = engine_.ranks.size() == 1;
   if (!is_alone) states_.upload(to_holders(rows_.on_host()));
-  const ChainView view{chains_.data(),
-                       members_.data(),
-                       is_alone ? rows_.on_device() : states_.data(),
-                       offsets_.data(),
-                       engine_.lees_edwards.unwrapping(engine_.clock.step),
-                       engine_.model.shear_velocity.value_or(0)};
+  const ChainView view{.chains = chains_.data(),
+                       .members = members_.data(),
+                       .states = is_alone ? rows_.on_device() : states_.data(),
+                       .offsets = offsets_.data(),
+                       .unwrap = engine_.lees_edwards.unwrapping(engine_.clock.step),
+                       .shear_velocity = engine_.model.shear_velocity.value_or(0)};
   for_each(engine_.domain.device, members_.size(), UnwrapChains{view});
   return view;
 }

@@ -76,10 +76,12 @@ void Correlations::sample() {
   if (count >= room_for_) require_room(count + count / 8 + 1);
   rows_.update();
   of_beads_.sample([&](PhasePoint* points) {
-    for_each(
-        engine_.domain.device, row_count_,
-        BeadPoints{rows_.on_device(), engine_.bodies ? engine_.bodies->completed().data() : nullptr,
-                   engine_.lees_edwards.unwrapping(engine_.clock.step), flow_, points});
+    for_each(engine_.domain.device, row_count_,
+             BeadPoints{.states = rows_.on_device(),
+                        .bodies = engine_.bodies ? engine_.bodies->completed().data() : nullptr,
+                        .unwrap = engine_.lees_edwards.unwrapping(engine_.clock.step),
+                        .flow = flow_,
+                        .points = points});
   });
   if (of_chains_)
     of_chains_->sample([&](PhasePoint* points) { chains_->find_centres(flow_, points); });

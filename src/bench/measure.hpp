@@ -24,8 +24,8 @@ struct PhaseSpan {
 };
 
 struct Result {
-  std::string name;
-  std::string placement;
+  std::string name{};
+  std::string placement{};
   int ranks = 0;
   std::int64_t nodes = 0;
   std::int64_t particles = 0;
@@ -39,9 +39,9 @@ struct Result {
   double copy_bytes_per_second = 0;
   std::size_t fluid_memory = 0;
   std::size_t particle_memory = 0;  ///< At its highest.
-  Engine::Traffic traffic;
-  std::vector<std::pair<std::string, double>> phase_seconds;  ///< In a mean step.
-  std::vector<PhaseSpan> timeline;                            ///< Of two steps without a rebuild.
+  Engine::Traffic traffic{};
+  std::vector<std::pair<std::string, double>> phase_seconds{};  ///< In a mean step.
+  std::vector<PhaseSpan> timeline{};                            ///< Of two steps without a rebuild.
 };
 
 /// Collective. Throws InputError and RunError.

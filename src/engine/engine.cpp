@@ -29,7 +29,11 @@ Engine::Engine(Model given, const Binding& bound)
       ranks(binding.ranks.duplicate()),
       plan(make_plan(model, ranks.size(), binding.placement, binding.device->is_gpu())),
       routes(plan.grid, ranks.rank(), *binding.device),
-      domain{ranks, plan.grid, routes, *binding.device, binding.is_staged},
+      domain{.ranks = ranks,
+             .grid = plan.grid,
+             .routes = routes,
+             .device = *binding.device,
+             .is_staged = binding.is_staged},
       error_monitor(model, domain),
       moved(binding.device->make_event(false)) {
   const std::size_t in_use = std::min(domain.device.usage.bytes, binding.memory_share);

@@ -42,9 +42,12 @@ void Engine::export_states(bool with_kick, const Index* indices, Index count,
   const bool reports_held = with_kick && clock.holds_velocities;
   Step step = present();
   step.kick = with_kick && !reports_held ? step.kick : 0;
-  for_each(
-      domain.device, count,
-      ExportStates{particles->motion(step), indices, states, clock.holds_velocities, reports_held});
+  for_each(domain.device, count,
+           ExportStates{.motion = particles->motion(step),
+                        .order = indices,
+                        .states = states,
+                        .holds_velocities = clock.holds_velocities,
+                        .reports_held = reports_held});
   if (!with_kick || reports_held) return;
   fields->kick(step, indices, count, states);
   if (bodies)

@@ -20,11 +20,15 @@ TEST(FluidUpdate, KeysItsNoiseOnAllBitsOfTheNodeNumber) {
   const NodeStore source(*device, lattice, {Precision::single, false});
   const NodeStore target(*device, lattice, {Precision::single, false});
   using Update = FluidUpdate<SingleFormat, true, false>;
-  const Update update{source.arrays<SingleFormat>(),
-                      target.arrays<SingleFormat>(),
-                      lattice,
-                      {{0.05, 0.1, false}, 1e-4},
-                      {7, Purpose::fluid_noise, 3}};
+  const Update update{.source = source.arrays<SingleFormat>(),
+                      .target = target.arrays<SingleFormat>(),
+                      .lattice = lattice,
+                      .collision = {{0.05, 0.1, false}, 1e-4},
+                      .random = {7, Purpose::fluid_noise, 3},
+                      .force = {},
+                      .step = 0,
+                      .flags = {},
+                      .link_masks = nullptr};
   update_fluid(*device, fluid_columns<Update>(*device, {{}, lattice.block.size}, false).front(),
                update);
   std::vector<Conserved<float>> nodes(lattice.stored_count());

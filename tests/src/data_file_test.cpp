@@ -24,10 +24,10 @@ enum class Flags { right, absent, zero, unwrapped };
 
 /// Molecules with unwrapped positions. Bonds and angles hold indices of atoms.
 struct Molecules {
-  std::vector<Double3> positions;
-  std::vector<int> numbers;
-  std::vector<std::array<int, 2>> bonds;
-  std::vector<std::array<int, 3>> angles;
+  std::vector<Double3> positions{};
+  std::vector<int> numbers{};
+  std::vector<std::array<int, 2>> bonds{};
+  std::vector<std::array<int, 3>> angles{};
 
   int add(const Double3& position, int number) {
     positions.push_back(position);

@@ -108,7 +108,7 @@ TEST(SinglePrecision, CollisionsAddNoMass) {
     const auto draw = [&](int mode, double variance) {
       return float(gaussian(RandomStream(3, Purpose::fluid_start, mode)(n)) * std::sqrt(variance));
     };
-    Moments<float> node{{draw(0, 3 * heat)}};
+    Moments<float> node{{draw(0, 3 * heat), {}}, {}, {}};
     const double variance = (1 + node.conserved.excess) * heat;
     node.conserved.momentum.x = draw(1, variance);
     node.stress[trace] = draw(2, 2 * variance);
