@@ -1,4 +1,4 @@
-"""The manual's case files and commands work as printed."""
+"""The manual's links hold, and its case files and commands work as printed."""
 
 import os
 import re
@@ -10,12 +10,33 @@ from pathlib import Path
 import pytest
 from harness import PATIENCE, ROOT, SESTON, environment, observables, run
 
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
 FENCED_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def blocks(page, language):
     text = (ROOT / "docs" / page).read_text()
     return [code for name, code in FENCED_BLOCK.findall(text) if name == language]
+
+
+def prose(page):
+    return FENCED_BLOCK.sub("", page.read_text())
+
+
+def anchors(page):
+    """GitHub's anchors of the page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    broken = []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}")
+    assert broken == []
 
 
 def test_the_readme_lists_every_page():
