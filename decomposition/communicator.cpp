@@ -46,7 +46,12 @@ Communicator::Communicator(MPI_Comm borrowed) : handle_(borrowed) {
 
 Communicator Communicator::adopt(MPI_Comm made) {
   Communicator owning(made);
-  owning.owner_ = {nullptr, [made](void* /*none*/) mutable { MPI_Comm_free(&made); }};
+  owning.owner_ = {nullptr, [made](void* /*none*/) mutable {
+                     int is_finalized =
+                         0;  // a caller's Simulation may outlive its call of MPI_Finalize
+                     MPI_Finalized(&is_finalized);
+                     if (is_finalized == 0) MPI_Comm_free(&made);
+                   }};
   return owning;
 }
 

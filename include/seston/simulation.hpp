@@ -84,7 +84,7 @@ class Simulation {
 
   /// This rank's part of the state: a range of the particles in id order, and its block of fluid.
   Snapshot snapshot();
-  /// All particles and all of the fluid on rank `root`, and none on the others.
+  /// The whole state on rank `root`, and an empty snapshot on the others.
   Snapshot snapshot(int root);
 
   /// Replaces the state by that of all ranks' snapshots together. A rank may pass an empty one. The

@@ -38,7 +38,8 @@ struct Snapshot : LocalSnapshot {
   FluidSlab fluid{};
   Clock clock{};
   LeesEdwardsOffset offset{};
-  Units units{};  ///< Those of all numbers above, in the case's units.
+  bool has_nonuniform_flow = false;  ///< If so, temperatures must leave out the local flow.
+  Units units{};                     ///< Those of all numbers above, in the case's units.
   std::shared_ptr<const Case>
       settings{};  ///< The case that it was taken under, defaults filled in.
 };

@@ -30,6 +30,9 @@ Case layout_of(const Case& settings) {
   for (const SolidSettings& solid : settings.solids)
     layout.solids.push_back({.name = solid.name, .shape = solid.shape, .invert = solid.invert});
   for (ParticleSource& source : layout.particles) {
+    for (std::size_t k = 0; has_rigid_molecules(source) && k < layout.types.size(); ++k)
+      if (may_have_type(source, layout.types[k].name))
+        layout.types[k].mass = settings.types[k].mass;
     auto* const spheres = std::get_if<SphereSource>(&source.kind);
     if (spheres == nullptr) continue;
     spheres->mass = spheres->shell_radius = spheres->friction = std::nullopt;
@@ -118,6 +121,8 @@ void Simulation::Impl::rebuild(RunRecord next, Snapshot state) {
 Snapshot Simulation::snapshot() {
   Snapshot state = impl().engine->snapshot();
   state.settings = std::make_shared<const Case>(settings());
+  const auto& lattice = impl_->engine->model.fluid;
+  state.has_nonuniform_flow = lattice && !lattice->has_uniform_flow;
   return state;
 }
 
@@ -134,6 +139,7 @@ Snapshot Simulation::snapshot(int root) {
     const Region wanted{.size = ranks.rank() == root ? *lattice->cells : Int3{}};
     state.fluid = redistribute(state.fluid, wanted, ranks);
   }
+  if (ranks.rank() != root) return {};
   return state;
 }
 
@@ -146,8 +152,12 @@ void Simulation::restore(Snapshot state) {
                                  difference->key, difference->stored, difference->given));
   }
   check_and_distribute(state, *self.engine, self.record.resolved.usage);
+  RunRecord next = self.record;
+  const auto& lattice = self.engine->model.fluid;
+  if (state.has_nonuniform_flow && lattice && lattice->has_uniform_flow)
+    next.resolved.inherits_flow = true;
   try {
-    self.rebuild(self.record, std::move(state));
+    self.rebuild(std::move(next), std::move(state));
   } catch (const RunError& error) {
     throw InputError(fmt::format("snapshot: {}", error.what()));
   }
@@ -160,8 +170,14 @@ void Simulation::set(const std::vector<std::string>& assignments) {
     const Case given = with_assignments(self.record.given, assignments);
     require_same_layout(self.record.given, given);
     next = with_same_physics(self.record, given);
-    if (physics_difference(self.record.given, given))
-      next.resolved = resolve_stage(given, self.record.resolved);
+    const auto difference = physics_difference(self.record.given, given);
+    if (!difference) return;
+    if (self.record.resolved.has_bare_shells) {
+      throw given.error(difference->key,
+                        "cannot be set in a run with spheres that Seston 0.1.0 began, since that "
+                        "would change the spheres too. Start a new stage from its checkpoint");
+    }
+    next.resolved = resolve_stage(given, self.record.resolved);
   });
   Snapshot state = snapshot();
   try {

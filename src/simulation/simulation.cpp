@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "src/analysis/measurements.hpp"
 #include "src/analysis/observables.hpp"
 #include "src/engine/engine.hpp"
@@ -52,7 +54,9 @@ std::int64_t Simulation::step() const { return impl_->engine->clock.step; }
 void Simulation::advance(std::int64_t steps) {
   if (steps < 0) throw InputError(fmt::format("cannot advance by {} steps", steps));
   Impl& self = *impl_;
-  for (self.is_stopping = false; steps > 0 && !self.is_stopping;) {
+  // An action may call advance() after an earlier action has called stop().
+  const bool was_stopping = std::exchange(self.is_stopping, false);
+  while (steps > 0 && !self.is_stopping) {
     std::int64_t stretch = steps;
     std::vector<int> due;
     for (const auto& [number, scheduled] : self.actions) {
@@ -72,6 +76,7 @@ void Simulation::advance(std::int64_t steps) {
     }
     if (!due.empty()) self.is_stopping = self.ranks.max(int{self.is_stopping}) == 1;
   }
+  self.is_stopping |= was_stopping;
 }
 
 int Simulation::add_action(Trigger trigger, Action action) {

@@ -132,7 +132,8 @@ void check_bodies(const std::vector<BodyState>& bodies, const std::vector<BodySt
             "the orientation of body {} is no unit quaternion", b + 1);
     require(body.source == present[b].source && body.beads == present[b].beads &&
                 body.freedoms == present[b].freedoms && body.mass > 0 && std::isfinite(body.mass) &&
-                is_finite(body.inertia),
+                is_finite(body.inertia) &&
+                std::min({body.inertia.x, body.inertia.y, body.inertia.z}) >= 0,
             "body {} has another source, other beads, or no valid mass and inertia", b + 1);
   }
 }
@@ -254,7 +255,8 @@ void broadcast_header(Snapshot& state, const Communicator& ranks) {
   Clock& clock = state.clock;
   const std::int64_t own_step = clock.step;
   share(clock.step, clock.noise_offset, clock.coupling_iterations, clock.is_stabilized,
-        clock.first_offset, clock.holds_velocities, state.offset, state.units);
+        clock.first_offset, clock.holds_velocities, state.offset, state.has_nonuniform_flow,
+        state.units);
   ranks.collectively([&] {
     require(!state.settings || own_step == clock.step, "rank {} has step {}, and rank {} step {}",
             root, clock.step, ranks.rank(), own_step);

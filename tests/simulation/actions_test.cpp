@@ -38,6 +38,14 @@ TEST(Actions, RunInOrderAtTheirStepsAndChangeNoBit) {
   EXPECT_THROW(rig->remove_action(once), InputError);
 }
 
+TEST(Actions, ALaterActionThatAdvancesKeepsAStop) {
+  const Rig rig(text, box);
+  rig->add_action(every(6), [](Simulation& self) { self.stop(); });
+  rig->add_action(every(6), [](Simulation& self) { self.advance(1); });
+  rig->advance(20);
+  EXPECT_EQ(rig->step(), 7);
+}
+
 TEST(Actions, OneRankStopsAll) {
   const Rig rig(text, box);
   rig->add_action(every(6), [](Simulation& self) {

@@ -73,9 +73,15 @@ TEST(Snapshot, ABadOneIsRefusedOnAllRanksAndChangesNothing) {
     EXPECT_THAT(message_of<InputError>([&] { rig->restore(state); }), HasSubstr(cause));
   };
   expect_refusal([](Snapshot& s) { s = {}; }, "empty on every rank", -1);
-  expect_refusal([](Snapshot& s) { s.clock.step = 9; }, "rank 2 step 9");
-  expect_refusal([](Snapshot& s) { s.clock.held_bodies = {1}; }, "clock does not fit", 0);
-  expect_refusal([](Snapshot& s) { s.units.length = 0; }, "units", 0);
+  const Snapshot spread = rig->snapshot();
+  expect_refusal(
+      [&](Snapshot& s) {
+        s = spread;
+        s.clock.step += Communicator::world().rank() / 2 * 6;
+      },
+      "rank 2 step 9", -1);
+  expect_refusal([](Snapshot& s) { s.clock.held_bodies = {1}; }, "clock does not fit");
+  expect_refusal([](Snapshot& s) { s.units.length = 0; }, "units");
   expect_refusal([](Snapshot& s) { s.particles.pop_back(); }, "particles, but the simulation has");
   expect_refusal([](Snapshot& s) { s.particles[7].id = 2; }, "two particles have the id 2");
   expect_refusal([](Snapshot& s) { s.particles[4].velocity.y = NAN; }, "5 has a velocity");
@@ -92,7 +98,8 @@ TEST(Snapshot, ABadOneIsRefusedOnAllRanksAndChangesNothing) {
   expect_refusal([](Snapshot& s) { s.groups[bond_kind][0].others[0] = 9; }, "bonds are not stored");
   expect_refusal([](Snapshot& s) { s.groups[angle_kind].pop_back(); }, "angles are not stored");
   expect_refusal([](Snapshot& s) { s.groups[bond_kind][0].particle = 99'999; }, "does not exist");
-  expect_refusal([](Snapshot& s) { s.bodies[3].orientation = {}; }, "body 4 is no unit", 0);
+  expect_refusal([](Snapshot& s) { s.bodies[3].orientation = {}; }, "body 4 is no unit");
+  expect_refusal([](Snapshot& s) { s.bodies[3].inertia.x = -1; }, "no valid mass and inertia");
   expect_refusal([](Snapshot& s) { s.fluid.stress.pop_back(); }, "fluid.stress has");
   expect_refusal([](Snapshot& s) { s.fluid = {}; }, "no rank has some of the fluid");
   expect_refusal([](Snapshot& s) { s.fluid.region.first.x = 1; }, "outside the lattice");
@@ -111,7 +118,7 @@ particles.one = {kind = "list", type = "bead", positions = [[1, 1, 1]]}
 particles.ball = {kind = "spheres", type = "shell", radius = 1.5, positions = [[6, 6, 6]]}
 )",
                 box);
-  const Snapshot before = rig->snapshot(0);
+  const Snapshot before = rig->snapshot(1);
   Snapshot state = before;
   if (!state.particles.empty()) {
     ParticleState& one = state.particles[0];
@@ -119,7 +126,7 @@ particles.ball = {kind = "spheres", type = "shell", radius = 1.5, positions = [[
     state.bodies[0].position = rig->to_fixed_point({6, 8, 6}, state.bodies[0].image);
   }
   rig->restore(state);
-  const Snapshot after = rig->snapshot(0);
+  const Snapshot after = rig->snapshot(1);
   for (std::size_t i = 0; i < after.particles.size(); ++i) {
     const Double3 moved = rig->position_of(after.particles[i].position) -
                           rig->position_of(before.particles[i].position);
@@ -127,6 +134,16 @@ particles.ball = {kind = "spheres", type = "shell", radius = 1.5, positions = [[
     EXPECT_LT(squared(moved - expected), 1e-10) << i;
     EXPECT_EQ(after.particles[i].image.x, i == 0 ? -1 : 0);
   }
+}
+
+TEST(Snapshot, TheFlowOfADrivenSimulationIsNoHeatInAnUndrivenOne) {
+  const Overrides slit = box + Overrides{"box.periodic=[true,false,true]"};
+  const Rig driven(fluid_text, slit + Overrides{"faces.y_low.velocity=[9,0,0]"});
+  driven->advance(60);
+  const Rig still(fluid_text, slit);
+  still->restore(driven->snapshot());
+  driven->set({"faces.y_low.velocity=[0,0,0]"});
+  EXPECT_EQ(still->observe().fluid_kT, driven->observe().fluid_kT);
 }
 
 TEST(Snapshot, RevivesASimulationThatBlewUp) {
