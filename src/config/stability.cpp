@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "io/case/case_file.hpp"
 #include "src/config/bonded_pairs.hpp"
@@ -154,6 +155,49 @@ Vibration fastest_vibration(const ResolvedCase& resolved, const Model& model) {
   return fastest;
 }
 
+namespace {
+
+/// Whether thermal motion practically never takes this type of angle to 0 or 180 degrees.
+bool keeps_bent(const Model& model, std::size_t angle_type) {
+  const auto energy = [&](double angle) {
+    return dispatch(model.angular[angle_kind][angle_type],
+                    [&](const auto& of) { return of(std::sin(angle), std::cos(angle)).energy; });
+  };
+  double lowest = INFINITY;
+  for (int degrees = 0; degrees <= 180; ++degrees)
+    lowest = std::min(lowest, energy(degrees * std::numbers::pi / 180));
+  return std::min(energy(0), energy(std::numbers::pi)) - lowest > 8 * model.kT;
+}
+
+/// A dihedral's force grows as 1 / sin of its angles, so no time step holds it where three of its
+/// particles line up. A data file needs at least one angle type that prevents that.
+void check_dihedrals(const ResolvedCase& resolved, const Model& model) {
+  const Case& settings = resolved.settings;
+  for (std::size_t k = 0; model.kT > 0 && k < settings.dihedrals.size(); ++k) {
+    const std::string& name = settings.dihedrals[k].name;
+    const double stiffness =
+        std::visit([](const auto& of) { return of.stiffness(); }, model.angular[dihedral_kind][k]);
+    if (!resolved.usage.has(settings.dihedrals[k]) || stiffness == 0) continue;
+    bool is_bent = false;
+    for (std::size_t angle = 0; angle < settings.angles.size(); ++angle)
+      is_bent = is_bent || (resolved.usage.has(settings.angles[angle]) && keeps_bent(model, angle));
+    for (const ParticleSource& source : settings.particles) {
+      const auto* const chains = std::get_if<ChainSource>(&source.kind);
+      if (chains == nullptr || chains->dihedral != name) continue;
+      is_bent =
+          is_bent && chains->angle && keeps_bent(model, index_of(settings.angles, *chains->angle));
+    }
+    if (is_bent) continue;
+    throw settings.error(
+        "dihedrals." + name,
+        "has a force that diverges where three of its particles line up, which would heat them. "
+        "Give them an angle potential that costs over 8 kT at 0 and at 180 degrees, such as a "
+        "\"harmonic\" one with angle = 110 and k = 30 kT");
+  }
+}
+
+}  // namespace
+
 void check_particle_stability(const ResolvedCase& resolved) {
   if (resolved.particle_count == 0) return;
   const Case& settings = resolved.settings;
@@ -190,6 +234,7 @@ void check_particle_stability(const ResolvedCase& resolved) {
             *settings.types[k].mass, model.types[k].mass,
             model.fluid ? "a fluid node" : "the lightest type", max_mass));
   }
+  check_dihedrals(resolved, model);
   const auto [frequency, key] = fastest_vibration(resolved, model);
   if (!(frequency <= max_frequency)) {
     throw settings.error(

@@ -60,6 +60,24 @@ particles.p = {kind = "chains", type = "bead", bond = "spring", angle = "bend", 
   }
 }
 
+TEST(ForceField, DihedralsAreRefusedWhereTheirParticlesCanLineUp) {
+  const std::string text = clock_text + R"(
+box.size = [9, 9, 9]
+types.bead = {mass = 0.9, friction = 4}
+bonds.spring = {potential = "harmonic", k = 900, length = 0.9}
+dihedrals.twist = {potential = "periodic", k = 2, multiplicity = 3}
+particles.p = {kind = "chains", type = "bead", bond = "spring", dihedral = "twist", count = 1, length = 6}
+)";
+  const std::vector<Overrides> angles{
+      {},
+      {"particles.p.angle='bend'", "angles.bend={potential='cosine',k=50}"},
+      {"particles.p.angle='bend'", "angles.bend={potential='harmonic',k=3,angle=110}"}};
+  for (const Overrides& angle : angles) {
+    const std::string message = message_of<InputError>([&] { Rig(text, angle); });
+    EXPECT_NE(message.find("dihedrals.twist: has a force that diverges"), std::string::npos);
+  }
+}
+
 TEST(ForceField, DihedralsHaveBoltzmannsEnergyFromTheStartAndInShear) {
   const double k = 1.5 * kT;
   const double expected =
