@@ -18,6 +18,7 @@ if(NOT SESTON_HDF5_IS_PARALLEL)
 endif()
 
 find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS program_options)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -29,7 +29,8 @@ install_packages() {
 # Installs what the program needs, and the named packages as well.
 install_dependencies() {
   install_packages g++ cmake ninja-build libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
-    libboost-program-options-dev libtomlplusplus-dev libfmt-dev librandom123-dev zlib1g-dev "$@"
+    libboost-program-options-dev libtomlplusplus-dev libfmt-dev librandom123-dev zlib1g-dev \
+    libeigen3-dev "$@"
 }
 
 # Makes .venv satisfy the named requirements file.

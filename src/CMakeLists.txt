@@ -93,5 +93,10 @@ seston_layer(seston_core
 file(GLOB observables CONFIGURE_DEPENDS analysis/observables/*.cpp)
 target_sources(seston_core PRIVATE ${observables})
 target_link_libraries(seston_core PUBLIC seston_decomposition seston_io)
+# Eigen's SIMD code fuses multiplies with adds where the target has FMA, which would change bits.
+target_compile_definitions(seston_core PRIVATE EIGEN_DONT_VECTORIZE)
+target_link_libraries(seston_core PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+# Without optimisation, Eigen takes many seconds to calibrate a radius.
+set_source_files_properties(config/lattice_radius.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_subdirectory(cli)

@@ -11,6 +11,7 @@ dependencies:
   - openmpi
   - hdf5=1.14.*=mpi_openmpi_*
   - libboost-devel
+  - eigen
   - fmt
   - tomlplusplus
   - zlib

@@ -1,5 +1,6 @@
 #include "src/config/lattice_radius.hpp"
 
+#include <Eigen/LU>
 #include <array>
 #include <complex>
 #include <numbers>
@@ -18,21 +19,22 @@ constexpr int box = 32;
 using Complex = std::complex<double>;
 constexpr int moment_count = 4 + stress_mode_count + kinetic_mode_count;
 constexpr int momentum_x = 1;
-using Vector = std::array<double, moment_count>;
+using Vector = Eigen::Vector<double, moment_count>;
 
 /// So small that the terms in its square vanish beside it.
 constexpr double probe = 0x1p-80;
 
 Moments<double> to_moments(const Vector& v) {
   Moments<double> node{{v[0], {v[1], v[2], v[3]}}, {}, {}};
-  std::copy_n(&v[4], stress_mode_count, node.stress.begin());
-  std::copy_n(&v[4 + stress_mode_count], kinetic_mode_count, node.kinetic.begin());
+  std::copy_n(v.data() + 4, stress_mode_count, node.stress.begin());
+  std::copy_n(v.data() + 4 + stress_mode_count, kinetic_mode_count, node.kinetic.begin());
   return node;
 }
 
 Vector to_vector(const Moments<double>& node) {
   const auto& [excess, j] = node.conserved;
-  Vector v{excess, j.x, j.y, j.z};
+  Vector v;
+  v.head<4>() << excess, j.x, j.y, j.z;
   std::ranges::copy(node.kinetic, std::ranges::copy(node.stress, &v[4]).out);
   return v;
 }
@@ -43,50 +45,32 @@ class LinearStep {
   explicit LinearStep(const Viscosities& viscosities) {
     const Collision<double> rule(viscosities, 0);
     for (int m = 0; m < moment_count; ++m) {
-      Vector moments{};
-      moments[m] = probe;
-      emitted_[m] = collide<true>(to_moments(moments), rule, NoNoise{});
+      const auto sent = collide<true>(to_moments(Vector::Unit(m) * probe), rule, NoNoise{});
+      std::ranges::copy(sent, emitted_.col(m).data());
     }
     for (int v = 0; v < velocity_count; ++v) {
       const auto from = [v](int velocity) { return velocity == v ? probe : 0.0; };
-      gathered_[v] = to_vector(complete(arrive(from), from));
+      gathered_.col(v) = to_vector(complete(arrive(from), from));
     }
   }
 
   /// The steady velocity under a unit force along x with wave vector k.
   Double3 response(const Double3& k) const {
-    // The state m before the collision obeys m = A (m + force). The last column holds A force.
-    std::array<std::array<Complex, moment_count + 1>, moment_count> system{};
+    // The state m before the collision obeys m = A (m + force).
+    Step step = Step::Zero();
     for (int v = 0; v < velocity_count; ++v) {
       const Complex phase = std::polar(1 / (probe * probe), -dot(k, direction_of(v).as<double>()));
-      for (int row = 0; row < moment_count; ++row)
-        for (int m = 0; m < moment_count; ++m)
-          system[row][m] -= phase * (gathered_[v][row] * emitted_[m][v]);
+      step += phase * (gathered_.col(v) * emitted_.row(v));
     }
-    for (int row = 0; row < moment_count; ++row) {
-      system[row][moment_count] = -system[row][momentum_x];
-      system[row][row] += 1;
-    }
-    for (int m = 0; m < moment_count; ++m) {
-      std::swap(system[m],
-                *std::max_element(system.begin() + m, system.end(), [m](auto& a, auto& b) {
-                  return std::norm(a[m]) < std::norm(b[m]);
-                }));
-      for (int row = 0; row < moment_count; ++row) {
-        if (row == m) continue;
-        const Complex factor = system[row][m] / system[m][m];
-        for (int column = m; column <= moment_count; ++column)
-          system[row][column] -= factor * system[m][column];
-      }
-    }
-    const auto solution = [&](int m) { return (system[m][moment_count] / system[m][m]).real(); };
+    const Vector m = (Step::Identity() - step).lu().solve(step.col(momentum_x)).real();
     // The midpoint rule sees the node halfway through the impulse.
-    return {solution(momentum_x) + 0.5, solution(momentum_x + 1), solution(momentum_x + 2)};
+    return {m[momentum_x] + 0.5, m[momentum_x + 1], m[momentum_x + 2]};
   }
 
  private:
-  std::array<Populations<double>, moment_count> emitted_{};
-  std::array<Vector, velocity_count> gathered_{};
+  using Step = Eigen::Matrix<Complex, moment_count, moment_count>;
+  Eigen::Matrix<double, velocity_count, moment_count> emitted_;
+  Eigen::Matrix<double, moment_count, velocity_count> gathered_;
 };
 
 /// Means over a cell, along one axis, of products of two Fourier transforms: W of the stencil, and

@@ -19,6 +19,7 @@ class Seston(CMakePackage, CudaPackage):
     depends_on("c", type="build")
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
+    depends_on("eigen@3.4:", type="build")
     depends_on("random123", type="build")
     depends_on("boost@1.71: +program_options")
     depends_on("fmt@9:")
