@@ -84,9 +84,10 @@ TEST(SoftMatterCase, GivesTheStatedValuesAndReadsBack) {
 }
 
 TEST(SoftMatterCase, NamesTheEntryOfATableThatDiffers) {
-  const Difference found = physics_difference(parse(), parse({"pairs.rig->energies=[9,-1,0.2,0]"}))
-                               .value_or(Difference{});
-  EXPECT_EQ(found.key, "pairs.rig->energies");
+  const Difference found =
+      physics_difference(parse(), parse({"pairs.measured.energies=[9,-1,0.2,0]"}))
+          .value_or(Difference{});
+  EXPECT_EQ(found.key, "pairs.measured.energies");
   EXPECT_EQ(found.stored, "0.25 as entry 3");
   EXPECT_EQ(found.given, "0.2 as entry 3");
   Case swapped = parse();
@@ -119,11 +120,11 @@ TEST(SoftMatterCase, RefusesBadValues) {
       {"particles.cells.orientations=[[0,0,1],[0,0,1]]", "there are 2 for 1 positions"},
       {"angles.bend.angle=181", "from 0 to 180"},
       {"pairs.screened.sigma=1", "give both, or neither"},
-      {"pairs.rig->distances=[1,2,3]", "needs 4 or more, not 3"},
-      {"pairs.rig->distances=[-1,1,2,3]", "0 or more"},
-      {"pairs.rig->distances=[1,2,2,3]", "entry 3 is 2 after 2"},
-      {"pairs.rig->energies=[1,2,3]", "there are 3 for 4 distances"},
-      {"pairs.rig->energies=[1,2,3,nan]", "must be finite"},
+      {"pairs.measured.distances=[1,2,3]", "needs 4 or more, not 3"},
+      {"pairs.measured.distances=[-1,1,2,3]", "0 or more"},
+      {"pairs.measured.distances=[1,2,2,3]", "entry 3 is 2 after 2"},
+      {"pairs.measured.energies=[1,2,3]", "there are 3 for 4 distances"},
+      {"pairs.measured.energies=[1,2,3,nan]", "must be finite"},
       {"box.periodic=[true,false,true]", "periodic along every axis"},
       {"solids.s={shape='sphere',center=[1,1,1],radius=1}", "shear: does not go with solids"}};
   for (const auto& mistake : mistakes) {
