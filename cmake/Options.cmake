@@ -20,8 +20,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-Wall,-Wextra>")
 if(SESTON_ASSERTIONS)
-  add_compile_definitions(SESTON_ASSERTIONS $<$<COMPILE_LANGUAGE:CXX>:_GLIBCXX_ASSERTIONS>)
-  add_compile_options(-UNDEBUG)
+  add_compile_definitions(SESTON_ASSERTIONS)
+  # With fmt's own assertions, GCC 12 warns of an overflow that cannot happen.
+  add_compile_options(-UNDEBUG $<$<COMPILE_LANGUAGE:CXX>:-Wno-stringop-overflow>)
 endif()
 if(SESTON_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
