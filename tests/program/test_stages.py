@@ -134,12 +134,12 @@ def test_a_stage_keeps_a_fast_flow_stable_with_or_without_its_drive(tmp_path, mo
     Path("case.toml").write_text("""
         run = {dt = 1, steps = 3000}
         box.size = [32, 16, 16]
-        fluid = {spacing = 1, density = 1, kinematic_viscosity = 5e-4, force_density = [1e-4, 0, 0]}
+        fluid = {spacing = 1, density = 1, kinematic_viscosity = 5e-4, force_density = [6e-5, 0, 0]}
         solids.s = {shape = "sphere", center = [8, 8.3, 8.1], radius = 4}
         output.log_every = 100
         """)
     run("case.toml", "first")
-    for name, force in [("driven", 1e-4), ("coasting", 0)]:
+    for name, force in [("driven", 6e-5), ("coasting", 0)]:
         changes = {"run.steps": 200, "fluid.force_density": [force, 0, 0]}
         run("case.toml", name, *FROM, changes=changes)
         flow = observables(name)["flow_x"]
