@@ -1,4 +1,4 @@
-"""Checks the constants with which src/config/coupling_iterations.cpp decides whether one pass of friction does.
+"""Checks the constants with which src/config/coupling_iterations.cpp counts iterations.
 
     tests/calibration/crowding.py [SESTON]
 
