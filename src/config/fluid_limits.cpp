@@ -37,7 +37,7 @@ double LatticeFluid::stabilized_heating(double speed) const {
   const double viscosity = viscosities.shear;
   const double square = speed * speed;
   return (3 + (700 + 20 / viscosity) * kT) * kT +
-         (0.15 + 0.012 / std::sqrt(viscosity) + 0.008 * square / viscosity) * square;
+         (0.15 + 0.012 / std::sqrt(viscosity) + (3 + 0.008 / viscosity) * square) * square;
 }
 
 bool LatticeFluid::needs_stabilizing(double speed) const {

@@ -30,7 +30,7 @@ def plain_bound(collision, viscosity, kT, speed):
 
 
 def stabilized_bound(viscosity, kT, speed):
-    by_flow = 0.15 + 0.012 / viscosity**0.5 + 0.008 * speed**2 / viscosity
+    by_flow = 0.15 + 0.012 / viscosity**0.5 + (3 + 0.008 / viscosity) * speed**2
     return (3 + (700 + 20 / viscosity) * kT) * kT + by_flow * speed**2
 
 
@@ -91,7 +91,7 @@ def main():
             (abs(heating) - 2 * error) / bound
         )
         if is_stabilized and speed == 0 and viscosity >= 0.01:
-            by_noise.append(NOISE_CONSTANT + heating / (KINETIC_SHARE * kT))
+            by_noise.append((NOISE_CONSTANT + heating / (KINETIC_SHARE * kT), (kT / error) ** 2))
         if is_stabilized and speed >= 0.1 and viscosity >= 0.01:
             by_flow.append(FLOW_CONSTANT + heating / (KINETIC_SHARE * speed**2))
         name = "stabilized" if is_stabilized else collision
@@ -102,7 +102,11 @@ def main():
         )
     for name, values in ratios.items():
         print(f"{name}: the heating is at most {max(values):.2f} of the bound")
-    print(f"stabilized_heating_by_noise: {np.mean(by_noise):.1f}")
+    constants, weights = np.transpose(by_noise)
+    spread = weights.sum() ** -0.5 / KINETIC_SHARE
+    print(
+        f"stabilized_heating_by_noise: {np.average(constants, weights=weights):.0f} ± {spread:.0f}"
+    )
     print(f"stabilized_heating_by_flow: {np.mean(by_flow):.1f}")
 
 
