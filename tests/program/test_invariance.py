@@ -38,14 +38,14 @@ def first_run(trial):
         raise
 
 
-@seeds(25, 31, 69, 76, 114, 21, 22, 23)
+@seeds(25, 31, 69, 829, 114, 21, 22, 23)
 def test_ranks_restarts_output_and_stages_keep_every_bit(seed, tmp_path):
     trial = Trial(seed, tmp_path)
     for way, different in trial.other_ways(harness.SESTON, first_run(trial)):
         assert not different, way
 
 
-@seeds(25, 42, 76, 84, 114, 26)
+@seeds(25, 42, 829, 84, 114, 26)
 def test_a_shorter_run_and_another_log_interval_change_no_row_and_no_average(seed, tmp_path):
     trial = Trial(seed, tmp_path)
     trial.case = trial.case.changed({"output.log_every": 2})
