@@ -15,7 +15,7 @@ inline double lattice_spacing(const Case& settings) {
 /// Whether the fluid has its cells, collision, bulk viscosity and precision.
 inline bool is_fluid_resolved(const Case& settings) {
   const auto& fluid = settings.fluid;
-  return fluid && fluid->cells && fluid->collision && fluid->bulk_viscosity && fluid->precision;
+  return fluid && fluid->cells && fluid->bulk_viscosity && fluid->precision;
 }
 
 /// The spacing, the fluid's time step and the mean mass of a node.
