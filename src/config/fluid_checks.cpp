@@ -76,9 +76,9 @@ void check_outlet_noise(const Case& settings, int axis) {
   if (error <= 10 * fluid.tolerance) return;
   throw settings.error(
       fmt::format("faces.{}_low.pressure", "xyz"[axis]),
-      fmt::format("drives a flow that thermal noise at the two outlets may change by {:.2g}%. The "
+      fmt::format("drives a flow that thermal noise at the two outlets may change by {:.0f}%. The "
                   "limit is {:.2g}%, or ten times run.tolerance. Drive it with an inlet, or with "
-                  "fluid.force_density along a periodic axis, or make the channel {:.2g} times as "
+                  "fluid.force_density along a periodic axis, or make the channel {:.1f} times as "
                   "long",
                   100 * error, 1000 * fluid.tolerance, 0.11 * error / fluid.tolerance));
 }
