@@ -12,7 +12,7 @@ inline double lattice_spacing(const Case& settings) {
   return fluid.cells ? settings.box.size->x / fluid.cells->x : *fluid.spacing;
 }
 
-/// Whether the fluid has its cells, collision, bulk viscosity and precision.
+/// Whether the fluid has its cells, bulk viscosity and precision.
 inline bool is_fluid_resolved(const Case& settings) {
   const auto& fluid = settings.fluid;
   return fluid && fluid->cells && fluid->bulk_viscosity && fluid->precision;
