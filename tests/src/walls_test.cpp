@@ -209,12 +209,11 @@ TEST(Walls, NothingAlternatesFromStepToStep) {
       fluid_text + "solids.pack = {shape = 'spheres', porosity = 0.25, radius = 1.75}";
   const Overrides driven{box_of({16, 16, 16}),
                          set("fluid.force_density", Double3{force_density_of(2e-5), 0, 0})};
-  const Rig average_over_step(pack,
-                              driven + Overrides{"run.kT=0", "fluid.initial_velocity=[1.7,0,0]"});
-  average_over_step->advance(3000);
-  const Observables even = average_over_step->observe();
-  average_over_step->advance(1);
-  EXPECT_NEAR(average_over_step->observe().flow.x / even.flow.x, 1, 1e-3);
+  const Rig noiseless(pack, driven + Overrides{"run.kT=0", "fluid.initial_velocity=[1.7,0,0]"});
+  noiseless->advance(3000);
+  const Observables even = noiseless->observe();
+  noiseless->advance(1);
+  EXPECT_NEAR(noiseless->observe().flow.x / even.flow.x, 1, 1e-3);
   EXPECT_NEAR(total_force(even).x / (force_density_of(2e-5) * even.mass / density), 1, 1e-3);
 
   const Rig warm(fluid_text, {box_of({4, 4, 15}), "box.periodic=[true,true,false]"});
